@@ -1,0 +1,554 @@
+// Generated from host/tabhand/protocol by 'npm run types'.
+
+export type Protocol =
+  | Act
+  | ActResult
+  | Action
+  | Answer
+  | Ask
+  | Begin
+  | Effect
+  | Element
+  | ExtensionRequest
+  | Failure
+  | Finish
+  | Hello
+  | HostRequest
+  | HostState
+  | ListModels
+  | ModelInfo
+  | ModelList
+  | Notice
+  | Observe
+  | Obstacle
+  | Option
+  | Page
+  | Ping
+  | Pong
+  | Progress
+  | PullModel
+  | PullProgress
+  | Question
+  | ReadSettings
+  | Response
+  | Row
+  | RunResult
+  | Settings
+  | Start
+  | Step
+  | Stop
+  | Tab
+  | Timings
+  | WriteSettings;
+
+/**
+ * One gesture, or several fills of one form, under one card. Answered with an ActResult.
+ */
+export interface Act {
+  method: "act";
+  run: string;
+  table: string;
+  actions: Action[];
+}
+/**
+ * One gesture. Never a selector or code.
+ *
+ * - `click`, `double_click`, `hover`: `index`. With `checked`, a toggle is clicked only if it differs.
+ * - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO
+ *   (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks
+ *   them as the field wants. Sliders and spinners take a number. A suggestion that matches the text
+ *   is taken unless `suggestion` is false. `enter` presses Enter afterwards.
+ * - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with
+ *   `checked` false. A custom select is opened, and searched or scrolled for the label.
+ * - `press`: `value` is a key such as `Enter`, `Escape` or `Control+s`; `index` takes the focus first.
+ * - `scroll`: `value` is `up`, `down`, `top` or `bottom`; `index` names an inner pane.
+ * - `drag`: from `index` onto `to_index`.
+ * - `upload`: `index`; the user picks the file.
+ * - `open_url`: `value` is an http(s) URL that stands in the goal.
+ */
+export interface Action {
+  operation:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  index?: number | null;
+  value?: string | null;
+  value_kind?: "text" | "date" | "time";
+  to_index?: number | null;
+  checked?: boolean | null;
+  append?: boolean;
+  suggestion?: boolean;
+  enter?: boolean;
+}
+export interface ActResult {
+  /**
+   * Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again.
+   */
+  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused";
+  detail?: string;
+  consequential?: boolean;
+  /**
+   * One per action attempted, in order. A batch ends early at a failure or a stale target.
+   */
+  effects?: Effect[];
+  /**
+   * Time spent waiting for the user, which no budget counts.
+   */
+  waited_ms?: number;
+}
+/**
+ * What was read back after one action.
+ */
+export interface Effect {
+  /**
+   * `failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost.
+   */
+  outcome: "done" | "failed" | "unknown";
+  detail?: string;
+  /**
+   * The page reacted: navigation, a request, a mutation or a new value.
+   */
+  changed?: boolean;
+  navigated?: boolean;
+  /**
+   * A request other than GET left the page and was not answered with an error.
+   */
+  wrote?: boolean;
+  /**
+   * What the field holds now.
+   */
+  value?: string | null;
+  act_ms?: number;
+  settle_ms?: number;
+}
+export interface Answer {
+  verdict: "answered" | "denied" | "unanswered";
+  index?: number | null;
+  text?: string | null;
+  waited_ms?: number;
+}
+/**
+ * Answered with an Answer.
+ */
+export interface Ask {
+  method: "ask";
+  run: string;
+  question: Question;
+}
+/**
+ * A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits.
+ */
+export interface Question {
+  kind: "choose" | "value" | "hand_over";
+  text: string;
+  table?: string;
+  /**
+   * Elements to show in the page.
+   */
+  candidates?: number[];
+}
+/**
+ * Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab.
+ */
+export interface Begin {
+  method: "begin";
+  run: string;
+  goal: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+}
+export interface Element {
+  /**
+   * From 1, in reading order. Valid for this table only.
+   */
+  index: number;
+  /**
+   * The same for one DOM node in every table of its document.
+   */
+  node?: string;
+  /**
+   * An ARIA role. Also `clickable` for a target with no semantics, and `scroller` for an inner pane.
+   */
+  role: string;
+  /**
+   * What a person would call it: its label, its visible text, or the meaning of its icon.
+   */
+  name?: string;
+  /**
+   * Weaker words for it, if they add to the name: title, icon, the words of its `name` or `id`.
+   */
+  hint?: string;
+  /**
+   * Help text that belongs to it.
+   */
+  description?: string;
+  placeholder?: string;
+  operations?: ("click" | "double_click" | "hover" | "type" | "select" | "press" | "scroll" | "drag" | "upload")[];
+  /**
+   * Off-screen and hover-only controls are ready. Covered ones and those behind a modal have no operations.
+   */
+  state?: "ready" | "collapsed" | "covered" | "behind_modal";
+  /**
+   * The menu button, disclosure or tab that shows it. Acting on a collapsed element opens that first.
+   */
+  opener?: number | null;
+  value?: string | null;
+  /**
+   * An input's `type`, or `textarea`, `rich`, `code`, `select`.
+   */
+  input_type?: string;
+  /**
+   * For a select, native or custom, the options that are in the DOM, shown or not.
+   */
+  options?: Option[];
+  minimum?: string;
+  maximum?: string;
+  href?: string;
+  /**
+   * Also `aria-pressed`.
+   */
+  checked?: boolean | null;
+  /**
+   * Also `aria-current`, and a tab or menu item that is styled as the active one.
+   */
+  selected?: boolean | null;
+  /**
+   * Not null for whatever hides more: menus, disclosures, tree nodes, comboboxes.
+   */
+  expanded?: boolean | null;
+  multiple?: boolean;
+  required?: boolean;
+  invalid?: boolean;
+  read_only?: boolean;
+  focused?: boolean;
+  /**
+   * Its value is never read, and it is never typed into.
+   */
+  secret?: boolean;
+  /**
+   * Whether a secret field holds anything.
+   */
+  filled?: boolean;
+  submits?: boolean;
+  /**
+   * Its form's default button, or styled as the main one.
+   */
+  primary?: boolean;
+  /**
+   * Shared by the controls of one form.
+   */
+  form?: number | null;
+  form_method?: "" | "get" | "post";
+  row?: number | null;
+  /**
+   * The header above its cell. For a control in a header cell, see `in_header`.
+   */
+  column?: string;
+  in_header?: boolean;
+  /**
+   * The label of its closest group: legend, radio group, menu, or the text that leads its line.
+   */
+  group?: string;
+  /**
+   * The heading it sits under.
+   */
+  section?: string;
+  /**
+   * The title of the dialog it is in; empty for an untitled one.
+   */
+  dialog?: string | null;
+  landmark?: "" | "main" | "navigation" | "header" | "footer" | "aside" | "search" | "toolbar" | "menu";
+  /**
+   * Set where it differs from the page's.
+   */
+  frame_origin?: string;
+  /**
+   * Left, top, width and height in CSS pixels, relative to the top frame's viewport.
+   */
+  box?: [number, number, number, number] | null;
+  can_scroll_up?: boolean;
+  can_scroll_down?: boolean;
+}
+export interface Option {
+  label: string;
+  selected?: boolean;
+}
+export interface ExtensionRequest {
+  id: number;
+  call: Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress;
+}
+/**
+ * Answered with a Pong.
+ */
+export interface Ping {
+  method: "ping";
+}
+/**
+ * Answered with a Page.
+ */
+export interface Observe {
+  method: "observe";
+  run: string;
+  /**
+   * The goal's words, so that a huge page keeps the rows they name.
+   */
+  words?: string[];
+}
+export interface Progress {
+  method: "progress";
+  run: string;
+  step?: Step | null;
+  notice?: string | null;
+}
+export interface Step {
+  operation:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  label: string;
+  /**
+   * The step in plain words.
+   */
+  summary: string;
+  decided_by: string;
+  /**
+   * Null for a rule.
+   */
+  probability: number | null;
+  ms: Timings;
+}
+export interface Timings {
+  observe: number;
+  decide: number;
+  act: number;
+  settle: number;
+}
+/**
+ * Ends the run: a pending card is removed and the debugger detached.
+ */
+export interface Finish {
+  method: "finish";
+  run: string;
+  result: RunResult;
+}
+export interface RunResult {
+  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
+  reason: string;
+  answer?: string | null;
+  steps?: Step[];
+  /**
+   * What the user should know about how it ran, such as a fallback to another model.
+   */
+  notices?: string[];
+}
+export interface PullProgress {
+  method: "pull_progress";
+  name: string;
+  done_bytes: number;
+  total_bytes: number;
+}
+export interface Failure {
+  code:
+    | "bad_request"
+    | "version_mismatch"
+    | "timeout"
+    | "disconnected"
+    | "busy"
+    | "no_tab"
+    | "restricted_page"
+    | "site_blocked"
+    | "tab_closed"
+    | "stopped"
+    | "model_unavailable"
+    | "internal";
+  message: string;
+}
+/**
+ * The extension's first request, and its health check. Answered with a HostState.
+ */
+export interface Hello {
+  method: "hello";
+  protocol: number;
+  /**
+   * Load the model now, because a goal is likely to follow.
+   */
+  warm?: boolean;
+}
+export interface HostRequest {
+  id: number;
+  call: Hello | Start | Stop | ReadSettings | WriteSettings | ListModels | PullModel;
+}
+/**
+ * Run a goal. Answered with the RunResult when the run ends.
+ */
+export interface Start {
+  method: "start";
+  goal: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  decider?: ("auto" | "builtin" | "laya") | null;
+  model?: string | null;
+}
+export interface Stop {
+  method: "stop";
+  run: string;
+}
+/**
+ * Answered with Settings.
+ */
+export interface ReadSettings {
+  method: "read_settings";
+}
+/**
+ * Answered with the Settings as stored.
+ */
+export interface WriteSettings {
+  method: "write_settings";
+  settings: Settings;
+}
+export interface Settings {
+  version?: 1;
+  decider?: "auto" | "builtin" | "laya";
+  /**
+   * A named checkpoint, a Hugging Face repo, a folder, or the URL of a System One endpoint.
+   */
+  model?: string;
+  /**
+   * Lets `model` be an endpoint off this machine, to which page text is then sent.
+   */
+  allow_remote_endpoint?: boolean;
+}
+/**
+ * Answered with a ModelList.
+ */
+export interface ListModels {
+  method: "list_models";
+}
+/**
+ * Answered with a ModelList when the download ends; PullProgress requests come meanwhile.
+ */
+export interface PullModel {
+  method: "pull_model";
+  name: string;
+}
+export interface HostState {
+  protocol: number;
+  version: string;
+  model: "cold" | "ready" | "missing";
+  /**
+   * What keeps a run from starting, and the fix.
+   */
+  problem?: string;
+}
+export interface ModelInfo {
+  name: string;
+  description: string;
+  downloaded: boolean;
+}
+export interface ModelList {
+  models: ModelInfo[];
+  /**
+   * The Laya runtime that would be used, or null if none is installed.
+   */
+  runtime: string | null;
+}
+/**
+ * An alert, toast or validation message.
+ */
+export interface Notice {
+  text: string;
+  kind?: "info" | "success" | "error";
+}
+/**
+ * Something that only the user may deal with.
+ */
+export interface Obstacle {
+  kind: "human_check" | "dialog";
+  text?: string;
+}
+export interface Page {
+  /**
+   * Names this reading. An action must cite the latest one.
+   */
+  table: string;
+  url: string;
+  title?: string;
+  language?: string;
+  elements?: Element[];
+  rows?: Row[];
+  headings?: string[];
+  /**
+   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
+   */
+  text?: string;
+  notices?: Notice[];
+  obstacle?: Obstacle | null;
+  /**
+   * Elements left out to bound the message. Those that match the request's words are kept first.
+   */
+  omitted?: number;
+  can_scroll_up?: boolean;
+  can_scroll_down?: boolean;
+  can_go_back?: boolean;
+}
+/**
+ * One of several like records: a table row, a card, a list item, a message.
+ */
+export interface Row {
+  id: number;
+  /**
+   * Shared by the rows of one table or list.
+   */
+  group: number;
+  /**
+   * From 1, in reading order, not counting header rows.
+   */
+  position: number;
+  /**
+   * The rows in the group, including those left out of this table.
+   */
+  count: number;
+  text: string;
+  /**
+   * Column header to cell text, where the group has headers.
+   */
+  cells?: {
+    [k: string]: string;
+  };
+}
+export interface Pong {
+  protocol: number;
+  version: string;
+}
+export interface Response {
+  reply_to: number;
+  result?: {
+    [k: string]: unknown;
+  };
+  error?: Failure | null;
+}
+export interface Tab {
+  id: number;
+  title: string;
+  url: string;
+}

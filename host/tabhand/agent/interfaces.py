@@ -1,0 +1,125 @@
+"""The seams of the loop: a Browser that observes and acts, a Policy that chooses, a Judge of the end."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Protocol
+
+from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Question
+from tabhand.protocol.runs import Status, Step
+from tabhand.protocol.table import Element, Page
+
+
+class Browser(Protocol):
+    """One run's tab. Each method raises TabhandError if the tab, the extension or the run is gone."""
+
+    def observe(self, words: Sequence[str]) -> Page: ...
+
+    def act(self, table: str, actions: Sequence[Action]) -> ActResult: ...
+
+    def ask(self, question: Question) -> Answer: ...
+
+
+class Listener(Protocol):
+    def step(self, step: Step) -> None: ...
+
+    def notice(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Taken:
+    """An action that was attempted, with the page it was chosen on."""
+
+    action: Action
+    element: Element | None
+    page: Page
+    effect: Effect
+    consequential: bool
+    decided_by: str
+
+
+@dataclass(frozen=True)
+class Situation:
+    goal: str
+    page: Page
+    history: Sequence[Taken] = ()
+    answers: Sequence[tuple[Question, Answer]] = ()
+    vetoed: Sequence[Action] = ()
+    """What the guards have ruled out on this page. A policy should choose something else."""
+    stop: Event = field(default_factory=Event)
+    """Set when the user stops the run. A slow policy must watch it."""
+    notify: Callable[[str], None] = lambda _: None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A model's answer to one question, exactly as given. The loop validates it."""
+
+    key: str
+    offered: Sequence[str]
+    probabilities: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Move:
+    action: Action
+    choices: Sequence[Choice] = ()
+    """The answers behind the action; none for a rule. Its probability is their product."""
+
+
+@dataclass(frozen=True)
+class Proceed:
+    """One gesture, or several fills of one form."""
+
+    moves: Sequence[Move]
+    decided_by: str
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class Consult:
+    question: Question
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class ClaimDone:
+    """The policy has nothing left to do. The Judge says what that is worth."""
+
+    choices: Sequence[Choice] = ()
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class GiveUp:
+    reason: str
+    choices: Sequence[Choice] = ()
+    sure: bool = True
+
+
+Decision = Proceed | Consult | ClaimDone | GiveUp
+
+
+class Policy(Protocol):
+    """Made for one run. The history may hold steps that another policy chose."""
+
+    def choose(self, situation: Situation) -> Decision: ...
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reason: str
+    answer: str | None = None
+
+
+class Judge(Protocol):
+    """Holds a run to its goal, whichever policy is choosing."""
+
+    def verdict(self, situation: Situation) -> Verdict:
+        """Weigh a claim of done against the page."""
+        ...
+
+    def objection(self, situation: Situation, action: Action) -> str | None:
+        """Why the goal rules this action out, if it does."""
+        ...

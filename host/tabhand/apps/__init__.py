@@ -1,0 +1,1 @@
+"""The programs: command line, native host and HTTP server."""

@@ -1,0 +1,1 @@
+"""Native messaging and the control socket."""

@@ -1,0 +1,1 @@
+"""Finding browsers, registering the host, and checking the chain."""

@@ -1,0 +1,1 @@
+"""Benchmarks and training. Needs the `lab` extra."""

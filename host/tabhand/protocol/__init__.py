@@ -1,0 +1,1 @@
+"""Wire models. The extension's TypeScript types are generated from them."""

@@ -1,0 +1,82 @@
+"""What the host may ask the extension to do, and what came of it."""
+
+from typing import Literal
+
+from tabhand.protocol.base import Wire
+from tabhand.protocol.table import ElementOperation
+
+PageOperation = Literal["wait", "back", "reload", "open_url"]
+Operation = Literal[ElementOperation, PageOperation]
+
+
+class Action(Wire):
+    """One gesture. Never a selector or code.
+
+    - `click`, `double_click`, `hover`: `index`. With `checked`, a toggle is clicked only if it differs.
+    - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO
+      (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks
+      them as the field wants. Sliders and spinners take a number. A suggestion that matches the text
+      is taken unless `suggestion` is false. `enter` presses Enter afterwards.
+    - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with
+      `checked` false. A custom select is opened, and searched or scrolled for the label.
+    - `press`: `value` is a key such as `Enter`, `Escape` or `Control+s`; `index` takes the focus first.
+    - `scroll`: `value` is `up`, `down`, `top` or `bottom`; `index` names an inner pane.
+    - `drag`: from `index` onto `to_index`.
+    - `upload`: `index`; the user picks the file.
+    - `open_url`: `value` is an http(s) URL that stands in the goal.
+    """
+
+    operation: Operation
+    index: int | None = None
+    value: str | None = None
+    value_kind: Literal["text", "date", "time"] = "text"
+    to_index: int | None = None
+    checked: bool | None = None
+    append: bool = False
+    suggestion: bool = True
+    enter: bool = False
+
+
+class Effect(Wire):
+    """What was read back after one action."""
+
+    outcome: Literal["done", "failed", "unknown"]
+    """`failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost."""
+    detail: str = ""
+    changed: bool = False
+    """The page reacted: navigation, a request, a mutation or a new value."""
+    navigated: bool = False
+    wrote: bool = False
+    """A request other than GET left the page and was not answered with an error."""
+    value: str | None = None
+    """What the field holds now."""
+    act_ms: float = 0
+    settle_ms: float = 0
+
+
+class ActResult(Wire):
+    verdict: Literal["acted", "denied", "unanswered", "stale", "refused"]
+    """Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again."""
+    detail: str = ""
+    consequential: bool = False
+    effects: list[Effect] = []
+    """One per action attempted, in order. A batch ends early at a failure or a stale target."""
+    waited_ms: float = 0
+    """Time spent waiting for the user, which no budget counts."""
+
+
+class Question(Wire):
+    """A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits."""
+
+    kind: Literal["choose", "value", "hand_over"]
+    text: str
+    table: str = ""
+    candidates: list[int] = []
+    """Elements to show in the page."""
+
+
+class Answer(Wire):
+    verdict: Literal["answered", "denied", "unanswered"]
+    index: int | None = None
+    text: str | None = None
+    waited_ms: float = 0

@@ -1,0 +1,39 @@
+"""What every wire model shares: strictness, the version, the limits and the error codes."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+PROTOCOL_VERSION = 1
+HOST_NAME = "dev.tabhand.host"
+MAX_GOAL_LENGTH = 4000
+
+ErrorCode = Literal[
+    "bad_request",
+    "version_mismatch",
+    "timeout",
+    "disconnected",
+    "busy",
+    "no_tab",
+    "restricted_page",
+    "site_blocked",
+    "tab_closed",
+    "stopped",
+    "model_unavailable",
+    "internal",
+]
+
+
+class Wire(BaseModel):
+    """Fields left at their default are not sent, so both sides treat a missing field as its default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class TabhandError(Exception):
+    """A failure whose message is one sentence for a person, with the fix where there is one."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+        self.message = message

@@ -1,0 +1,174 @@
+"""The messages on the native port. Either side sends requests; each gets one response with its id."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tabhand.protocol.actions import Action, Question
+from tabhand.protocol.base import ErrorCode, Wire
+from tabhand.protocol.runs import RunResult, Step
+from tabhand.protocol.settings import Decider, Settings
+
+
+class HostState(Wire):
+    protocol: int
+    version: str
+    model: Literal["cold", "ready", "missing"]
+    problem: str = ""
+    """What keeps a run from starting, and the fix."""
+
+
+class Hello(Wire):
+    """The extension's first request, and its health check. Answered with a HostState."""
+
+    method: Literal["hello"]
+    protocol: int
+    warm: bool = False
+    """Load the model now, because a goal is likely to follow."""
+
+
+class Start(Wire):
+    """Run a goal. Answered with the RunResult when the run ends."""
+
+    method: Literal["start"]
+    goal: str
+    tab_id: int | None = None
+    tab_text: str | None = None
+    decider: Decider | None = None
+    model: str | None = None
+
+
+class Stop(Wire):
+    method: Literal["stop"]
+    run: str
+
+
+class ReadSettings(Wire):
+    """Answered with Settings."""
+
+    method: Literal["read_settings"]
+
+
+class WriteSettings(Wire):
+    """Answered with the Settings as stored."""
+
+    method: Literal["write_settings"]
+    settings: Settings
+
+
+class ListModels(Wire):
+    """Answered with a ModelList."""
+
+    method: Literal["list_models"]
+
+
+class PullModel(Wire):
+    """Answered with a ModelList when the download ends; PullProgress requests come meanwhile."""
+
+    method: Literal["pull_model"]
+    name: str
+
+
+class Ping(Wire):
+    """Answered with a Pong."""
+
+    method: Literal["ping"]
+
+
+class Pong(Wire):
+    protocol: int
+    version: str
+
+
+class Begin(Wire):
+    """Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab."""
+
+    method: Literal["begin"]
+    run: str
+    goal: str
+    tab_id: int | None = None
+    tab_text: str | None = None
+
+
+class Tab(Wire):
+    id: int
+    title: str
+    url: str
+
+
+class Observe(Wire):
+    """Answered with a Page."""
+
+    method: Literal["observe"]
+    run: str
+    words: list[str] = []
+    """The goal's words, so that a huge page keeps the rows they name."""
+
+
+class Act(Wire):
+    """One gesture, or several fills of one form, under one card. Answered with an ActResult."""
+
+    method: Literal["act"]
+    run: str
+    table: str
+    actions: list[Action]
+
+
+class Ask(Wire):
+    """Answered with an Answer."""
+
+    method: Literal["ask"]
+    run: str
+    question: Question
+
+
+class Progress(Wire):
+    method: Literal["progress"]
+    run: str
+    step: Step | None = None
+    notice: str | None = None
+
+
+class Finish(Wire):
+    """Ends the run: a pending card is removed and the debugger detached."""
+
+    method: Literal["finish"]
+    run: str
+    result: RunResult
+
+
+class PullProgress(Wire):
+    method: Literal["pull_progress"]
+    name: str
+    done_bytes: int
+    total_bytes: int
+
+
+HostCall = Annotated[
+    Hello | Start | Stop | ReadSettings | WriteSettings | ListModels | PullModel,
+    Field(discriminator="method"),
+]
+ExtensionCall = Annotated[
+    Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress, Field(discriminator="method")
+]
+
+
+class Failure(Wire):
+    code: ErrorCode
+    message: str
+
+
+class HostRequest(Wire):
+    id: int
+    call: HostCall
+
+
+class ExtensionRequest(Wire):
+    id: int
+    call: ExtensionCall
+
+
+class Response(Wire):
+    reply_to: int
+    result: Any = None
+    error: Failure | None = None

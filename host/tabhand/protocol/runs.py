@@ -1,0 +1,35 @@
+"""How a run went, as the popup and `--json` show it."""
+
+from typing import Literal
+
+from tabhand.protocol.actions import Operation
+from tabhand.protocol.base import Wire
+
+Status = Literal["done", "unverified", "blocked", "needs_user", "denied", "stopped", "limit", "error"]
+
+
+class Timings(Wire):
+    observe: float
+    decide: float
+    act: float
+    settle: float
+
+
+class Step(Wire):
+    operation: Operation
+    label: str
+    summary: str
+    """The step in plain words."""
+    decided_by: str
+    probability: float | None
+    """Null for a rule."""
+    ms: Timings
+
+
+class RunResult(Wire):
+    status: Status
+    reason: str
+    answer: str | None = None
+    steps: list[Step] = []
+    notices: list[str] = []
+    """What the user should know about how it ran, such as a fallback to another model."""
