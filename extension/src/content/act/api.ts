@@ -1,0 +1,5 @@
+import type { ActApi } from "../../shared/act";
+
+export const actApi: ActApi = {
+  loaded: () => document.readyState === "complete",
+};
