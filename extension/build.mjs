@@ -1,0 +1,22 @@
+// Bundles the extension into a folder that Chrome can load: `node build.mjs [FOLDER]`.
+import { cp } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+const outdir = resolve(process.argv[2] ?? join(root, "dist"));
+
+await cp(join(root, "static"), outdir, { recursive: true });
+// Unminified, so that anyone can read what runs beside their logged-in tabs.
+const common = { absWorkingDir: root, outdir, bundle: true, target: "chrome120", logLevel: "warning" };
+await Promise.all([
+  build({ ...common, entryPoints: { worker: "src/worker/index.ts" } }),
+  build({
+    ...common,
+    entryPoints: { content: "src/content/index.ts" },
+    // Two calls may race to inject it; a frame must keep its first copy and that copy's state.
+    banner: { js: 'if (!Object.hasOwn(globalThis, "tabhand")) {' },
+    footer: { js: "}" },
+  }),
+]);
