@@ -1,0 +1,54 @@
+"""The loop's Browser and Listener, played by the extension at the other end of a Peer."""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from tabhand.bridge.peer import Peer, from_wire
+from tabhand.protocol.actions import Action, ActResult, Answer, Question
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab
+from tabhand.protocol.runs import RunResult, Step
+from tabhand.protocol.table import Page
+
+_PAGE_SECONDS = 60
+_FINISH_SECONDS = 5
+# The extension ends an unanswered card itself; this only catches an extension that has hung.
+_USER_SECONDS = 30 * 60
+
+
+class ExtensionBrowser:
+    """One run. Setting `stop` ends any wait with a `stopped` error."""
+
+    def __init__(self, peer: Peer) -> None:
+        self._peer = peer
+        self.run = secrets.token_hex(8)
+        self.stop = threading.Event()
+
+    def begin(self, goal: str, tab_id: int | None = None, tab_text: str | None = None) -> Tab:
+        call = Begin(method="begin", run=self.run, goal=goal, tab_id=tab_id, tab_text=tab_text)
+        return from_wire(Tab, self._peer.request(call, _PAGE_SECONDS))
+
+    def observe(self, words: Sequence[str] = ()) -> Page:
+        call = Observe(method="observe", run=self.run, words=list(words))
+        return from_wire(Page, self._peer.request(call, _PAGE_SECONDS, self.stop))
+
+    def act(self, table: str, actions: Sequence[Action]) -> ActResult:
+        call = Act(method="act", run=self.run, table=table, actions=list(actions))
+        return from_wire(ActResult, self._peer.request(call, _USER_SECONDS, self.stop))
+
+    def ask(self, question: Question) -> Answer:
+        call = Ask(method="ask", run=self.run, question=question)
+        return from_wire(Answer, self._peer.request(call, _USER_SECONDS, self.stop))
+
+    def step(self, step: Step) -> None:
+        self._peer.notify(Progress(method="progress", run=self.run, step=step))
+
+    def notice(self, text: str) -> None:
+        self._peer.notify(Progress(method="progress", run=self.run, notice=text))
+
+    def finish(self, result: RunResult) -> None:
+        # The result stands even if the extension is gone or has already ended the run.
+        with suppress(TabhandError):
+            self._peer.request(Finish(method="finish", run=self.run, result=result), _FINISH_SECONDS)
