@@ -1,0 +1,1 @@
+"""The built-in decider: small pretrained encoders under heads that we train."""
