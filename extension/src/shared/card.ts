@@ -1,0 +1,101 @@
+/** The card: what it shows, what it may answer, and how the worker mounts it in a page. */
+
+export interface Box {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** A run of a sentence. `name` and `value` come from the page or the goal, and are set apart as quoted. */
+export interface Phrase {
+  text: string;
+  kind?: "name" | "value";
+}
+
+export interface Line {
+  phrases: Phrase[];
+  /** The row, dialog or section that tells the element from its twins. */
+  context: string;
+}
+
+interface Common {
+  goal: string;
+  /** The tab's origin. */
+  site: string;
+  /** The origins of the frames that hold the targets, where they differ from the tab's. */
+  frames: string[];
+}
+
+export type CardView = Common &
+  (
+    | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean }
+    | { kind: "choose"; text: string; lines: Line[] }
+    | { kind: "value"; text: string }
+    | { kind: "hand_over"; text: string }
+  );
+
+export type CardAnswer =
+  | { choice: "approve" | "approve_run" | "continue" | "deny" }
+  | { choice: "pick"; position: number }
+  | { choice: "value"; text: string };
+
+export type FromCard =
+  | { type: "size"; height: number }
+  | { type: "covered" }
+  | { type: "show_tab" }
+  | { type: "answer"; answer: CardAnswer };
+
+export type ToCard =
+  | { type: "view"; view: CardView; width: number | null; pixelRatio: number | null }
+  | { type: "placed"; height: number };
+
+/** Port names. Each is followed by the card's single-use token. */
+export const CARD_PORT = "card:";
+export const MOUNT_PORT = "mount:";
+
+export interface Mark {
+  node: string;
+  /** Shown in a tag on the highlight. */
+  number: number | null;
+}
+
+export interface Mount {
+  token: string;
+  /** Whether the card may make the page inert, which it does only to get above a modal of the page's. */
+  mayBlock: boolean;
+  /** What the card should keep clear of, in the top frame's viewport. */
+  avoid: Box[];
+}
+
+/** What the DOM says about a control's effect, beyond the element table. It never leaves the extension. */
+export interface Wiring {
+  /** Attributes tie it to a request or a handler, as in `data-method`, `hx-post` or `onchange`. */
+  scripted: boolean;
+  /** It is styled as dangerous, or asks for confirmation. */
+  alarming: boolean;
+  /** It is a link that looks like a button. */
+  buttonLike: boolean;
+  /** It is a link that loads another document. */
+  navigates: boolean;
+  /** The path and query that it, or its form, leads to. */
+  destination: string;
+  /** Whether its form has a button that submits it. */
+  formSubmits: boolean;
+  /** How many fields of its form take text. */
+  formTextFields: number;
+  /** Whether the form, or the field, is marked up as a search. */
+  search: boolean;
+}
+
+export interface CardApi {
+  /** Null where the card could not be shown safely: the viewport is tiny or the document is sandboxed. */
+  mountCard(mount: Mount): { width: number; pixelRatio: number } | null;
+  /** Shows the mounted card, and returns the height that it was given. */
+  placeCard(token: string, height: number): number;
+  /** Brings the first node into view and outlines them all. Returns their boxes in this frame. */
+  highlight(token: string, marks: Mark[], reveal: boolean): { boxes: Box[]; scrolled: boolean };
+  /** Removes the card and the highlights, and gives the focus back. */
+  removeCard(): void;
+  wiring(nodes: string[]): (Wiring | null)[];
+}

@@ -1,0 +1,56 @@
+/** What the popup, the options page and the welcome page exchange with the worker. */
+
+import type { ModelList, PullProgress, RunResult, Settings } from "./protocol.gen";
+
+export const PANEL_PORT = "panel";
+export const MAX_GOAL_LENGTH = 4000;
+
+export interface HostStatus {
+  state: "connecting" | "ready" | "down";
+  /** What keeps a run from starting, as a sentence. Commands in it stand between backticks. */
+  problem: string;
+  model: "cold" | "ready" | "missing" | null;
+  version: string | null;
+}
+
+export interface RunView {
+  /** The tab it works in now. */
+  tabId: number;
+  goal: string;
+  phase: "starting" | "thinking" | "waiting" | "acting" | "ended";
+  /** What it is waiting for, or doing. */
+  current: string;
+  steps: string[];
+  notices: string[];
+  result: Pick<RunResult, "status" | "reason" | "answer"> | null;
+}
+
+export interface PanelState {
+  host: HostStatus;
+  /** The latest run of each tab. */
+  runs: RunView[];
+  settings: Settings | null;
+  models: ModelList | null;
+  pull: Omit<PullProgress, "method"> | null;
+}
+
+export type PanelCall =
+  | { method: "warm" }
+  | { method: "start"; goal: string; tabId: number }
+  | { method: "stop"; tabId: number }
+  | { method: "show_card"; tabId: number }
+  | { method: "dismiss"; tabId: number }
+  | { method: "list_models" }
+  | { method: "pull_model"; name: string }
+  | { method: "write_settings"; settings: Settings };
+
+export type FromPanel = { id: number; call: PanelCall };
+export type ToPanel = { state: PanelState } | { replyTo: number; error: string | null };
+
+/** The host name of the endpoint to which page text goes, if the settings send it off this machine. */
+export function remoteEndpoint(settings: Settings | null): string | null {
+  const model = settings?.model ?? "";
+  if (!settings?.allow_remote_endpoint || !/^https?:\/\//i.test(model) || !URL.canParse(model)) return null;
+  const { hostname } = new URL(model);
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname) ? null : hostname;
+}
