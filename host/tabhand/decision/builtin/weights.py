@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tabhand.protocol.base import TabhandError
 
+TRAINED = Path(__file__).with_name("trained")
+"""Our own weights, which ship in the package."""
+
 
 @dataclass(frozen=True)
 class Pretrained:
