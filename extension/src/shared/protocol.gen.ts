@@ -411,6 +411,9 @@ export interface Start {
 }
 export interface Stop {
   method: "stop";
+  /**
+   * On the control socket it is ignored: a client stops the runs that it started.
+   */
   run: string;
 }
 /**
@@ -459,6 +462,10 @@ export interface HostState {
    * What keeps a run from starting, and the fix.
    */
   problem?: string;
+  /**
+   * On the control socket, the Pong's, so that a client can choose among profiles.
+   */
+  focused_at?: number;
 }
 export interface ModelInfo {
   name: string;
@@ -539,6 +546,10 @@ export interface Row {
 export interface Pong {
   protocol: number;
   version: string;
+  /**
+   * When a window of this profile last had the focus, in milliseconds since 1970.
+   */
+  focused_at?: number;
 }
 export interface Response {
   reply_to: number;

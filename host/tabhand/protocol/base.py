@@ -37,3 +37,13 @@ class TabhandError(Exception):
         super().__init__(message)
         self.code: ErrorCode = code
         self.message = message
+
+
+def check_goal(goal: str) -> None:
+    if not goal.strip():
+        raise TabhandError("bad_request", "The goal is empty; say what you want done on the page.")
+    if len(goal) > MAX_GOAL_LENGTH:
+        raise TabhandError(
+            "bad_request",
+            f"The goal has {len(goal):,} characters and the limit is {MAX_GOAL_LENGTH:,}; shorten it.",
+        )

@@ -16,6 +16,8 @@ class HostState(Wire):
     model: Literal["cold", "ready", "missing"]
     problem: str = ""
     """What keeps a run from starting, and the fix."""
+    focused_at: float = 0
+    """On the control socket, the Pong's, so that a client can choose among profiles."""
 
 
 class Hello(Wire):
@@ -41,6 +43,7 @@ class Start(Wire):
 class Stop(Wire):
     method: Literal["stop"]
     run: str
+    """On the control socket it is ignored: a client stops the runs that it started."""
 
 
 class ReadSettings(Wire):
@@ -78,6 +81,8 @@ class Ping(Wire):
 class Pong(Wire):
     protocol: int
     version: str
+    focused_at: float = 0
+    """When a window of this profile last had the focus, in milliseconds since 1970."""
 
 
 class Begin(Wire):

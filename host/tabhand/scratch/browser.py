@@ -1,0 +1,180 @@
+"""A browser on a new profile, with the extension loaded and a host registered. It needs no Playwright."""
+
+import base64
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from tabhand.home import folder
+from tabhand.install.extension import built_extension, extension_id
+from tabhand.install.launcher import HOST_COMMAND, manifest_in, write_launcher, write_manifest
+from tabhand.protocol.base import TabhandError
+from tabhand.scratch.cards import Cards
+from tabhand.scratch.cdp import Cdp, CdpError, wait_for
+from tabhand.scratch.executable import find_browser
+
+_FLAGS = (
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--enable-unsafe-extension-debugging",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-breakpad",
+    "--disable-dev-shm-usage",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--window-size=1280,900",
+)
+LOOPBACK_ONLY = (
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
+)
+# The offer to save a password would cover the page after a login.
+_PREFERENCES = {"credentials_enable_service": False, "profile": {"password_manager_leak_detection": False}}
+
+
+class ScratchBrowser:
+    """Tabs are named by their DevTools target id. Every method may be called from any thread."""
+
+    def __init__(self, cdp: Cdp, home: Path, profile: Path, extension: str) -> None:
+        self.cdp = cdp
+        self.home = home
+        self.profile = profile
+        self.extension_id = extension
+        self.origin = f"chrome-extension://{extension}"
+        self.cards = Cards(cdp)
+
+    def open(self, url: str) -> str:
+        """Open a tab in front and wait for it to load."""
+        tab = str(self.cdp.send("Target.createTarget", {"url": url})["targetId"])
+        self.wait_until(tab, "location.href !== 'about:blank' && document.readyState === 'complete'")
+        return tab
+
+    def close_tab(self, tab: str) -> None:
+        self.cdp.send("Target.closeTarget", {"targetId": tab})
+
+    def wait_until(self, target: str, expression: str, timeout: float = 30) -> Any:
+        def probe() -> Any:
+            try:
+                return self.cdp.evaluate(target, expression)
+            except CdpError:
+                if self.cdp.closed.is_set():
+                    raise
+                return None  # It is between two documents.
+
+        return wait_for(probe, expression, timeout)
+
+    def screenshot(self, target: str, path: Path) -> None:
+        path.write_bytes(base64.b64decode(self.cdp.send("Page.captureScreenshot", target=target)["data"]))
+
+    def target_at(self, url_start: str, kind: str = "page") -> str | None:
+        matches = (t for t in self.cdp.targets() if t["type"] == kind and t["url"].startswith(url_start))
+        return next((str(target["targetId"]) for target in matches), None)
+
+    def worker(self) -> str:
+        return wait_for(lambda: self.target_at(self.origin, "service_worker"), "the extension's worker")
+
+    def in_worker(self, expression: str) -> Any:
+        worker = self.worker()
+        self.wait_until(worker, "!!globalThis.chrome?.tabs")
+        try:
+            return self.cdp.evaluate(worker, expression)
+        finally:
+            self.cdp.detach(worker)  # A debugger would keep it alive, which hides lifetime bugs.
+
+    def tab_id(self, tab: str) -> int:
+        """The extension's number for a tab."""
+        find = (
+            f"chrome.debugger.getTargets().then((all) => all.find((t) => t.id === {json.dumps(tab)}).tabId)"
+        )
+        return int(self.in_worker(find))
+
+    def open_popup(self, tab: str) -> str:
+        """Open the real popup over a tab, and return its target once the Goal box has the focus."""
+        self.cdp.send("Target.activateTarget", {"targetId": tab})
+        address = f"{self.origin}/popup.html"
+        if not self.target_at(address):
+            self.in_worker("chrome.action.openPopup()")
+        popup = wait_for(lambda: self.target_at(address), "the popup")
+        self.wait_until(popup, "!!document.querySelector('textarea, input')")
+        return popup
+
+    def close_popup(self) -> None:
+        address = f"{self.origin}/popup.html"
+        if popup := self.target_at(address):
+            with suppress(CdpError):
+                self.cdp.evaluate(popup, "window.close()")
+            wait_for(lambda: not self.target_at(address), "the popup to close")
+
+    def enter_goal(self, popup: str, goal: str) -> None:
+        self.cdp.evaluate(popup, "document.querySelector('textarea, input').select()")
+        self.cdp.evaluate(popup, "document.querySelector('textarea, input').focus()")
+        self.cdp.send("Input.insertText", {"text": goal}, popup)
+        enter = {
+            "type": "keyDown",
+            "key": "Enter",
+            "code": "Enter",
+            "windowsVirtualKeyCode": 13,
+            "text": "\r",
+        }
+        try:
+            self.cdp.send("Input.dispatchKeyEvent", enter, popup)
+        except CdpError:
+            if self.target_at(f"{self.origin}/popup.html"):
+                raise  # Otherwise the popup closed itself on Enter.
+
+
+@contextmanager
+def scratch_browser(
+    *,
+    headless: bool = True,
+    home: Path | None = None,
+    profile: Path | None = None,
+    host: Sequence[str] | None = HOST_COMMAND,
+    extension: Path | None = None,
+    flags: Sequence[str] = LOOPBACK_ONLY,
+    env: Mapping[str, str] | None = None,
+) -> Iterator[ScratchBrowser]:
+    """Start a browser, and remove its temporary folders afterwards. With `host=None` none is registered."""
+    executable, extension = find_browser(), extension or built_extension()
+    with ExitStack() as cleanup:
+        scratch = Path(tempfile.mkdtemp(prefix="tabhand-"))
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+        home, profile = folder(root=home or scratch / "home"), profile or scratch / "profile"
+        if not (profile / "Default").exists():
+            (profile / "Default").mkdir(parents=True)
+            (profile / "Default" / "Preferences").write_text(json.dumps(_PREFERENCES))
+        if host:
+            launcher = write_launcher(home, host)
+            write_manifest(manifest_in(profile), launcher, extension_id(extension))
+        command = [str(executable), f"--user-data-dir={profile}", *_FLAGS, *flags]
+        if headless:
+            command += ["--headless", "--disable-gpu", "--hide-scrollbars", "--screen-info={1280x900}"]
+        if sys.platform == "linux" and os.geteuid() == 0:
+            command.append("--no-sandbox")  # Chromium refuses to start as root with its sandbox.
+        log = scratch / "browser.log"
+        cdp = Cdp([*command, "about:blank"], {**os.environ, **(env or {})}, log)
+        cleanup.callback(cdp.close)
+        try:
+            cdp.send("Target.setDiscoverTargets", {"discover": True}, timeout=60)
+            # Branded Chrome ignores --load-extension.
+            loaded = cdp.send("Extensions.loadUnpacked", {"path": str(extension)}, timeout=60)
+        except CdpError as error:
+            why = error.message
+            if cdp.closed.is_set():
+                why = next(reversed(log.read_text(errors="replace").strip().splitlines()), why)[-200:]
+            raise TabhandError("internal", f"{executable} did not start with the extension: {why}") from None
+        browser = ScratchBrowser(cdp, home, profile, loaded["id"])
+        browser.worker()
+        yield browser

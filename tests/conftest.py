@@ -1,0 +1,65 @@
+"""Browsers and servers are started once, on first use. Each test gets them back with no tabs open."""
+
+import pytest
+from support.site import serving
+
+
+@pytest.fixture(autouse=True)
+def tabhand_home(tmp_path, monkeypatch):
+    """No test touches the user's own folder."""
+    home = tmp_path / "tabhand-home"
+    monkeypatch.setenv("TABHAND_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    """Use this, never `sync_playwright()`: only one can be live in a thread."""
+    from tabhand.lab.browser import shared_playwright
+
+    with shared_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def shared_site():
+    with serving() as site:
+        yield site
+
+
+@pytest.fixture
+def site(shared_site):
+    shared_site.requests.clear()
+    return shared_site
+
+
+@pytest.fixture(scope="session")
+def shared_puppet():
+    from tabhand.lab.puppet import puppet_browser
+
+    with puppet_browser() as puppet:
+        yield puppet
+
+
+@pytest.fixture
+def puppet(shared_puppet):
+    """The real extension, with the test as its host."""
+    yield shared_puppet
+    shared_puppet.reset()
+
+
+@pytest.fixture(scope="session")
+def shared_browser():
+    from tabhand.decision.builtin import weights
+    from tabhand.lab.browser import lab_browser
+
+    weights.fetch(progress=False)
+    with lab_browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(shared_browser):
+    """The real extension, host and model."""
+    yield shared_browser
+    shared_browser.close_tabs()
