@@ -440,6 +440,16 @@ export interface Settings {
    * Lets `model` be an endpoint off this machine, to which page text is then sent.
    */
   allow_remote_endpoint?: boolean;
+  /**
+   * The model's name in requests to an endpoint.
+   */
+  endpoint_model?: string;
+  endpoint_format?: "v3" | "v5";
+  runtime?: "auto" | "torch" | "mlx";
+  /**
+   * With PyTorch on a CPU, run browser steps on an int8 copy of the checkpoint.
+   */
+  int8?: boolean;
 }
 /**
  * Answered with a ModelList.

@@ -5,6 +5,7 @@ from typing import Literal
 from tabhand.protocol.base import Wire
 
 Decider = Literal["auto", "builtin", "laya"]
+Runtime = Literal["torch", "mlx"]
 
 
 class Settings(Wire):
@@ -14,6 +15,12 @@ class Settings(Wire):
     """A named checkpoint, a Hugging Face repo, a folder, or the URL of a System One endpoint."""
     allow_remote_endpoint: bool = False
     """Lets `model` be an endpoint off this machine, to which page text is then sent."""
+    endpoint_model: str = "jev-latest"
+    """The model's name in requests to an endpoint."""
+    endpoint_format: Literal["v3", "v5"] = "v5"
+    runtime: Literal["auto", Runtime] = "auto"
+    int8: bool = True
+    """With PyTorch on a CPU, run browser steps on an int8 copy of the checkpoint."""
 
 
 class ModelInfo(Wire):

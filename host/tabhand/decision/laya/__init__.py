@@ -1,0 +1,1 @@
+"""Laya as a decider. Only the child process (`worker`) imports a runtime."""
