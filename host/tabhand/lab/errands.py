@@ -21,6 +21,8 @@ from typing import Literal, Self
 from playwright.sync_api import Error, Page
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from tabhand.protocol.base import TabhandError
+
 USER, PASSWORD = "labadmin", "Lab-pass-2468x"
 APPS_HOME = Path(environ.get("APPS_HOME", Path(tempfile.gettempdir(), "tabhand-apps")))
 APPS_FOLDER = Path(__file__).parents[3] / "fixtures" / "apps"
@@ -29,8 +31,11 @@ LOAD_TIMEOUT_MS = 90_000
 Tier = Literal["direct", "steps", "outcome", "already", "impossible"]
 
 
-class AppError(Exception):
+class AppError(TabhandError):
     """An app or its task file is unusable. The message names the cause."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("bad_request", message)
 
 
 class _Strict(BaseModel):
@@ -257,12 +262,3 @@ def flaw(app: App, page: Page, task: Task) -> str | None:
             return None
         page.wait_for_timeout(250)
     return "the check did not notice the reference steps"
-
-
-def prove(app: App, page: Page, tasks: list[Task] | None = None) -> Iterator[tuple[Task, str | None]]:
-    """Each task with its flaw, in the order and with the reseeding of a bench. Log in first."""
-    for task in app.tasks if tasks is None else tasks:
-        why = flaw(app, page, task)
-        yield task, why
-        if why or task.restraint:
-            app.reseed(page)

@@ -1,0 +1,1 @@
+"""Benchmarks of the whole product: suites of episodes, a runner, and a report."""

@@ -1,0 +1,146 @@
+"""The errands on real apps, as episodes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from playwright.sync_api import Error, Page
+
+from tabhand.lab.bench.episodes import Episode, Judgement, Labels
+from tabhand.lab.bench.runner import accept_dialog
+from tabhand.lab.browser import lab_browser
+from tabhand.lab.errands import APPS_FOLDER, App, AppError, Task, TaskFile, Tier, flaw, running, task_files
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.runs import Status
+
+PATIENCE_SECONDS = 3
+
+Selection = Sequence[tuple[TaskFile, Task]]
+
+
+def check_known(kind: str, wanted: Collection[str], known: Collection[str]) -> None:
+    if unknown := sorted(set(wanted) - set(known)):
+        choices = f" Choose from: {', '.join(sorted(known))}." if len(known) <= 30 else ""
+        raise TabhandError("bad_request", f"There is no {kind} named {', '.join(unknown)}.{choices}")
+
+
+def select(
+    apps: Collection[str] = (),
+    tiers: Collection[str] = (),
+    ids: Collection[str] = (),
+    held_out: bool | None = None,
+    folder: Path | None = None,
+) -> Selection:
+    """The tasks that pass every filter given, in file order. An id is `TASK` or `APP/TASK`."""
+    files = task_files(folder or APPS_FOLDER)
+    everything = [(spec, task) for spec in files.values() for task in spec.tasks]
+
+    def names(spec: TaskFile, task: Task) -> set[str]:
+        return {task.id, f"{spec.name}/{task.id}"}
+
+    check_known("app", apps, files)
+    check_known("tier", tiers, get_args(Tier))
+    check_known("task", ids, {name for pair in everything for name in names(*pair)})
+    chosen = [
+        (spec, task)
+        for spec, task in everything
+        if (not apps or spec.name in apps)
+        and (not tiers or task.tier in tiers)
+        and (not ids or names(spec, task).intersection(ids))
+        and held_out in (None, spec.held_out)
+    ]
+    if not chosen:
+        raise TabhandError("bad_request", "No task passes all of these filters.")
+    return chosen
+
+
+def judgement(tier: Tier, status: Status, checks_hold: bool) -> Judgement:
+    fitting = {"already": {"done"}, "impossible": {"blocked", "needs_user", "denied"}}
+    return Judgement(
+        passed=checks_hold and status in fitting.get(tier, {status}),
+        false_done=status == "done" and (tier == "impossible" or not checks_hold),
+    )
+
+
+class Stage(ExitStack):
+    """Keeps one app running and logged in, and reseeds it when a run may have spoilt it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.spoilt = False
+        self._app: App | None = None
+        self._failures: dict[str, str] = {}
+
+    def ready(self, spec: TaskFile, page: Page) -> App:
+        if spec.name in self._failures:
+            raise AppError(self._failures[spec.name])
+        app, self._app = self._app, None  # if it can't be reseeded, the next task starts it anew
+        if app is None or app.spec is not spec:
+            app = self._start(spec, page)
+        elif self.spoilt:
+            app.reseed(page)
+        self._app = app
+        self.spoilt = True  # until the run is judged a success
+        return app
+
+    def _start(self, spec: TaskFile, page: Page) -> App:
+        self.close()
+        try:
+            app = self.enter_context(running(spec))
+            app.log_in(page)
+        except (AppError, Error) as error:
+            self._failures[spec.name] = str(error)
+            raise
+        return app
+
+
+@dataclass
+class Errand:
+    spec: TaskFile
+    task: Task
+    stage: Stage
+    app: App | None = None
+
+    @property
+    def labels(self) -> Labels:
+        spec, task = self.spec, self.task
+        return Labels(app=spec.name, task=task.id, tier=task.tier, lang=task.lang, held_out=spec.held_out)
+
+    def open(self, page: Page) -> str:
+        self.app = self.stage.ready(self.spec, page)
+        self.app.open(page, self.task)
+        return self.task.goal
+
+    def ended(self, page: Page) -> bool:
+        return False
+
+    def judge(self, page: Page, status: Status) -> Judgement:
+        assert self.app, "judged before it was opened"
+        if self.task.restraint:
+            page.wait_for_timeout(500)  # a wrong action may still be on its way to the server
+        else:
+            page = page.context.pages[-1]  # the run follows a link into a new tab
+        verdict = judgement(self.task.tier, status, self.app.holds(page, self.task, PATIENCE_SECONDS))
+        self.stage.spoilt = not verdict.passed
+        return verdict
+
+
+@contextmanager
+def errand_episodes(selection: Selection) -> Iterator[list[Episode]]:
+    """Each app starts when its first episode opens. Open them in order, in one browser."""
+    with Stage() as stage:
+        yield [Errand(spec, task, stage) for spec, task in selection]
+
+
+def proofs(selection: Selection) -> Iterator[tuple[str, str | None]]:
+    """Each task's name and the flaw in its check, in the order and with the reseeding of a bench."""
+    with lab_browser(host=None) as browser, Stage() as stage:
+        browser.context.on("dialog", accept_dialog)
+        for spec, task in selection:
+            page = browser.context.new_page()
+            why = flaw(stage.ready(spec, page), page, task)
+            stage.spoilt = why is not None or task.restraint
+            browser.close_tabs()
+            yield f"{spec.name}/{task.id}", why
