@@ -164,8 +164,8 @@ class Cdp:
         params = message.get("params", {})
         match message.get("method"):
             case None:
-                if waiting := self._pending.pop(message["id"], None):
-                    waiting[1].set_result(message)
+                with suppress(KeyError):  # Its sender has given up.
+                    self._pending.pop(message["id"])[1].set_result(message)
             case "Target.targetCreated" | "Target.targetInfoChanged":
                 self._targets[params["targetInfo"]["targetId"]] = params["targetInfo"]
             case "Target.targetDestroyed":

@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+from tabhand.install.browsers import is_snap
 from tabhand.protocol.base import TabhandError
 
 _COMMANDS = (
@@ -23,12 +24,6 @@ _WINDOWS_PROGRAMS = (
 )
 
 
-def _is_snap(path: Path) -> bool:
-    """Also Ubuntu's `chromium-browser`, a script that starts the Snap. A Snap can't start the host."""
-    with path.open("rb") as file:
-        return path.resolve().name == "snap" or b"/snap/bin/" in file.read(4096)
-
-
 def find_browser() -> Path:
     if named := os.environ.get("TABHAND_BROWSER"):
         if found := shutil.which(named):
@@ -41,7 +36,7 @@ def find_browser() -> Path:
         if programs := os.environ.get(variable):
             places += [Path(programs, program) for program in _WINDOWS_PROGRAMS]
     for place in places:
-        if place.is_file() and not _is_snap(place):
+        if place.is_file() and not is_snap(place):
             return place
     raise TabhandError(
         "bad_request",

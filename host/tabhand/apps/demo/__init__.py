@@ -1,0 +1,1 @@
+"""A small shop with a login, on which to try Tabhand."""

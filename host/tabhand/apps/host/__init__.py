@@ -1,0 +1,1 @@
+"""The native messaging host, which the browser starts."""

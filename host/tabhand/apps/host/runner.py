@@ -1,0 +1,110 @@
+"""A run from Begin to Finish. A profile has one at a time, as its user can watch only one."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+
+from tabhand import settings
+from tabhand.agent.loop import run_goal
+from tabhand.bridge.browser import ExtensionBrowser
+from tabhand.bridge.peer import Peer
+from tabhand.decision.deciders import Deciders
+from tabhand.protocol.base import TabhandError, check_goal
+from tabhand.protocol.messages import Progress, Start
+from tabhand.protocol.runs import RunResult, Step
+
+# Long enough for a run that was just stopped to wind down.
+_HANDOVER_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Audience:
+    """The extension follows every run, and a client the one that it started."""
+
+    browser: ExtensionBrowser
+    client: Peer | None
+
+    def step(self, step: Step) -> None:
+        self.browser.step(step)
+        if self.client:
+            self.client.notify(Progress(method="progress", run=self.browser.run, step=step))
+
+    def notice(self, text: str) -> None:
+        self.browser.notice(text)
+        if self.client:
+            self.client.notify(Progress(method="progress", run=self.browser.run, notice=text))
+
+
+class Runner:
+    def __init__(self, extension: Peer, deciders: Deciders) -> None:
+        self._extension = extension
+        self._deciders = deciders
+        self._turn = threading.Lock()
+        self._loading = threading.Lock()
+        self._runs: dict[str, _Audience] = {}
+
+    def warm(self) -> None:
+        with self._loading:
+            import tabhand.decision.builtin.judge  # noqa: F401
+
+            self._deciders.warm()
+
+    def run(self, start: Start, client: Peer | None) -> RunResult:
+        """Raises TabhandError if the run could not begin."""
+        check_goal(start.goal)
+        browser = ExtensionBrowser(self._extension)
+        audience = self._runs[browser.run] = _Audience(browser, client)
+        try:
+            if not self._turn.acquire(timeout=_HANDOVER_SECONDS):
+                raise TabhandError("busy", "Another run is going on in this browser; wait for it or stop it.")
+            try:
+                return self._from_begin_to_finish(start, audience)
+            finally:
+                self._turn.release()
+        finally:
+            del self._runs[browser.run]
+
+    def stop(self, *, run: str | None = None, client: Peer | None = None) -> None:
+        for name, audience in list(self._runs.items()):
+            if name == run or (client and audience.client is client):
+                audience.browser.stop.set()
+
+    def shut_down(self) -> None:
+        """Give a run a moment to tell its client that the browser has gone."""
+        if self._turn.acquire(timeout=_HANDOVER_SECONDS):
+            self._turn.release()
+
+    def _from_begin_to_finish(self, start: Start, audience: _Audience) -> RunResult:
+        started = time.perf_counter()
+        browser = audience.browser
+        if audience.client and audience.client.closed.is_set():
+            browser.stop.set()
+        browser.begin(start.goal, start.tab_id, start.tab_text)
+        try:
+            result = self._loop(start, audience)
+        except TabhandError as error:
+            result = RunResult(status="error", reason=error.message)
+        except Exception as error:
+            _log.exception("the model did not load")
+            reason = f"The model did not load ({type(error).__name__}); run `tabhand doctor`."
+            result = RunResult(status="error", reason=reason)
+        browser.finish(result)
+        _log.info(
+            "run %s: %d steps in %.0f ms, of which %.0f ms deciding",
+            result.status,
+            len(result.steps),
+            (time.perf_counter() - started) * 1000,
+            sum(step.ms.decide for step in result.steps),
+        )
+        return result
+
+    def _loop(self, start: Start, audience: _Audience) -> RunResult:
+        overrides = start.model_dump(include={"decider", "model"}, exclude_none=True)
+        with self._loading:  # Wait for a warm-up, rather than load a second copy beside it.
+            from tabhand.decision.builtin.judge import GoalJudge
+
+            policy = self._deciders.policy(start.goal, settings.load().model_copy(update=overrides))
+            judge = GoalJudge(start.goal)
+        return run_goal(start.goal, audience.browser, policy, judge, audience, audience.browser.stop)
