@@ -177,5 +177,5 @@ class Cdp:
 
     def _fail_pending(self, affected: Callable[[str | None], bool], why: str) -> None:
         for number, (session, reply) in list(self._pending.items()):
-            if affected(session) and self._pending.pop(number, None):
+            if affected(session) and self._pending.pop(number, None) is not None:
                 reply.set_result({"error": {"message": why}})

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tabhand import settings
 from tabhand.apps.terminal import complain, say
-from tabhand.home import home
 from tabhand.protocol.base import TabhandError
 
 Profile = Annotated[
@@ -57,8 +57,8 @@ def uninstall(profile: Profile = None) -> None:
     say(f"Removed the host from {', '.join(names)}." if names else "The host was not registered.")
     if names:
         say("Remove the extension itself on chrome://extensions.")
-    if not profile and home().exists():
-        say(f"Your settings are still in {home()}")
+    if not profile and settings.path().exists():
+        say(f"Your settings are still in {settings.path()}")
 
 
 def extension_path() -> None:

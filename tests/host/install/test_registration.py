@@ -1,0 +1,203 @@
+"""Every system's layout, against a temporary home and a fake registry."""
+
+import json
+import stat
+import subprocess
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from tabhand.install import extension
+from tabhand.install.browsers import System
+from tabhand.install.doctor import examine
+from tabhand.install.launcher import write_launcher
+from tabhand.install.registration import register, unregister
+from tabhand.protocol.base import TabhandError
+
+MANIFEST = "NativeMessagingHosts/dev.tabhand.host.json"
+MAC = "Library/Application Support"
+
+
+class FakeWinreg:
+    HKEY_CURRENT_USER, REG_SZ = "HKCU", 1
+
+    def __init__(self):
+        self.values = {}
+
+    def CreateKey(self, root, key):
+        return nullcontext(f"{root}\\{key}")
+
+    def OpenKey(self, root, key):
+        if f"{root}\\{key}" not in self.values:
+            raise FileNotFoundError
+        return self.CreateKey(root, key)
+
+    def SetValueEx(self, handle, name, reserved, kind, value):
+        assert (name, kind) == ("", self.REG_SZ)
+        self.values[handle] = value
+
+    def QueryValueEx(self, handle, name):
+        return self.values[handle], self.REG_SZ
+
+    def DeleteKey(self, root, key):
+        with self.OpenKey(root, key) as handle:
+            del self.values[handle]
+
+
+@pytest.fixture
+def user(tmp_path):
+    extension.refresh_copy()
+    (tmp_path / "Zoë 李").mkdir()
+    return tmp_path / "Zoë 李"
+
+
+def manifests(user):
+    return {str(path.relative_to(user)).removesuffix(f"/{MANIFEST}") for path in user.rglob(MANIFEST)}
+
+
+def assert_usable(manifest):
+    content = json.loads(Path(manifest).read_text())
+    assert content["name"] == "dev.tabhand.host"
+    assert content["allowed_origins"] == ["chrome-extension://pkfneofppoohjgkeahhclkgocoafdhlj/"]
+    assert Path(content["path"]).is_absolute()
+    assert Path(content["path"]).is_file()
+
+
+@pytest.mark.parametrize(
+    ("platform", "name", "data", "also"),
+    [
+        ("linux", "Google Chrome", ".config/google-chrome", None),
+        ("linux", "Chromium", ".config/chromium", None),
+        ("linux", "Microsoft Edge", ".config/microsoft-edge", None),
+        ("linux", "Brave Browser", ".config/BraveSoftware/Brave-Browser", ".config/google-chrome"),
+        ("linux", "Vivaldi", ".config/vivaldi", ".config/google-chrome"),
+        ("linux", "Opera", ".config/opera", ".config/google-chrome"),
+        ("darwin", "Google Chrome", f"{MAC}/Google/Chrome", None),
+        ("darwin", "Chromium", f"{MAC}/Chromium", None),
+        ("darwin", "Microsoft Edge", f"{MAC}/Microsoft Edge", None),
+        ("darwin", "Brave Browser", f"{MAC}/BraveSoftware/Brave-Browser", f"{MAC}/Google/Chrome"),
+        ("darwin", "Vivaldi", f"{MAC}/Vivaldi", f"{MAC}/Google/Chrome"),
+        ("darwin", "Opera", f"{MAC}/com.operasoftware.Opera", f"{MAC}/Google/Chrome"),
+        ("darwin", "Arc", f"{MAC}/Arc/User Data", f"{MAC}/Google/Chrome"),
+    ],
+)
+def test_manifests_go_where_each_browser_looks(user, platform, name, data, also):
+    (user / data).mkdir(parents=True)
+    system = System(platform, user, {})
+    assert register(system) == register(system) == [name]
+    assert manifests(user) == {data, also} - {None}
+    assert_usable(user / data / MANIFEST)
+    assert unregister(system) == [name]
+    assert manifests(user) == set()
+
+
+@pytest.mark.parametrize(
+    ("data", "keys"),
+    [
+        ("Local/Google/Chrome/User Data", [r"Google\Chrome"]),
+        ("Local/Chromium/User Data", ["Chromium"]),
+        ("Local/Microsoft/Edge/User Data", [r"Microsoft\Edge"]),
+        ("Local/BraveSoftware/Brave-Browser/User Data", [r"BraveSoftware\Brave-Browser", r"Google\Chrome"]),
+        ("Local/Vivaldi/User Data", ["Vivaldi", r"Google\Chrome"]),
+        ("Roaming/Opera Software/Opera Stable", ["Opera Software", r"Google\Chrome"]),
+        ("Local/Packages/TheBrowserCompany.Arc_abc123", [r"ArcBrowser\Arc", r"Google\Chrome"]),
+    ],
+)
+def test_windows_browsers_get_a_key_for_this_user(user, tabhand_home, monkeypatch, data, keys):
+    monkeypatch.setitem(sys.modules, "winreg", winreg := FakeWinreg())
+    (user / "AppData" / data).mkdir(parents=True)
+    system = System("win32", user, {})
+    assert register(system) == register(system)
+    assert list(winreg.values) == [
+        rf"HKCU\Software\{key}\NativeMessagingHosts\dev.tabhand.host" for key in keys
+    ]
+    for manifest in winreg.values.values():
+        assert_usable(manifest)
+    unregister(system)
+    assert winreg.values == {}
+    assert not tabhand_home.exists()
+
+
+def test_a_browser_that_was_never_opened_is_found_by_its_program(user):
+    (user / "vivaldi").touch(0o700)
+    assert register(System("linux", user, {"PATH": str(user), "XDG_CONFIG_HOME": str(user / "x")})) == [
+        "Vivaldi"
+    ]
+    assert "x/vivaldi" in manifests(user)
+
+
+def test_a_profile_is_made_and_nothing_else_is_touched(user):
+    (user / ".config/chromium").mkdir(parents=True)
+    system = System("linux", user, {})
+    register(system, user / "new/profile")
+    assert manifests(user) == {"new/profile"}
+    unregister(system)
+    assert manifests(user) == set()
+
+
+def test_uninstalling_spares_other_hosts_and_other_files(user, tabhand_home):
+    theirs = user / ".config/chromium" / MANIFEST
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text('{"path": "/another/home/bin/tabhand-host"}')
+    (tabhand_home / "notes.txt").write_text("mine")
+    assert unregister(System("linux", user, {})) == []
+    assert theirs.exists()
+    assert [path.name for path in tabhand_home.iterdir()] == ["notes.txt"]
+
+
+def test_no_browser_is_said(user):
+    with pytest.raises(TabhandError, match=r"No Chrome.*--profile"):
+        register(System("linux", user, {}))
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        ("snap/chromium/common/chromium", r"Chromium \(Snap\)"),
+        (".var/app/com.brave.Browser/config", r"Brave Browser \(Flatpak\)"),
+    ],
+)
+def test_a_sandboxed_browser_is_named_with_the_fix(user, data, name):
+    (user / data).mkdir(parents=True)
+    wrapper = user / "chromium-browser"
+    wrapper.write_text('#!/bin/sh\nexec /snap/bin/chromium "$@"')
+    wrapper.chmod(0o700)
+    with pytest.raises(TabhandError, match=rf"{name} runs in a sandbox.*\.deb"):
+        register(System("linux", user, {"PATH": str(user)}))
+
+
+def test_the_doctor_finds_a_manifest_that_names_another_host(user):
+    (user / ".config/chromium").mkdir(parents=True)
+    system = System("linux", user, {})
+
+    def chromium():
+        return next(check for check in examine(system) if check.name == "Chromium")
+
+    assert "not registered" in chromium().detail
+    register(system)
+    assert chromium().ok
+    (user / ".config/chromium" / MANIFEST).write_text('{"path": "/elsewhere"}')
+    assert not chromium().ok
+    assert "names another host or extension; run `tabhand install`" in chromium().detail
+
+
+def test_the_launcher_needs_no_environment_and_keeps_odd_paths(tmp_path):
+    root = tmp_path / 'a b\'c "$HOME" ü 李'
+    show = "import os, sys; print(os.getpid(), os.environ['TABHAND_HOME'], sys.argv[1], sep='|')"
+    launcher = write_launcher(root, [sys.executable, "-X", "utf8", "-c", show])
+    with subprocess.Popen([launcher, "chrome-extension://x/"], env={}, stdout=subprocess.PIPE) as process:
+        assert process.stdout.read().decode() == f"{process.pid}|{root}|chrome-extension://x/\n"
+    assert stat.S_IMODE(launcher.stat().st_mode) == 0o700
+
+
+def test_the_windows_launcher_is_silent_and_quotes_its_paths(tmp_path):
+    lines = (
+        write_launcher(tmp_path / "100% ü", [r"C:\A B\python.exe"], "win32")
+        .read_bytes()
+        .decode()
+        .split("\r\n")
+    )
+    assert lines[0] == "@echo off"
+    assert f'set "TABHAND_HOME={tmp_path}/100%% ü"' in lines
+    assert lines[-2] == r'"C:\A B\python.exe" %*'
