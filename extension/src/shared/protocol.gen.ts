@@ -121,15 +121,25 @@ export interface Effect {
   changed?: boolean;
   navigated?: boolean;
   /**
-   * A request other than GET left the page and was not answered with an error.
+   * A request other than GET left the page and was answered without an error.
+   *
+   * Heartbeats and analytics don't count. After the page's own dialog, the next `wait` reports it.
    */
   wrote?: boolean;
+  /**
+   * Such a request was answered with an error, and none succeeded.
+   */
+  rejected?: boolean;
   /**
    * What the field holds now.
    */
   value?: string | null;
   act_ms?: number;
   settle_ms?: number;
+  /**
+   * Time that the user spent picking a file, which is not in `act_ms`.
+   */
+  waited_ms?: number;
 }
 export interface Answer {
   verdict: "answered" | "denied" | "unanswered";

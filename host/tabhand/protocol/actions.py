@@ -47,11 +47,18 @@ class Effect(Wire):
     """The page reacted: navigation, a request, a mutation or a new value."""
     navigated: bool = False
     wrote: bool = False
-    """A request other than GET left the page and was not answered with an error."""
+    """A request other than GET left the page and was answered without an error.
+
+    Heartbeats and analytics don't count. After the page's own dialog, the next `wait` reports it.
+    """
+    rejected: bool = False
+    """Such a request was answered with an error, and none succeeded."""
     value: str | None = None
     """What the field holds now."""
     act_ms: float = 0
     settle_ms: float = 0
+    waited_ms: float = 0
+    """Time that the user spent picking a file, which is not in `act_ms`."""
 
 
 class ActResult(Wire):

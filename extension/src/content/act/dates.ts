@@ -1,0 +1,213 @@
+/** Writes a date or a time as a field wants it, and recognises one in what the field shows. */
+
+import type { Element as Entry } from "../../shared/protocol.gen";
+import { fold } from "./matching";
+
+export interface Day {
+  year: number;
+  /** From 1. */
+  month: number;
+  day: number;
+}
+
+export interface DateFormat {
+  /** Such as `dd.mm.yyyy`, `m/d/yy` or `mmm d, yyyy`. */
+  pattern: string;
+  language: string;
+  /** The page gave the order. If not, it is the language's custom. */
+  sure: boolean;
+}
+
+// The letters for day and year differ by language: TT.MM.JJJJ, jj/mm/aaaa, gg/mm/aaaa, дд.мм.гггг.
+const PART = "d{1,2}|tt|jj(?:jj)?|gg|m{1,4}|y{2,4}|a{2,4}|å{4}|r{4}|дд|мм|гггг";
+const PATTERN = new RegExp(`(?<!\\p{L})(${PART})([-./ ]+)(${PART})([-./, ]+)(${PART})(?!\\p{L})`, "iu");
+const NUMERIC = /(?<!\d)(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?!\d)/;
+
+const two = (number: number) => String(number).padStart(2, "0");
+
+export function parseDay(iso: string): Day | null {
+  const [year = 0, month = 0, day = 0] =
+    /^(\d{4})-(\d\d)-(\d\d)(?!\d)/.exec(iso.trim())?.slice(1).map(Number) ?? [];
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? { year, month, day } : null;
+}
+
+export function languageOf(element: Element): string {
+  const declared = element.closest("[lang]")?.getAttribute("lang")?.replace("_", "-");
+  try {
+    return Intl.getCanonicalLocales(declared || navigator.language)[0] ?? "en";
+  } catch {
+    return navigator.language;
+  }
+}
+
+function monthName(month: number, language: string, width: "long" | "short", withDay = false): string {
+  const format = new Intl.DateTimeFormat(language, {
+    month: width,
+    calendar: "gregory",
+    ...(withDay && { day: "numeric" }),
+  });
+  return (
+    format.formatToParts(new Date(2001, month - 1, 15)).find(({ type }) => type === "month")?.value ?? ""
+  );
+}
+
+const monthTables = new Map<string, Map<string, number>>();
+
+/** The first month that the text names, in the page's language, the user's, or English; 0 for none. */
+export function monthIn(text: string, language: string): number {
+  let names = monthTables.get(language);
+  if (!names) {
+    names = new Map();
+    for (const each of ["en", navigator.language, language]) {
+      for (let month = 1; month <= 12; month++) {
+        // Slavic languages decline the name beside a day.
+        const forms = [
+          monthName(month, each, "long"),
+          monthName(month, each, "long", true),
+          monthName(month, each, "short"),
+        ];
+        for (const form of forms) names.set(fold(form).replace(".", ""), month);
+      }
+    }
+    monthTables.set(language, names);
+  }
+  const counted = /(\d{1,2})\s*[月월]/.exec(text);
+  if (counted) return Number(counted[1]);
+  return (
+    fold(text)
+      .match(/\p{L}+/gu)
+      ?.map((word) => names.get(word))
+      .find(Boolean) ?? 0
+  );
+}
+
+function fromPattern(hint: string): string | null {
+  const [, ...parts] = PATTERN.exec(hint.toLowerCase()) ?? [];
+  const hasDay = parts.some((part) => /^(d|tt|gg|дд)/.test(part));
+  const plain = parts.map((part, nth) => {
+    if (nth % 2) return part;
+    const letter = /^[mм]/.test(part)
+      ? "m"
+      : /^(d|t|gg|д)/.test(part) || (part === "jj" && !hasDay)
+        ? "d"
+        : "y";
+    return letter.repeat(part.length);
+  });
+  return ["d", "m", "y"].every((letter) => plain.some((part) => part[0] === letter)) ? plain.join("") : null;
+}
+
+function customOf(language: string): string {
+  const format = new Intl.DateTimeFormat(language, { year: "numeric", month: "2-digit", day: "2-digit" });
+  const letters: Record<string, string> = { year: "yyyy", month: "mm", day: "dd" };
+  return format
+    .formatToParts(0)
+    .map(({ type, value }) => letters[type] ?? value.replace(/[\u200e\u200f]/g, ""))
+    .join("");
+}
+
+function fromExample(example: string, language: string): Omit<DateFormat, "language"> | null {
+  const [, first, mark, second, third] = NUMERIC.exec(example) ?? [];
+  if (first && second && third) {
+    const day = [first, second, third].some((part) => part.length === 1) ? "d" : "dd";
+    const month = day.replaceAll("d", "m");
+    if (first.length === 4) return { pattern: ["yyyy", month, day].join(mark), sure: true };
+    const sure = mark === "." || Number(first) > 12 || Number(second) > 12;
+    const dayFirst = Number(second) <= 12 && (sure || !customOf(language).startsWith("m"));
+    return {
+      pattern: [...(dayFirst ? [day, month] : [month, day]), "y".repeat(third.length)].join(mark),
+      sure,
+    };
+  }
+  const month = monthIn(example, language);
+  const named = /(\d{1,2}\.?\W+\p{L}{3,}\.?|\p{L}{3,}\.?\W+\d{1,2})\W+\d{4}/u.exec(example)?.[0];
+  if (!month || !named) return null;
+  const pattern = named.replace(/\p{L}+/u, (name) => (name.length > 3 ? "mmmm" : "mmm"));
+  return {
+    pattern: pattern.replace(/\d{4}/, "yyyy").replace(/\d+/, (day) => (day[0] === "0" ? "dd" : "d")),
+    sure: true,
+  };
+}
+
+/** From what the field says of itself, then from the dates in and around it, then from the language. */
+export function dateFormatOf(field: HTMLElement, entry: Entry): DateFormat {
+  const language = languageOf(field);
+  const own = [...field.attributes]
+    .filter(({ name }) => /placeholder|format|title|mask/.test(name))
+    .map(({ value }) => value);
+  const hints = [...own, entry.name ?? "", entry.description ?? "", (field as HTMLInputElement).value ?? ""];
+  const pattern = hints.map(fromPattern).find(Boolean);
+  if (pattern) return { pattern, language, sure: true };
+  const others = [
+    ...(field.closest("form")?.querySelectorAll<HTMLInputElement>("input[type=text], input:not([type])") ??
+      []),
+  ];
+  const examples = [...hints, ...others.map(({ value }) => value).filter((value) => value.length < 26)];
+  const formats = examples.flatMap((example) => fromExample(example, language) ?? []);
+  const found = formats.find(({ sure }) => sure) ?? formats[0];
+  if (found) return { ...found, language };
+  const iso =
+    /^\^?(\\d|\[0-9\])\{4\}-/.test(field.getAttribute("pattern") ?? "") || own.includes("____-__-__");
+  return { pattern: iso ? "yyyy-mm-dd" : customOf(language), language, sure: iso };
+}
+
+export function spellDate({ year, month, day }: Day, { pattern, language }: DateFormat): string {
+  return pattern.replace(/d+|m+|y+/g, (part) => {
+    if (part[0] === "y") return part.length === 2 ? two(year % 100) : String(year);
+    if (part.length > 2) return monthName(month, language, part.length === 3 ? "short" : "long", true);
+    const number = part[0] === "d" ? day : month;
+    return part.length === 2 ? two(number) : String(number);
+  });
+}
+
+/** In any order, since the order was settled when the date was written or picked. */
+export function showsDay(text: string, { year, month, day }: Day): boolean {
+  const numbers = (text.match(/\d+/g) ?? []).map(Number);
+  const take = (number: number) =>
+    numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
+  const named = monthIn(text, languageOf(document.documentElement)) === month;
+  // A button may leave the year out.
+  return (
+    take(day) && (named || take(month)) && (take(year) || take(year % 100) || (named && !numbers.length))
+  );
+}
+
+function minutesOf(text: string): number | null {
+  const [, hour, minute = "0", half] =
+    /(\d{1,2})(?:[:.h](\d\d))?(?::\d\d)?\s*(?:([ap])\.?m)?/i.exec(text) ?? [];
+  if (!hour) return null;
+  return (half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) * 60 + Number(minute);
+}
+
+export function spellTime(time: string, field: HTMLElement): string {
+  const minutes = minutesOf(time);
+  if (minutes === null) return time;
+  const hints = `${(field as HTMLInputElement).value ?? ""} ${field.getAttribute("placeholder") ?? ""}`;
+  const [hour, minute] = [Math.floor(minutes / 60), two(minutes % 60)];
+  const seconds = /:(\d\d|mm):(\d\d|ss)/i.test(hints) ? (/:\d\d(:\d\d)/.exec(time)?.[1] ?? ":00") : "";
+  const half = /[\dm]( ?)([ap]m)\b/i.exec(hints);
+  if (!half) return `${two(hour)}:${minute}${seconds}`;
+  const suffix = hour < 12 ? "am" : "pm";
+  const shown = /(^|\s)(0\d|hh):/i.test(hints) ? two(hour % 12 || 12) : hour % 12 || 12;
+  return `${shown}:${minute}${seconds}${half[1]}${half[2]?.endsWith("M") ? suffix.toUpperCase() : suffix}`;
+}
+
+export function showsTime(text: string, time: string): boolean {
+  return minutesOf(text) !== null && minutesOf(text) === minutesOf(time);
+}
+
+/** The value for one of Chrome's own date and time inputs. Half of a date and time keeps the other half. */
+export function nativeValue(field: HTMLInputElement, value: string): string {
+  const day = parseDay(value);
+  const [, time] = /(?:^|[T ])(\d{1,2}:\d\d(?::\d\d)?)$/.exec(value) ?? [];
+  const clock = time?.replace(/^\d:/, "0$&");
+  if (field.type === "time") return clock ?? value;
+  if (field.type === "datetime-local" && (day || clock)) {
+    return `${(day ? value : field.value).slice(0, 10)}T${clock ?? (field.value.slice(11) || "00:00")}`;
+  }
+  if (!day) return value;
+  if (field.type !== "week") return value.slice(0, field.type === "month" ? 7 : 10);
+  const week = Object.assign(document.createElement("input"), { type: "week" });
+  week.valueAsDate = new Date(Date.UTC(day.year, day.month - 1, day.day));
+  return week.value;
+}

@@ -1,0 +1,115 @@
+/** From an action to the gesture that carries it out. */
+
+import type { Gesture } from "../../shared/act";
+import type { Action } from "../../shared/protocol.gen";
+import { isOwnNode } from "../card/own";
+import { focusedElement, holds } from "../see/flat";
+import { entryOf, surfaceOf } from "../see/identity";
+import { elementOf } from "../see/registry";
+import { drag } from "./drag";
+import { editorOf, takeFocus } from "./field";
+import { Failed, type Hand, Stale } from "./hand";
+import { confirm, isShown, noteOpener, reach } from "./reach";
+import { scroll } from "./scroll";
+import { select } from "./select";
+import { focus } from "./synthetic";
+import { type } from "./type";
+import { upload } from "./upload";
+
+/** Typing commits by leaving the field, yet a key pressed next is meant for it. */
+let lastTyped: Element | null = null;
+
+/** Resolves with a remark for the user, if there is one. Rejects with Stale or Failed. */
+export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | undefined> {
+  const { action, target, destination } = gesture;
+  const typed = lastTyped;
+  lastTyped = null;
+  const element = target && (await reach(hand, gesture, target));
+  if (action.operation === "scroll") return scroll(hand, element, action.value ?? "down");
+  if (action.operation === "press") return press(hand, element, typed, action.value ?? "");
+  if (!element) throw new Failed(`The ${action.operation} action names no element.`);
+
+  let remark: string | undefined;
+  switch (action.operation) {
+    case "click":
+    case "double_click":
+      remark = await click(hand, element, action);
+      break;
+    case "hover":
+      hand.begin();
+      await hand.hover(surfaceOf(element));
+      await hand.settle();
+      break;
+    case "type":
+      lastTyped = element;
+      remark = await type(hand, element, target.entry, action);
+      break;
+    case "select":
+      remark = await select(hand, element, target.entry, action);
+      break;
+    case "drag": {
+      const goal = destination && elementOf(destination.node);
+      if (!destination) throw new Failed("A drag needs a place to end.");
+      if (!goal) throw new Stale("The place to drop it left the page.");
+      confirm(goal, destination);
+      await drag(hand, element, goal);
+      break;
+    }
+    case "upload":
+      remark = await upload(hand, element);
+      break;
+    default:
+      throw new Failed(`An element cannot be asked to ${action.operation}.`);
+  }
+  const opens = ["click", "hover", "type"].includes(action.operation);
+  noteOpener(hand, opens ? element : null, action.operation === "hover");
+  return remark;
+}
+
+function stateOf(element: Element): boolean | null {
+  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) return element.checked;
+  return element.isConnected ? (entryOf(element)?.checked ?? null) : null;
+}
+
+async function click(
+  hand: Hand,
+  element: Element,
+  { operation, checked }: Action,
+): Promise<string | undefined> {
+  const before = stateOf(element);
+  if (checked != null && before === checked) return "It was already so.";
+  const radio = element.matches("[type=radio], [role=radio]");
+  if (radio && checked === false) throw new Failed("A radio button is cleared by choosing another.");
+  await hand.click(surfaceOf(element), { count: operation === "double_click" ? 2 : 1 });
+  await hand.settle();
+  // A toggle that was redrawn or hidden cannot be read back, and `changed` has to speak for it.
+  const after = element.isConnected && isShown(element) ? stateOf(element) : null;
+  const wanted = checked ?? (element instanceof HTMLInputElement && !radio ? !before : null);
+  if (operation === "click" && before !== null && after !== null && wanted !== null && after !== wanted) {
+    throw new Failed(`It stayed ${after ? "on" : "off"}.`);
+  }
+  return undefined;
+}
+
+async function press(
+  hand: Hand,
+  element: Element | null,
+  typed: Element | null,
+  chord: string,
+): Promise<undefined> {
+  const active = document.activeElement;
+  if (active instanceof HTMLElement && isOwnNode(active)) active.blur();
+  const idle = !focusedElement() || focusedElement() === document.body;
+  const receiver = element ?? (idle && typed?.isConnected ? typed : null);
+  if (receiver) {
+    const editor = editorOf(receiver);
+    if (editor) await takeFocus(hand, receiver, { byClick: false });
+    else focus(receiver);
+    // An element that cannot take the focus must not let the key fall on whatever has it.
+    const holder = focusedElement();
+    if (holder && !holds(receiver, holder) && !holds(holder, receiver) && holder !== editor) {
+      throw new Failed("It does not take the keyboard.");
+    }
+  }
+  await hand.press(chord);
+}

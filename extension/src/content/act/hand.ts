@@ -1,0 +1,167 @@
+/** The pointer and keyboard of one gesture: trusted where the worker can deliver, synthetic otherwise. */
+
+import type { Input, Need } from "../../shared/act";
+import { strokeOf } from "../../shared/keys";
+import { isOwnNode } from "../card/own";
+import { focusedElement } from "../see/flat";
+import { isSecret, safeText } from "../see/secrets";
+import { type Aim, aimAt, bringIntoReach, centreOf, isWalledOff } from "./aim";
+import type { Changes } from "./changes";
+import { hook } from "./hook";
+import * as synthetic from "./synthetic";
+
+/** The target is no longer the one approved. */
+export class Stale extends Error {}
+/** The gesture did not take. The message is a sentence for the user. */
+export class Failed extends Error {}
+
+const MAX_VALUE = 2000;
+const POLL_MS = 15;
+/** How long an overlay gets to fade, or a moving target to come to rest. */
+const AIM_PATIENCE_MS = 1000;
+
+interface Pointing extends Aim {
+  /** The real pointer is known to be over the element. */
+  real: boolean;
+}
+
+export class Hand {
+  begun = false;
+  value: string | null = null;
+  /** Runs just before the approved input, and throws Stale if the target has changed. */
+  lastCheck: () => void = () => {};
+
+  constructor(
+    readonly changes: Changes,
+    readonly need: (need: Need) => Promise<boolean>,
+  ) {}
+
+  /** Marks the point from which the page's changes are this gesture's effect. */
+  begin(): void {
+    if (this.begun) return;
+    this.lastCheck();
+    this.changes.forget();
+    this.begun = true;
+  }
+
+  report(value: string): void {
+    this.value = safeText(value, MAX_VALUE);
+  }
+
+  async pause(ms = POLL_MS): Promise<void> {
+    await this.need({ kind: "pause", ms });
+  }
+
+  async settle(): Promise<void> {
+    await this.need({ kind: "settle" });
+  }
+
+  /** Polls until `read` gives something truthy, for at most `ms`. */
+  async until<T>(read: () => T, ms: number): Promise<T> {
+    const deadline = performance.now() + ms;
+    for (;;) {
+      hook.hasPending();
+      const found = read();
+      if (found || performance.now() > deadline) return found;
+      await this.pause();
+    }
+  }
+
+  /** What `read` gives now if it is truthy, else once the page has reacted. */
+  async soon<T>(read: () => T): Promise<T> {
+    await this.until(() => read() || !hook.hasPending(), 1500);
+    const early = read();
+    if (early) return early;
+    await this.settle();
+    return read();
+  }
+
+  async hover(element: Element): Promise<void> {
+    await this.pointAt(element, hook.noteCause);
+  }
+
+  /** `preparing` is for a click that only brings the target into reach. */
+  async click(element: Element, { count = 1, preparing = false } = {}): Promise<void> {
+    const { x, y, hit, real } = await this.pointAt(element);
+    if (!preparing) this.begin();
+    for (let nth = 1; nth <= count; nth++) {
+      // The first click may have redrawn the element, which a real pointer does not mind.
+      const target = hit.isConnected ? hit : (document.elementFromPoint(x, y) ?? element);
+      const delivered = real && (await this.send({ kind: "click", x, y, count: nth }, "click"));
+      if (!real) await this.pause(0);
+      if (!delivered) synthetic.click(target, { x, y }, nth);
+    }
+  }
+
+  async press(chord: string): Promise<void> {
+    const stroke = strokeOf(chord);
+    if (!stroke) throw new Failed(`There is no key called “${chord}”.`);
+    this.checkFocus(!["Enter", "Tab", "Escape"].includes(stroke.key));
+    this.begin();
+    if (!(await this.sendKeys({ kind: "key", chord }, "keydown"))) synthetic.press(stroke);
+  }
+
+  /** Puts text in at the caret in one piece, as an input method does. */
+  async insert(text: string): Promise<void> {
+    this.checkFocus(true);
+    this.begin();
+    if (!(await this.sendKeys({ kind: "text", text }, "beforeinput"))) synthetic.edit("insertText", text);
+  }
+
+  /** Whether the input arrived. The debugger may detach just as it does, and it must not be made twice. */
+  async send(input: Input, witness: string): Promise<boolean> {
+    let seen = false;
+    const see = (event: Event) => {
+      seen ||= event.isTrusted;
+    };
+    addEventListener(witness, see, true);
+    const sent = await this.need(input);
+    removeEventListener(witness, see, true);
+    return sent || seen;
+  }
+
+  async pointAt(element: Element, onArrival: () => void = () => {}): Promise<Pointing> {
+    const deadline = performance.now() + AIM_PATIENCE_MS;
+    for (let misses = 0; ; ) {
+      if (!element.isConnected) throw new Stale("The element left the page.");
+      const aim = bringIntoReach(element);
+      const late = performance.now() > deadline;
+      if (!aim && isWalledOff(element)) {
+        if (late) throw new Stale("Something now covers the element.");
+        await this.pause();
+        continue;
+      }
+      addEventListener("mouseover", onArrival, true);
+      const sent = aim && !late && (await this.need({ kind: "move", x: aim.x, y: aim.y }));
+      removeEventListener("mouseover", onArrival, true);
+      if (!sent) break;
+      const again = aimAt(element);
+      if (!again || Math.hypot(again.x - aim.x, again.y - aim.y) > 1) continue;
+      // Only the browser knows what lies over this frame, our own card included. Hover is its answer.
+      if (again.hit.matches(":hover")) return { ...again, real: true };
+      if (++misses > 2) break;
+      await this.pause();
+    }
+    if (!element.isConnected) throw new Stale("The element left the page.");
+    const aim = aimAt(element) ?? { ...centreOf(element), hit: element };
+    onArrival();
+    synthetic.hover(aim.hit, aim);
+    return { ...aim, real: false };
+  }
+
+  // Real keys go to whichever frame has the focus, which must be this one.
+  private async sendKeys(input: Input, witness: string): Promise<boolean> {
+    if (document.hasFocus() && !(focusedElement() instanceof HTMLIFrameElement))
+      return this.send(input, witness);
+    await this.pause(0);
+    return false;
+  }
+
+  private checkFocus(edits: boolean): void {
+    if (document.activeElement && isOwnNode(document.activeElement)) {
+      throw new Failed("Tabhand's own card has the keyboard.");
+    }
+    const focused = focusedElement();
+    if (edits && focused && isSecret(focused)) throw new Failed("Tabhand never types into a secret field.");
+  }
+}

@@ -1,0 +1,98 @@
+/** A frame's signs of life during a run, which the worker reads to know when it has settled. */
+
+import { type DialogMessage, HOOK_REPORT, type Pulse } from "../../shared/act";
+import { isOwnNode } from "../card/own";
+import { safeLine } from "../see/secrets";
+import { Changes } from "./changes";
+import { hook } from "./hook";
+
+/** Animating these moves or shows something. A colour's fade does not. */
+const MOVING =
+  /transform|translate|rotate|scale|opacity|height|width|top|left|right|bottom|margin|visib|grid/i;
+const LONGEST_ANIMATION_MS = 1200;
+/** The worker hears of a navigation well within this time, unless it turned out to be a download. */
+const LEAVING_MS = 400;
+
+export class Watch {
+  readonly changes = new Changes();
+  private readonly stop = new AbortController();
+  private older = new Set<Animation | Element>(activity());
+  private resting = false;
+  private leavingAt = -LEAVING_MS;
+  private popupBlocked = false;
+
+  constructor() {
+    const options = { capture: true, signal: this.stop.signal };
+    addEventListener(HOOK_REPORT, this.onReport, options);
+    const navigation = (window as { navigation?: EventTarget }).navigation;
+    navigation?.addEventListener("navigate", this.onNavigate, options);
+  }
+
+  close(): void {
+    this.stop.abort();
+    this.changes.close();
+    hook.remove();
+  }
+
+  /** `timerMs` is the longest timer that counts as the page still reacting. */
+  expect(timerMs: number): void {
+    this.resting = false;
+    this.popupBlocked = false;
+    this.older = new Set(activity());
+    this.changes.expect();
+    hook.arm(timerMs);
+  }
+
+  rest(): void {
+    this.resting = true;
+    this.changes.rest();
+    hook.arm(0);
+  }
+
+  pulse(): Pulse {
+    const pending = hook.hasPending() || performance.now() - this.leavingAt < LEAVING_MS;
+    return {
+      loading: document.readyState,
+      pending,
+      changed: this.changes.changed,
+      quietMs: performance.now() - this.changes.lastMutationAt,
+      animating: !this.resting && activity().some((sign) => !this.older.has(sign) && showsWork(sign)),
+      popupBlocked: this.popupBlocked,
+    };
+  }
+
+  private readonly onNavigate = (event: Event): void => {
+    const { destination } = event as Event & { destination: { sameDocument: boolean } };
+    // A router may yet take the navigation over, or cancel it.
+    if (!destination.sameDocument) this.leavingAt = performance.now();
+  };
+
+  private readonly onReport = (event: Event): void => {
+    const report = String((event as CustomEvent).detail);
+    if (report === "blocked") this.popupBlocked = true;
+    if (!report.startsWith("dialog ")) return;
+    const message: DialogMessage = { pageDialog: safeLine(report.slice("dialog ".length), 400) };
+    chrome.runtime.sendMessage(message).catch(() => {});
+  };
+}
+
+function activity(): (Animation | Element)[] {
+  return [...document.getAnimations(), ...document.querySelectorAll("[aria-busy=true]")];
+}
+
+function showsWork(sign: Animation | Element): boolean {
+  if (sign instanceof Element) return true;
+  const { effect, playState } = sign;
+  if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+  const { target } = effect;
+  if (isOwnNode(target) || /ripple|waves|tooltip|cursor|caret/i.test(target.getAttribute("class") ?? ""))
+    return false;
+  const properties = String(
+    Object.keys(effect.getKeyframes()[0] ?? {}).filter((name) => !/color/i.test(name)),
+  );
+  const end = Number(effect.getComputedTiming().endTime);
+  // An endless turn is a spinner. A long finite one is a countdown or an ornament.
+  if (end === Number.POSITIVE_INFINITY) return /transform|rotate/.test(properties);
+  // What a control does to itself under the pointer is not worth a wait.
+  return end <= LONGEST_ANIMATION_MS && MOVING.test(properties) && !target.closest("a, button, label");
+}

@@ -1,0 +1,115 @@
+/** The debugger session on one tab, and trusted input through it. */
+
+import type { Input } from "../../shared/act";
+import { ON_MAC, strokeOf } from "../../shared/keys";
+
+export type Cdp = <T = unknown>(method: string, params?: Record<string, unknown>) => Promise<T>;
+
+// macOS binds editing shortcuts in the menu bar, which debugger keys bypass.
+const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cut", z: "undo" };
+
+export class DebuggerSession {
+  private attached = false;
+  private cancelled = false;
+
+  /** `onDialog` hears when a dialog of the page opens and when it closes. */
+  constructor(
+    private readonly tabId: number,
+    private readonly onDialog: (open: boolean) => void,
+  ) {
+    chrome.debugger.onDetach.addListener(this.onDetach);
+    chrome.debugger.onEvent.addListener(this.onEvent);
+  }
+
+  get cdp(): Cdp | null {
+    return this.attached ? this.send : null;
+  }
+
+  /** Chrome refuses while another extension has a frame in the page, so this is worth trying again. */
+  async attach(): Promise<void> {
+    if (this.attached || this.cancelled) return;
+    try {
+      await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
+      this.attached = true;
+      if (this.cancelled) return await this.close();
+      // Without focus emulation a background tab drops input and draws no frames.
+      await Promise.all([
+        this.send("Page.enable"),
+        this.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      ]);
+    } catch {
+      // Synthetic events take over.
+    }
+  }
+
+  async close(): Promise<void> {
+    this.cancelled = true;
+    chrome.debugger.onDetach.removeListener(this.onDetach);
+    chrome.debugger.onEvent.removeListener(this.onEvent);
+    if (!this.attached) return;
+    this.attached = false;
+    await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+  }
+
+  /** False if the input may not have arrived. Points are in the top frame's viewport. */
+  async deliver(input: Input): Promise<boolean> {
+    if (!this.attached) return false;
+    try {
+      // Chrome keeps their order, and waiting for each in turn would double the time.
+      await Promise.all(commandsFor(input).map(([method, params]) => this.send(method, params)));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  private readonly send: Cdp = async <T>(method: string, params?: Record<string, unknown>) =>
+    (await chrome.debugger.sendCommand({ tabId: this.tabId }, method, params)) as T;
+
+  private readonly onDetach = (source: chrome.debugger.Debuggee, reason: string): void => {
+    if (source.tabId !== this.tabId) return;
+    this.attached = false;
+    // The user pressed Cancel on Chrome's warning bar.
+    if (reason === "canceled_by_user") this.cancelled = true;
+  };
+
+  private readonly onEvent = (source: chrome.debugger.Debuggee, method: string): void => {
+    if (source.tabId !== this.tabId) return;
+    if (method === "Page.javascriptDialogOpening") this.onDialog(true);
+    if (method === "Page.javascriptDialogClosed") this.onDialog(false);
+  };
+}
+
+type Command = [method: string, params: Record<string, unknown>];
+
+function commandsFor(input: Input): Command[] {
+  if (input.kind === "text") return [["Input.insertText", { text: input.text }]];
+  if (input.kind === "activate") return [["Runtime.evaluate", { expression: "0", userGesture: true }]];
+  if (input.kind === "key") return keyCommands(input.chord);
+  const mouse = (type: string, params: object): Command => [
+    "Input.dispatchMouseEvent",
+    { type, x: input.x, y: input.y, ...params },
+  ];
+  if (input.kind === "wheel") return [mouse("mouseWheel", { deltaX: 0, deltaY: input.deltaY })];
+  if (input.kind === "move")
+    return [mouse("mouseMoved", input.held ? { button: "left", buttons: 1, force: 0.5 } : {})];
+  const down = mouse("mousePressed", { button: "left", buttons: 1, force: 0.5, clickCount: input.count });
+  const up = mouse("mouseReleased", { button: "left", buttons: 0, clickCount: input.count });
+  return { down: [down], up: [up], click: [down, up] }[input.kind];
+}
+
+function keyCommands(chord: string): Command[] {
+  const stroke = strokeOf(chord);
+  if (!stroke) throw new Error(`No key is called ${chord}.`);
+  const { key, code, keyCode, text, altKey, ctrlKey, metaKey, shiftKey } = stroke;
+  const modifiers = +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey;
+  const common = { key, code, windowsVirtualKeyCode: keyCode, modifiers };
+  const command = ON_MAC && metaKey ? MAC_COMMANDS[key] : undefined;
+  return [
+    [
+      "Input.dispatchKeyEvent",
+      { ...common, type: text ? "keyDown" : "rawKeyDown", text, commands: command ? [command] : [] },
+    ],
+    ["Input.dispatchKeyEvent", { ...common, type: "keyUp" }],
+  ];
+}

@@ -1,0 +1,32 @@
+/** Back, reload and going to an address. */
+
+import type { Ending } from "../../shared/act";
+import type { Action } from "../../shared/protocol.gen";
+import { callFrame } from "../frames";
+import { type HeldTab, sleep } from "./tab";
+
+const START_PATIENCE_MS = 2000;
+
+export function movesTab({ operation }: Action): boolean {
+  return operation === "back" || operation === "reload" || operation === "open_url";
+}
+
+export async function moveTab(tab: HeldTab, { operation, value }: Action): Promise<Ending> {
+  const failed = (detail: string): Ending => ({ outcome: "failed", detail });
+  if (operation === "open_url") {
+    if (!value || !/^https?:\/\//i.test(value) || !URL.canParse(value)) {
+      return failed("Only an http or https address can be opened.");
+    }
+    await chrome.tabs.update(tab.id, { url: value });
+  } else if (operation === "reload") await chrome.tabs.reload(tab.id);
+  else {
+    // Chrome's own Back skips pages that were left without a real gesture, as synthetic clicks leave them.
+    await callFrame({ tabId: tab.id }, "goBack").catch(() => chrome.tabs.goBack(tab.id).catch(() => {}));
+  }
+  const { navigation } = tab;
+  const started = () => navigation.underWay || navigation.navigated || navigation.error !== "";
+  const deadline = performance.now() + START_PATIENCE_MS;
+  while (!started() && performance.now() < deadline) await sleep(10);
+  if (!started() && operation === "back") return failed("There is no earlier page in this tab.");
+  return { outcome: "done", detail: "" };
+}

@@ -1,0 +1,106 @@
+/** Everything that a run holds on one tab, and the calls into it that a dialog or Stop cuts short. */
+
+import type { DialogMessage } from "../../shared/act";
+import { callFrame, type FrameTarget } from "../frames";
+import { DebuggerSession } from "./debugger";
+import { Navigation } from "./navigation";
+import { installHook } from "./page-hook";
+import { Traffic } from "./traffic";
+
+/** With no debugger and no hook, a frame that is silent this long is taken to be showing a dialog. */
+const STALL_MS = 4000;
+
+/** The run was stopped, or a dialog of the page blocks the tab. */
+export class Interrupted extends Error {}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+export class HeldTab {
+  dialog: string | null = null;
+  readonly session: DebuggerSession;
+  readonly traffic: Traffic;
+  readonly navigation: Navigation;
+  private readonly hooked = new Set<string>();
+  private readonly waiters = new Set<() => void>();
+
+  constructor(
+    readonly id: number,
+    readonly signal: AbortSignal,
+  ) {
+    this.session = new DebuggerSession(id, (open) => this.setDialog(open ? (this.dialog ?? "") : null));
+    this.traffic = new Traffic(id);
+    this.navigation = new Navigation(id);
+    chrome.runtime.onMessage.addListener(this.onMessage);
+    signal.addEventListener("abort", this.interrupt);
+  }
+
+  async close(): Promise<void> {
+    chrome.runtime.onMessage.removeListener(this.onMessage);
+    this.signal.removeEventListener("abort", this.interrupt);
+    this.traffic.close();
+    this.navigation.close();
+    // Not awaited: a frame behind a dialog answers only once the user has.
+    for (const documentId of this.hooked)
+      callFrame({ tabId: this.id, documentId }, "stopActing").catch(() => {});
+    await this.session.close();
+  }
+
+  /** Runs `work` unless the tab is blocked or the run stopped, and gives up on it as soon as either is so. */
+  guard<T>(work: () => Promise<T>, { mayStall = false } = {}): Promise<T> {
+    if (this.signal.aborted || this.dialog !== null) return Promise.reject(new Interrupted());
+    return new Promise<T>((resolve, reject) => {
+      const giveUp = () => reject(new Interrupted());
+      this.waiters.add(giveUp);
+      const stall = mayStall ? setTimeout(() => this.blockedUntil(working, ""), STALL_MS) : undefined;
+      const working = work();
+      working.then(resolve, reject).finally(() => {
+        clearTimeout(stall);
+        this.waiters.delete(giveUp);
+      });
+    });
+  }
+
+  /** A guarded call into a frame. */
+  ask<T>(work: () => Promise<T>): Promise<T> {
+    return this.guard(work, { mayStall: !this.session.cdp });
+  }
+
+  async hook(documentId: string): Promise<void> {
+    if (this.hooked.has(documentId)) return;
+    this.hooked.add(documentId);
+    await this.ask(() => installHook(this.id, documentId));
+  }
+
+  /** Null if the tab is closed. */
+  async topFrame(): Promise<(Required<FrameTarget> & { url: string }) | null> {
+    const frame = await chrome.webNavigation.getFrame({ tabId: this.id, frameId: 0 }).catch(() => null);
+    return frame && { tabId: this.id, frameId: 0, documentId: frame.documentId, url: frame.url };
+  }
+
+  private blockedUntil(answer: Promise<unknown>, text: string): void {
+    this.setDialog(text);
+    const clear = () => this.setDialog(null);
+    answer.then(clear, clear);
+  }
+
+  private setDialog(text: string | null): void {
+    this.dialog = text;
+    if (text !== null) this.interrupt();
+  }
+
+  private readonly interrupt = (): void => {
+    for (const giveUp of this.waiters) giveUp();
+  };
+
+  // The text comes from the frame, which can scrub it. The debugger's copy is never used.
+  private readonly onMessage = (
+    message: Partial<DialogMessage> | null,
+    sender: chrome.runtime.MessageSender,
+  ) => {
+    if (sender.tab?.id !== this.id || typeof message?.pageDialog !== "string") return;
+    const frame = { tabId: this.id, documentId: sender.documentId };
+    this.blockedUntil(callFrame(frame, "pulse"), message.pageDialog);
+  };
+}
