@@ -8,10 +8,11 @@ const root = dirname(fileURLToPath(import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
 
 await cp(join(root, "static"), outdir, { recursive: true });
+const screens = Object.fromEntries(["card", "popup"].map((name) => [name, `src/ui/${name}/index.tsx`]));
 // Unminified, so that anyone can read what runs beside their logged-in tabs.
-const common = { absWorkingDir: root, outdir, bundle: true, target: "chrome120", logLevel: "warning" };
+const common = { absWorkingDir: root, outdir, bundle: true, target: "chrome130", logLevel: "warning" };
 await Promise.all([
-  build({ ...common, entryPoints: { worker: "src/worker/index.ts" } }),
+  build({ ...common, entryPoints: { worker: "src/worker/index.ts", ...screens } }),
   build({
     ...common,
     entryPoints: { content: "src/content/index.ts" },

@@ -96,6 +96,6 @@ export interface CardApi {
   /** Brings the first node into view and outlines them all. Returns their boxes in this frame. */
   highlight(token: string, marks: Mark[], reveal: boolean): { boxes: Box[]; scrolled: boolean };
   /** Removes the card and the highlights, and gives the focus back. */
-  removeCard(): void;
+  removeCard(token: string): void;
   wiring(nodes: string[]): (Wiring | null)[];
 }

@@ -23,6 +23,10 @@ export interface RunView {
   steps: string[];
   notices: string[];
   result: Pick<RunResult, "status" | "reason" | "answer"> | null;
+  /** The user has looked at how it ended. */
+  seen?: boolean;
+  /** The popup has asked the host for it, and the host has yet to begin. */
+  awaited?: boolean;
 }
 
 export interface PanelState {
@@ -39,7 +43,7 @@ export type PanelCall =
   | { method: "start"; goal: string; tabId: number }
   | { method: "stop"; tabId: number }
   | { method: "show_card"; tabId: number }
-  | { method: "dismiss"; tabId: number }
+  | { method: "seen"; tabId: number }
   | { method: "list_models" }
   | { method: "pull_model"; name: string }
   | { method: "write_settings"; settings: Settings };

@@ -23,8 +23,17 @@ type Reply = { absent?: true; error?: string; value?: unknown };
 /** The frame navigated, closed, or is one that extensions may not enter. */
 export class FrameGone extends Error {}
 
+let blockedOrigins = "";
+
+/** Makes every frame of these origins unreachable, with all frames inside it. Takes a regular expression. */
+export function blockOrigins(source: string | null): void {
+  blockedOrigins = source ?? "";
+}
+
 // Runs in the frame. JSON text crosses both ways: it keeps nulls, and is quicker than Chrome's converter.
-async function invoke(method: string, args: string): Promise<string> {
+async function invoke(method: string, args: string, blocked: string): Promise<string> {
+  const origins = [origin, location.origin, ...location.ancestorOrigins];
+  if (blocked && origins.some((each) => new RegExp(blocked).test(each))) return "";
   const api = (globalThis as { tabhand?: Record<string, (...values: unknown[]) => unknown> }).tabhand;
   // An element with this id would show through as a global, so look for the method itself.
   if (typeof api?.[method] !== "function") return '{"absent":true}';
@@ -45,9 +54,9 @@ async function execute(
     target,
     injectImmediately: true,
     func: invoke,
-    args: [method, JSON.stringify(args.map((value) => ({ value })))],
+    args: [method, JSON.stringify(args.map((value) => ({ value }))), blockedOrigins],
   });
-  // A document that unloads during the call gives no result.
+  // A blocked document gives no result, nor does one that unloads during the call.
   return results.flatMap(({ frameId, documentId, result }) =>
     result ? [{ frameId, documentId, result: JSON.parse(result) as Reply }] : [],
   );

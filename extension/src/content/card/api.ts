@@ -59,7 +59,9 @@ export const cardApi: CardApi = {
     return { boxes: current.highlights.boxes(), scrolled: current.highlights.scrolled };
   },
 
-  removeCard,
+  removeCard(token) {
+    if (shown?.token === token) removeCard();
+  },
 
   wiring: (nodes) =>
     nodes.map((node) => {

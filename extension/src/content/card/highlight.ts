@@ -1,6 +1,7 @@
 /** Outlines the elements that a card speaks of, and follows them as the page scrolls. */
 
 import type { Box } from "../../shared/card";
+import { surfaceOf } from "../see/identity";
 import { create, openLayer, pageZoom } from "./layer";
 
 const CSS = `
@@ -20,18 +21,6 @@ const CSS = `
 `;
 const PADDING = 5;
 const FOLLOW_MS = 100;
-
-/** A styled checkbox or a rich select keeps its real control out of sight; people see what stands for it. */
-function visibleStandIn(element: Element): Element {
-  const seen = (candidate: Element) => {
-    const { width, height } = candidate.getBoundingClientRect();
-    return width > 2 && height > 2;
-  };
-  if (seen(element)) return element;
-  let standIn: Element | null = [...((element as HTMLInputElement).labels ?? [])].find(seen) ?? element;
-  while (standIn && !seen(standIn)) standIn = standIn.parentElement;
-  return standIn ?? element;
-}
 
 function boxOf(element: Element): Box {
   const { left, top, width, height } = element.getBoundingClientRect();
@@ -64,7 +53,7 @@ export class Highlights {
       const ring = popover.appendChild(create("div"));
       ring.className = "ring";
       if (number !== null) ring.dataset.number = String(number);
-      return { element: visibleStandIn(element), ring };
+      return { element: surfaceOf(element), ring };
     });
     const first = this.rings[0]?.element;
     this.scrolled = reveal && first !== undefined && bringIntoView(first);

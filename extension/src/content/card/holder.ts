@@ -7,6 +7,7 @@
  */
 
 import type { Box, Mount } from "../../shared/card";
+import { focusedElement } from "../see/flat";
 import { create, openLayer, pageZoom } from "./layer";
 
 const CSS = `
@@ -39,16 +40,6 @@ function overlap(a: Box, b: Box): number {
   const across = Math.min(a.left + a.width, b.left + b.width) - Math.max(a.left, b.left);
   const down = Math.min(a.top + a.height, b.top + b.height) - Math.max(a.top, b.top);
   return Math.max(0, across) * Math.max(0, down);
-}
-
-function focusedElement(): Element | null {
-  let element = document.activeElement;
-  while (element instanceof HTMLElement) {
-    const inner = chrome.dom.openOrClosedShadowRoot(element)?.activeElement;
-    if (!inner) break;
-    element = inner;
-  }
-  return element;
 }
 
 export function canHoldCard(): boolean {

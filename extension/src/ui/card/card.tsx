@@ -1,0 +1,164 @@
+import { useState } from "preact/hooks";
+import type { CardAnswer, CardView, Line } from "../../shared/card";
+import { siteName } from "../../shared/sites";
+import { Logo, Note } from "../parts";
+
+export interface CardProps {
+  view: CardView;
+  armed: boolean;
+  answer(answer: CardAnswer): void;
+  approve(choice: "approve" | "approve_run", click: MouseEvent): void;
+  /** Given when the card is in a window of its own. */
+  showTab?: () => void;
+}
+
+function Sentence({ line }: { line: Line }) {
+  return (
+    <span class="line">
+      <span class="sentence">
+        {line.phrases.map(({ text, kind }) =>
+          kind ? (
+            <bdi key={text} class={kind}>
+              {text}
+            </bdi>
+          ) : (
+            text
+          ),
+        )}
+      </span>{" "}
+      {line.context && <bdi class="context">{line.context}</bdi>}
+    </span>
+  );
+}
+
+function Proposal({ lines }: { lines: Line[] }) {
+  const [first] = lines;
+  if (first && lines.length === 1) {
+    return (
+      <h1>
+        <Sentence line={first} />
+      </h1>
+    );
+  }
+  const shared = lines.every(({ context }) => context === first?.context) ? (first?.context ?? "") : "";
+  return (
+    <>
+      <h1>
+        <Sentence line={{ phrases: [{ text: `Fill in ${lines.length} fields` }], context: shared }} />
+      </h1>
+      <ol>
+        {lines.map((line, at) => (
+          <li key={line}>
+            <span class="number">{at + 1}</span> <Sentence line={shared ? { ...line, context: "" } : line} />
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}
+
+function Candidates({ lines, answer }: { lines: Line[]; answer: CardProps["answer"] }) {
+  return (
+    <ol>
+      {lines.map((line, position) => (
+        <li key={line}>
+          <button type="button" class="candidate" onClick={() => answer({ choice: "pick", position })}>
+            <span class="number">{position + 1}</span> <Sentence line={line} />
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Approvals({ armed, approve, offerRun }: CardProps & { offerRun: boolean }) {
+  return (
+    <>
+      <button type="button" class="primary" disabled={!armed} onClick={(click) => approve("approve", click)}>
+        Approve
+      </button>
+      {offerRun && (
+        <button
+          type="button"
+          disabled={!armed}
+          title="Also covers this run's later harmless steps on this site. Anything that sends, pays or deletes still asks."
+          onClick={(click) => approve("approve_run", click)}
+        >
+          Approve run
+        </button>
+      )}
+    </>
+  );
+}
+
+function Site({ view, showTab }: CardProps) {
+  return (
+    <header>
+      <Logo size={18} />
+      <b>Tabhand</b>
+      <span class="site">on {siteName(view.site)}</span>
+      {showTab && (
+        <button type="button" onClick={showTab}>
+          Show tab
+        </button>
+      )}
+    </header>
+  );
+}
+
+export function Card(props: CardProps) {
+  const { view, answer } = props;
+  const [text, setText] = useState("");
+  const sendValue = () => text.trim() && answer({ choice: "value", text: text.trim() });
+  const frames = view.frames.map((origin) => (origin === "null" ? "an unknown site" : siteName(origin)));
+  return (
+    <main>
+      <Site {...props} />
+      <div class="scroller">
+        <div class="content">
+          {view.kind === "approve" ? (
+            <Proposal lines={view.lines} />
+          ) : (
+            <h1 id="question" class="question">
+              {view.text}
+            </h1>
+          )}
+          {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
+          {view.kind === "value" && (
+            <input
+              type="text"
+              aria-labelledby="question"
+              autocomplete="off"
+              maxLength={4000}
+              onInput={(event) => setText(event.currentTarget.value)}
+              onKeyDown={(event) => event.key === "Enter" && !event.isComposing && sendValue()}
+            />
+          )}
+          <p class="goal" title={view.goal}>
+            Goal: <bdi>{view.goal}</bdi>
+          </p>
+        </div>
+      </div>
+      <footer>
+        {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
+        {view.kind === "approve" && view.warning && <Note tone="warn">{view.warning}</Note>}
+        <div class="buttons">
+          {view.kind === "approve" && <Approvals {...props} offerRun={view.offerRun} />}
+          {view.kind === "value" && (
+            <button type="button" class="primary" disabled={!text.trim()} onClick={sendValue}>
+              Answer
+            </button>
+          )}
+          {view.kind === "hand_over" && (
+            <button type="button" class="primary" onClick={() => answer({ choice: "continue" })}>
+              Continue
+            </button>
+          )}
+          <button type="button" class="deny" onClick={() => answer({ choice: "deny" })}>
+            Deny
+          </button>
+        </div>
+      </footer>
+    </main>
+  );
+}

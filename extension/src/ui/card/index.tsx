@@ -1,0 +1,70 @@
+/** The card's page. It gets its text from the worker and answers to the worker, never to the page around it. */
+
+import { render } from "preact";
+import { CARD_PORT, type CardAnswer, type FromCard, type ToCard } from "../../shared/card";
+import "../theme.css";
+import { Arming } from "./arming";
+import "./card.css";
+import { Card, type CardProps } from "./card";
+
+const port = chrome.runtime.connect({ name: CARD_PORT + location.hash.slice(1) });
+const inWindow = parent === window;
+let shown: Extract<ToCard, { type: "view" }> | null = null;
+let arming: Arming | null = null;
+
+const send = (message: FromCard) => port.postMessage(message);
+
+function clear(): void {
+  shown = null;
+  render(null, document.body);
+}
+
+function answer(answer: CardAnswer): void {
+  if (!shown) return;
+  send({ type: "answer", answer });
+  clear();
+}
+
+function draw(armed: boolean): void {
+  if (!shown) return;
+  const approve: CardProps["approve"] = (choice, click) => arming?.accepts(click) && answer({ choice });
+  const showTab = inWindow ? () => send({ type: "show_tab" }) : undefined;
+  render(<Card view={shown.view} armed={armed} answer={answer} approve={approve} showTab={showTab} />, document.body);
+}
+
+function startArming(): void {
+  arming ??= new Arming(shown?.pixelRatio ?? null, { armed: draw, covered: () => send({ type: "covered" }) });
+  document.documentElement.classList.add("placed");
+  document.body.style.width = "";
+  const scroller = document.querySelector<HTMLElement>(".scroller");
+  if (scroller && scroller.scrollHeight > scroller.clientHeight) scroller.tabIndex = 0;
+}
+
+/** The frame learns its size late, so the card is measured at the width that it is going to have. */
+function measure(width: number): void {
+  document.body.style.width = `${width}px`;
+  if (innerWidth === 0) addEventListener("resize", () => measure(width), { once: true });
+  else send({ type: "size", height: Math.ceil(document.body.getBoundingClientRect().height) });
+}
+
+port.onMessage.addListener((message: ToCard) => {
+  if (message.type === "view") {
+    shown = message;
+    draw(false);
+    if (message.width === null) startArming();
+    else measure(message.width);
+  } else if (Math.abs(innerHeight - message.height) <= 1) startArming();
+  else addEventListener("resize", startArming, { once: true });
+});
+
+port.onDisconnect.addListener(() => {
+  void chrome.runtime.lastError;
+  clear();
+  // If the worker died, this starts it again, and it reports the run's end.
+  void chrome.runtime.sendMessage("wake").finally(() => inWindow && close());
+});
+
+addEventListener("keydown", (event) => event.key === "Escape" && answer({ choice: "deny" }));
+addEventListener("focus", () => document.querySelector("input")?.focus());
+// A click on the card leaves the focus in the page, whose menus and editors would close on losing it.
+addEventListener("mousedown", (event) => event.target instanceof HTMLInputElement || event.preventDefault());

@@ -1,0 +1,160 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type HostStatus, remoteEndpoint } from "../../shared/panel";
+import { setSiteRule, writePreferences } from "../../shared/preferences";
+import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
+import { Advice, Icon, Logo, Note } from "../parts";
+import { askWorker, usePreferences, useWorkerState } from "../worker-link";
+import { RunProgress, StopButton } from "./run-view";
+
+const SHOWN_RECENT = 4;
+
+function HostLight({ host }: { host: HostStatus }) {
+  const trouble = host.state === "down" || host.problem !== "";
+  const [tone, text] = trouble
+    ? ["bad", "Not ready"]
+    : host.state === "ready"
+      ? ["good", "Ready"]
+      : ["plain", "Connecting…"];
+  return <span class={`light ${tone}`}>{text}</span>;
+}
+
+function Recent({ goals, pick }: { goals: string[]; pick(goal: string): void }) {
+  if (!goals.length) {
+    return <p class="muted hint">Say it as you would to a person. You approve each step in the page.</p>;
+  }
+  return (
+    <section class="recent" aria-label="Recent">
+      <div class="spread">
+        <h2>Recent</h2>
+        <button type="button" class="quiet muted" onClick={() => writePreferences({ recentGoals: [] })}>
+          Clear
+        </button>
+      </div>
+      <ul>
+        {goals.slice(0, SHOWN_RECENT).map((goal) => (
+          <li key={goal}>
+            <button type="button" class="quiet" title={goal} onClick={() => pick(goal)}>
+              <Icon name="clock" />
+              <span>{goal}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function SiteChoice({ origin, sites }: { origin: string | null; sites: SiteRules }) {
+  if (!origin) return <footer class="muted">Tabhand works on ordinary web pages. Open one to begin.</footer>;
+  const rule = ruleFor(sites, origin);
+  const site = <b>{siteName(origin)}</b>;
+  if (rule === "block") return <footer>You have blocked {site} in the options.</footer>;
+  if (rule === "ask") return <footer>Every step on {site} asks, as set in the options.</footer>;
+  if (rule && !sites[origin]) return <footer>Harmless steps on {site} need no card, as set in the options.</footer>;
+  return (
+    <footer>
+      <label>
+        <input type="checkbox" checked={rule === "allow"} onChange={() => setSiteRule(origin, rule ? null : "allow")} />
+        <span>Skip cards for harmless steps on {site}</span>
+      </label>
+    </footer>
+  );
+}
+
+export function Popup({ tab }: { tab: { id: number; url: string } }) {
+  const { host, runs, settings } = useWorkerState();
+  const { recentGoals, sites } = usePreferences();
+  const [goal, setGoal] = useState("");
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const run = runs.findLast(({ tabId }) => tabId === tab.id);
+  const running = run !== undefined && !run.result;
+  const elsewhere = runs.filter((other) => other !== run && !other.result);
+  const remote = remoteEndpoint(settings);
+  const problem = host.problem !== refusal && host.problem !== run?.result?.reason && host.problem;
+
+  useLayoutEffect(() => box.current?.focus(), []);
+  useEffect(() => {
+    if (run?.result && !run.seen) void askWorker({ method: "seen", tabId: tab.id });
+  }, [run, tab.id]);
+
+  const fill = (text: string) => {
+    setGoal(text);
+    setRefusal(null);
+    box.current?.focus();
+  };
+  const start = async (event: Event) => {
+    event.preventDefault();
+    const error = await askWorker({ method: "start", goal: box.current?.value ?? "", tabId: tab.id });
+    if (!error) fill("");
+    setRefusal(error);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void start(event);
+    // As in a shell, Up in the empty box steps back through earlier goals.
+    const earlier = recentGoals[recentGoals.indexOf(goal) + 1];
+    if (event.key === "ArrowUp" && earlier && (!goal || recentGoals.includes(goal))) {
+      event.preventDefault();
+      fill(earlier);
+    }
+  };
+
+  return (
+    <>
+      <header>
+        <Logo size={22} />
+        <h1>Tabhand</h1>
+        <HostLight host={host} />
+        <button type="button" class="quiet" aria-label="Options" onClick={() => chrome.runtime.openOptionsPage()}>
+          <Icon name="sliders" />
+        </button>
+      </header>
+      <main>
+        <form onSubmit={start}>
+          <textarea
+            ref={box}
+            aria-label="Goal"
+            placeholder="What should be done on this page?"
+            rows={2}
+            dir="auto"
+            value={goal}
+            onInput={(event) => fill(event.currentTarget.value)}
+            onKeyDown={onKeyDown}
+          />
+          <div class="spread">
+            <span class="muted hint">{remote ? "" : "Nothing leaves this computer"}</span>
+            {running ? (
+              <StopButton tabId={tab.id} />
+            ) : (
+              <button type="submit" class="primary with-icon">
+                Run <Icon name="arrow" />
+              </button>
+            )}
+          </div>
+        </form>
+        <div role="alert" class="alerts">
+          {remote && <Note tone="warn">Page text leaves this machine: it is sent to {remote}.</Note>}
+          {[problem, refusal].map(
+            (text) =>
+              text && (
+                <Note key={text} tone="bad">
+                  <Advice text={text} />
+                </Note>
+              ),
+          )}
+        </div>
+        {run && <RunProgress run={run} />}
+        {elsewhere.map((other) => (
+          <section key={other.tabId} class="spread elsewhere">
+            <button type="button" class="quiet" onClick={() => askWorker({ method: "show_card", tabId: other.tabId })}>
+              {other.phase === "waiting" ? "Waiting for you in another tab" : "Working in another tab"}: {other.goal}
+            </button>
+            <StopButton tabId={other.tabId} />
+          </section>
+        ))}
+        {!running && <Recent goals={recentGoals} pick={fill} />}
+      </main>
+      <SiteChoice origin={originOf(tab.url)} sites={sites} />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+/** A screen's line to the worker, and to the stored preferences. */
+
+import { useEffect, useState } from "preact/hooks";
+import { type FromPanel, PANEL_PORT, type PanelCall, type PanelState, type ToPanel } from "../shared/panel";
+import { DEFAULT_PREFERENCES, type Preferences, watchPreferences } from "../shared/preferences";
+
+const RECONNECT_MS = 200;
+
+let latest: PanelState = {
+  host: { state: "connecting", problem: "", model: null, version: null },
+  runs: [],
+  settings: null,
+  models: null,
+  pull: null,
+};
+const watchers = new Set<(state: PanelState) => void>();
+const pending = new Map<number, (error: string | null) => void>();
+let lastId = 0;
+let port: chrome.runtime.Port | null = null;
+
+function connect(): chrome.runtime.Port {
+  if (port) return port;
+  port = chrome.runtime.connect({ name: PANEL_PORT });
+  port.onMessage.addListener((message: ToPanel) => {
+    if ("replyTo" in message) {
+      pending.get(message.replyTo)?.(message.error);
+      pending.delete(message.replyTo);
+      return;
+    }
+    latest = message.state;
+    for (const watcher of watchers) watcher(latest);
+  });
+  port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    port = null;
+    for (const reply of pending.values()) reply("The browser restarted Tabhand: please try again.");
+    pending.clear();
+    setTimeout(connect, RECONNECT_MS);
+  });
+  return port;
+}
+
+/** Resolves with what went wrong, as a sentence, or with null. */
+export function askWorker(call: PanelCall): Promise<string | null> {
+  const id = ++lastId;
+  connect().postMessage({ id, call } satisfies FromPanel);
+  return new Promise((resolve) => pending.set(id, resolve));
+}
+
+export function useWorkerState(): PanelState {
+  const [state, setState] = useState(latest);
+  useEffect(() => {
+    connect();
+    watchers.add(setState);
+    setState(latest);
+    return () => void watchers.delete(setState);
+  }, []);
+  return state;
+}
+
+export function usePreferences(): Preferences {
+  const [preferences, setPreferences] = useState(DEFAULT_PREFERENCES);
+  useEffect(() => watchPreferences(setPreferences), []);
+  return preferences;
+}
+
+/** The keys that the user has bound to one of the extension's commands, if any. */
+export function useShortcut(command: "_execute_action" | "stop"): string {
+  const [keys, setKeys] = useState("");
+  useEffect(() => {
+    void chrome.commands.getAll().then((all) => setKeys(all.find(({ name }) => name === command)?.shortcut ?? ""));
+  }, [command]);
+  return keys;
+}

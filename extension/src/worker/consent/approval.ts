@@ -1,0 +1,179 @@
+/** The only way from a host's request to input in a page: check it, weigh it, get consent, then act. */
+
+import type { Wiring } from "../../shared/card";
+import type { Act, Action, ActResult, Effect, Element } from "../../shared/protocol.gen";
+import { originOf, ruleFor, type SiteRules } from "../../shared/sites";
+import { callFrame, FrameGone } from "../frames";
+import { Refusal } from "../refusal";
+import type { Reading, Run } from "../run/run";
+import { currentRules, siteBlocked } from "../run/tabs";
+import { abortable } from "../waiting";
+import { prompt, spotOf } from "./prompt";
+import { elementAt, flawIn, openersOf } from "./requests";
+import { CARRIES_TEXT, riskOf } from "./risk";
+import { asText, describe } from "./wording";
+
+const ANSWER_MS = 120_000;
+const CHANGED: ActResult = { verdict: "stale", detail: "The page changed before the step could be taken." };
+
+/** What a card, or a standing grant, is asked to cover. */
+interface Proposal {
+  reading: Reading;
+  actions: Action[];
+  /** The elements that it names, and those that must be opened to reach them. */
+  elements: Element[];
+  /** The tab's origin first, then those of the elements' frames. */
+  origins: string[];
+}
+
+function propose(reading: Reading, actions: Action[]): Proposal {
+  const { page, targets } = reading.snapshot;
+  const named = actions
+    .flatMap(({ index, to_index }) => [index, to_index])
+    .flatMap((index) => elementAt(page, index) ?? []);
+  const elements = named.flatMap((element) => [...openersOf(page, element), element]);
+  const frames = elements.map(({ index }) => targets.get(index)?.origin ?? "null");
+  const origins = [...new Set([reading.origin, ...frames.map((origin) => originOf(origin) ?? "null")])];
+  return { reading, actions, elements, origins };
+}
+
+async function readWiring({ reading, elements }: Proposal): Promise<Map<number, Wiring>> {
+  const wiring = new Map<number, Wiring>();
+  const targetOf = ({ index }: Element) => reading.snapshot.targets.get(index);
+  for (const [documentId, inFrame] of Map.groupBy(elements, (element) => targetOf(element)?.documentId)) {
+    const nodes = inFrame.map((element) => targetOf(element)?.node ?? "");
+    const found = await callFrame({ tabId: reading.tabId, documentId }, "wiring", nodes);
+    inFrame.forEach(({ index }, at) => {
+      if (found[at]) wiring.set(index, found[at]);
+    });
+  }
+  return wiring;
+}
+
+/** Text that the user did not write may have been read on another site. */
+function carriesText(run: Run, { operation, value, value_kind = "text" }: Action): boolean {
+  if (!["type", "select"].includes(operation) || value_kind !== "text" || run.originsRead.size < 2)
+    return false;
+  const text = (value ?? "").toLowerCase();
+  const isOption = operation === "select" && text.length < 40;
+  return !isOption && !run.said.some((said) => said.toLowerCase().includes(text));
+}
+
+async function warningFor(run: Run, proposal: Proposal): Promise<string | null> {
+  const wiring = await readWiring(proposal);
+  const { page } = proposal.reading.snapshot;
+  const warnings = proposal.actions.map((action) =>
+    carriesText(run, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
+  );
+  return warnings.find((warning) => warning !== null) ?? null;
+}
+
+/** A blocked site is neither worked in nor opened. */
+function blockedOrigin(
+  { reading, actions, elements, origins }: Proposal,
+  rules: SiteRules,
+): string | undefined {
+  const addresses = [
+    ...actions.map(({ operation, value }) => (operation === "open_url" ? value : null)),
+    ...elements.map(({ href }) => href),
+  ];
+  const base = reading.origin;
+  const destinations = addresses.flatMap(
+    (to) => (to && URL.canParse(to, base) && originOf(new URL(to, base).href)) || [],
+  );
+  return [...origins, ...destinations].find((origin) => ruleFor(rules, origin) === "block");
+}
+
+/** Null if the user approves, and otherwise what to tell the host. */
+async function seekApproval(
+  run: Run,
+  { reading, actions, origins }: Proposal,
+  warning: string | null,
+  offerRun: boolean,
+): Promise<ActResult | null> {
+  const { page } = reading.snapshot;
+  const lines = actions.map((action) => describe(page, action));
+  const spots = actions.flatMap(({ index, to_index }, at) =>
+    [index, to_index]
+      .flatMap((each) => elementAt(page, each) ?? [])
+      .flatMap((element) => spotOf(reading, element, actions.length > 1 ? at + 1 : null)),
+  );
+  const where = { goal: run.goal, site: reading.origin, frames: origins.slice(1) };
+  const view = { kind: "approve", lines, warning, offerRun, ...where } as const;
+  run.show("waiting", asText(lines));
+  const { tabId, documentId } = reading;
+  const { choice } = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
+  run.signal.throwIfAborted();
+  if (choice === "approve_run") for (const origin of origins) run.granted.add(origin);
+  if (choice === "approve" || choice === "approve_run") return null;
+  if (choice === "navigated") return CHANGED;
+  await run.halt(new Refusal("stopped", "The card was not approved, which ends the run."));
+  if (choice === "deny") return { verdict: "denied" };
+  return {
+    verdict: "unanswered",
+    detail: "The card was not answered in two minutes, so nothing more was done.",
+  };
+}
+
+async function perform(run: Run, { reading, actions }: Proposal): Promise<ActResult> {
+  const { snapshot } = reading;
+  const effects: Effect[] = [];
+  if (!(await run.isCurrent(reading))) return CHANGED;
+  for (const action of actions) {
+    if (effects.length && run.signal.aborted) break;
+    run.signal.throwIfAborted();
+    run.show("acting", asText([describe(snapshot.page, action)]));
+    const result = await run.driver.perform(snapshot, action).catch((error): Effect => {
+      if (!run.signal.aborted) console.error(error);
+      return { outcome: "unknown", detail: "The step was cut off." };
+    });
+    if ("stale" in result)
+      return { verdict: effects.length ? "acted" : "stale", detail: result.stale, effects };
+    effects.push(result);
+    if (result.outcome !== "done" || result.navigated || run.driver.dialog !== null) break;
+  }
+  return { verdict: "acted", effects };
+}
+
+export async function actWithConsent(run: Run, { table, actions }: Act): Promise<ActResult> {
+  const { reading } = run;
+  if (!reading || reading.snapshot.page.table !== table || run.driver.dialog !== null) {
+    return {
+      verdict: "stale",
+      detail: "The step cites a table that is not the latest, or was already used.",
+    };
+  }
+  const flaw = flawIn(reading.snapshot.page, actions, run.goal);
+  if (flaw) return { verdict: "refused", detail: `The extension refused the step: ${flaw}.` };
+  // A table serves one request, so no approval can be used twice.
+  run.reading = null;
+
+  const proposal = propose(reading, actions);
+  const refusedBy = (rules: SiteRules): ActResult | null => {
+    const blocked = blockedOrigin(proposal, rules);
+    return blocked ? { verdict: "refused", detail: siteBlocked(blocked).message } : null;
+  };
+  const rules = await currentRules();
+  const refusal = refusedBy(rules);
+  if (refusal) return refusal;
+  let warning: string | null;
+  try {
+    warning = await abortable(warningFor(run, proposal), run.signal);
+  } catch (error) {
+    if (error instanceof FrameGone) return CHANGED;
+    throw error;
+  }
+  const consequential = warning !== null;
+  const alwaysAsk = proposal.origins.some((origin) => origin === "null" || ruleFor(rules, origin) === "ask");
+  const granted = proposal.origins.every(
+    (origin) => run.granted.has(origin) || ruleFor(rules, origin) === "allow",
+  );
+  if (granted && !alwaysAsk && !consequential) return perform(run, proposal);
+
+  const asked = performance.now();
+  const withheld = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
+  const waited_ms = Math.round(performance.now() - asked);
+  // The user may have blocked the site while the card waited.
+  const result = withheld ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
+  return { ...result, consequential, waited_ms };
+}

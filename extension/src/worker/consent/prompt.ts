@@ -1,0 +1,126 @@
+/** Puts a card to the user: in the page where it can be seen there, and otherwise in a window. */
+
+import type { CardAnswer, CardView } from "../../shared/card";
+import type { Element } from "../../shared/protocol.gen";
+import type { Reading } from "../run/run";
+import { isShowing } from "../run/tabs";
+import { openersOf } from "./requests";
+import { type Card, type Spot, Surface } from "./surface";
+
+export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdrawn" };
+
+const prompts = new Set<Prompt>();
+
+export async function showWaitingCard(tabId: number): Promise<void> {
+  await [...prompts].find((prompt) => prompt.card.tabId === tabId)?.bringForward();
+}
+
+/** Where to highlight an element. One that is tucked away is shown by what opens it. */
+export function spotOf({ snapshot }: Reading, element: Element, number: number | null): Spot[] {
+  const shown = openersOf(snapshot.page, element)[0] ?? element;
+  const target = snapshot.targets.get(shown.index);
+  if (!target) return [];
+  const [left = 0, top = 0, width = 0, height = 0] = shown.box ?? [];
+  const { node, frameId, documentId } = target;
+  return [{ node, frameId, documentId, number, box: shown.box ? { left, top, width, height } : null }];
+}
+
+function isOffered(view: CardView, answer: CardAnswer): boolean {
+  switch (answer.choice) {
+    case "deny":
+      return true;
+    case "approve":
+      return view.kind === "approve";
+    case "approve_run":
+      return view.kind === "approve" && view.offerRun;
+    case "pick":
+      return view.kind === "choose" && view.lines[answer.position] !== undefined;
+    case "value":
+      return view.kind === "value";
+    case "continue":
+      return view.kind === "hand_over";
+  }
+}
+
+class Prompt {
+  private surface: Surface | null = null;
+  private pageIsUnsafe: boolean;
+  private ended = false;
+  /** Moves between page and window happen one after the other. */
+  private moving: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly card: Card,
+    private readonly settle: (outcome: Outcome) => void,
+  ) {
+    this.pageIsUnsafe = card.documentId === null;
+  }
+
+  readonly place = (): void => {
+    this.moving = this.moving.then(() => this.move()).catch(() => this.settle({ choice: "navigated" }));
+  };
+
+  readonly onCommitted = ({ tabId, frameId }: { tabId: number; frameId: number }): void => {
+    const concerned = frameId === 0 || this.card.spots.some((spot) => spot.frameId === frameId);
+    if (tabId === this.card.tabId && concerned) this.settle({ choice: "navigated" });
+  };
+
+  async bringForward(): Promise<void> {
+    await this.surface?.bringForward();
+  }
+
+  async close(): Promise<void> {
+    this.ended = true;
+    await this.surface?.close();
+  }
+
+  private async move(): Promise<void> {
+    const { tabId, documentId } = this.card;
+    const [showing, frame] = await Promise.all([
+      isShowing(tabId),
+      chrome.webNavigation.getFrame({ tabId, frameId: 0 }),
+    ]);
+    if (documentId && frame?.documentId !== documentId) return this.settle({ choice: "navigated" });
+    const kind = showing && !this.pageIsUnsafe ? "page" : "window";
+    if (this.surface?.kind === kind) return;
+    await this.surface?.close();
+    if (this.ended) return;
+    this.surface = new Surface(kind, this.card, {
+      answer: (answer) => isOffered(this.card.view, answer) && this.settle(answer),
+      lost: () => {
+        if (kind === "window") return this.settle({ choice: "deny" });
+        this.pageIsUnsafe = true;
+        this.place();
+      },
+    });
+    const { focused } = await chrome.windows.get((await chrome.tabs.get(tabId)).windowId);
+    if (!this.ended) await this.surface.open(showing && focused && this.card.view.kind !== "hand_over");
+  }
+}
+
+/** The card is gone from the page by the time this resolves. Silence is never a yes. */
+export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal): Promise<Outcome> {
+  let settle: (outcome: Outcome) => void = () => {};
+  const outcome = new Promise<Outcome>((resolve) => {
+    settle = resolve;
+  });
+  if (signal.aborted) return { choice: "withdrawn" };
+  const current = new Prompt(card, settle);
+  const withdraw = () => settle({ choice: "withdrawn" });
+  const timer = setTimeout(() => settle({ choice: "silence" }), timeoutMs);
+  prompts.add(current);
+  signal.addEventListener("abort", withdraw);
+  chrome.webNavigation.onCommitted.addListener(current.onCommitted);
+  chrome.tabs.onActivated.addListener(current.place);
+  current.place();
+  try {
+    return await outcome;
+  } finally {
+    clearTimeout(timer);
+    prompts.delete(current);
+    signal.removeEventListener("abort", withdraw);
+    chrome.webNavigation.onCommitted.removeListener(current.onCommitted);
+    chrome.tabs.onActivated.removeListener(current.place);
+    await current.close();
+  }
+}

@@ -1,0 +1,108 @@
+/** Cards that ask the user to choose, to give a value, or to take over for a moment. They grant nothing. */
+
+import type { CardView } from "../../shared/card";
+import type { Answer, Page, Question } from "../../shared/protocol.gen";
+import { originOf } from "../../shared/sites";
+import { Refusal } from "../refusal";
+import type { Reading, Run } from "../run/run";
+import { sleep } from "../waiting";
+import { type Outcome, prompt, spotOf } from "./prompt";
+import { elementAt } from "./requests";
+import type { Card } from "./surface";
+import { describeCandidate } from "./wording";
+
+const ANSWER_MS = 120_000;
+const HAND_OVER_MS = 600_000;
+const WATCH_MS = 500;
+const MAX_CANDIDATES = 12;
+const MAX_TEXT = 1000;
+
+function badQuestion(flaw: string): Refusal {
+  return new Refusal("bad_request", `The extension refused the question: ${flaw}.`);
+}
+
+function secretFields(page: Page): string[] {
+  const fields = page.elements?.filter(({ secret, state = "ready" }) => secret && state === "ready") ?? [];
+  return fields.map(({ node }) => node ?? "");
+}
+
+/** A test for the obstacle being gone, or null where only the user can say so. */
+function obstacleGone(run: Run, reading: Reading | null): (() => Promise<boolean>) | null {
+  if (run.driver.dialog !== null) return async () => run.driver.dialog === null;
+  // The dialog that was last observed has been answered already.
+  if (!reading) return async () => true;
+  const before = reading.snapshot.page;
+  if (!before.obstacle && !secretFields(before).length) return null;
+  return async () => {
+    const page = (await run.read([]))?.snapshot.page;
+    return page !== undefined && (before.obstacle ? !page.obstacle : !secretFields(page).length);
+  };
+}
+
+async function handOver(run: Run, card: Card, reading: Reading | null): Promise<Outcome> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([run.signal, over.signal]);
+  const isGone = obstacleGone(run, reading);
+  const watch = async () => {
+    do await sleep(WATCH_MS);
+    while (!signal.aborted && !(await isGone?.()));
+  };
+  // If the page can no longer be read, the host's next look at it will say why.
+  if (isGone) void Promise.allSettled([watch()]).then(() => over.abort());
+  const outcome = await prompt(card, HAND_OVER_MS, signal).finally(() => over.abort());
+  return ["withdrawn", "navigated"].includes(outcome.choice) ? { choice: "continue" } : outcome;
+}
+
+async function cardFor(run: Run, question: Question): Promise<Card> {
+  const { reading, tabId } = run;
+  const { kind, candidates = [] } = question;
+  const text = String(question.text).slice(0, MAX_TEXT);
+  if (candidates.length && reading?.snapshot.page.table !== question.table) {
+    throw badQuestion("its table is not the latest");
+  }
+  const shown = candidates.slice(0, MAX_CANDIDATES).map((index, at) => {
+    const element = reading && elementAt(reading.snapshot.page, index);
+    if (!element) throw badQuestion("it names an element that was not offered");
+    return {
+      line: describeCandidate(reading.snapshot.page, element),
+      spots: spotOf(reading, element, kind === "choose" ? at + 1 : null),
+      element,
+    };
+  });
+  if (kind === "choose" && !shown.length) throw badQuestion("it offers nothing to choose");
+  if (kind === "value" && shown.some(({ element }) => element.secret))
+    throw badQuestion("it asks for a secret");
+
+  const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 });
+  const frames = [...new Set(shown.flatMap(({ element }) => element.frame_origin || []))];
+  const common = { goal: run.goal, site: originOf(frame?.url ?? "") ?? "", frames, text };
+  const view: CardView =
+    kind === "choose" ? { kind, lines: shown.map(({ line }) => line), ...common } : { kind, ...common };
+  const documentId = run.driver.dialog === null ? (reading?.documentId ?? frame?.documentId ?? null) : null;
+  return { tabId, documentId, view, spots: shown.flatMap(({ spots }) => spots) };
+}
+
+export async function askUser(run: Run, question: Question): Promise<Answer> {
+  if (!["choose", "value", "hand_over"].includes(question?.kind)) throw badQuestion("its kind is unknown");
+  const card = await cardFor(run, question);
+  const asked = performance.now();
+  run.show("waiting", String(question.text).slice(0, MAX_TEXT));
+  const outcome =
+    question.kind === "hand_over"
+      ? await handOver(run, card, run.reading)
+      : await prompt(card, ANSWER_MS, run.signal);
+  run.signal.throwIfAborted();
+  const waited_ms = Math.round(performance.now() - asked);
+  switch (outcome.choice) {
+    case "continue":
+      return { verdict: "answered", waited_ms };
+    case "pick":
+      return { verdict: "answered", index: question.candidates?.[outcome.position], waited_ms };
+    case "value":
+      run.said.push(outcome.text);
+      return { verdict: "answered", text: outcome.text, waited_ms };
+    default:
+      await run.halt(new Refusal("stopped", "The question was not answered, which ends the run."));
+      return { verdict: outcome.choice === "deny" ? "denied" : "unanswered", waited_ms };
+  }
+}

@@ -1,0 +1,142 @@
+/** Says in plain words what an action will do. The extension writes these, never the host. */
+
+import type { Line, Phrase } from "../../shared/card";
+import type { Action, Element, Page } from "../../shared/protocol.gen";
+import { elementAt, isToggle, openersOf } from "./requests";
+
+const NAME_LENGTH = 90;
+const CONTEXT_LENGTH = 140;
+const ROLE_NOUNS: Record<string, string> = {
+  textbox: "field",
+  searchbox: "search box",
+  combobox: "list",
+  listbox: "list",
+  spinbutton: "number field",
+  menuitem: "menu item",
+  treeitem: "item",
+  clickable: "element",
+  scroller: "pane",
+};
+
+/** Control and direction characters could hide or reorder what the card says. */
+function plain(text: string, length: number): string {
+  const letters = [...text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ").trim()];
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : letters.join("");
+}
+
+function named(element: Element | undefined): Phrase {
+  const name = plain(element?.name || element?.placeholder || element?.hint || "", NAME_LENGTH);
+  const noun = element ? (ROLE_NOUNS[element.role] ?? element.role) : "element";
+  return name ? { text: name, kind: "name" } : { text: `the highlighted ${noun}` };
+}
+
+/** A value is shown whole, since it is what gets sent. */
+function valued(text: string): Phrase {
+  return { text: text.replace(/\p{Bidi_Control}/gu, "\ufffd"), kind: "value" };
+}
+
+function sentence(words: TemplateStringsArray, ...parts: (Phrase | Phrase[] | string)[]): Phrase[] {
+  return words
+    .flatMap((text, at) => [text, parts[at] ?? []].flat())
+    .map((part) => (typeof part === "string" ? { text: part } : part))
+    .filter((phrase) => phrase.text);
+}
+
+/** A date is spelled out, so that the user sees which day "next Friday" came to. */
+function spelled({ value, value_kind }: Action): string {
+  const date = new Date(`${value}T12:00`);
+  if (value_kind !== "date" || Number.isNaN(date.getTime())) return value ?? "";
+  return date.toLocaleDateString("en-GB", { dateStyle: "full" });
+}
+
+function typing(action: Action, element: Element | undefined): Phrase[] {
+  const [value, field] = [valued(spelled(action)), named(element)];
+  const then = action.enter ? " and press Enter" : "";
+  if (!action.value) return sentence`clear ${field}${then}`;
+  if (action.append) return sentence`add ${value} to ${field}${then}`;
+  if (element?.value || element?.role === "slider") return sentence`set ${field} to ${value}${then}`;
+  return sentence`type ${value} into ${field}${then}`;
+}
+
+function clicking(action: Action, element: Element | undefined): Phrase[] {
+  if (!element || !isToggle(element)) return sentence`click ${named(element)}`;
+  const on = action.checked ?? !element.checked;
+  if (element.role.endsWith("radio")) return sentence`choose ${named(element)}`;
+  if (element.role === "switch") return sentence`turn ${on ? "on" : "off"} ${named(element)}`;
+  return sentence`${on ? "tick" : "untick"} ${named(element)}`;
+}
+
+function gesture(page: Page, action: Action, element: Element | undefined): Phrase[] {
+  const [it, value] = [named(element), valued(action.value ?? "")];
+  switch (action.operation) {
+    case "click":
+      return clicking(action, element);
+    case "double_click":
+      return sentence`double-click ${it}`;
+    case "hover":
+      return sentence`point at ${it}`;
+    case "type":
+      return typing(action, element);
+    case "select":
+      return action.checked === false
+        ? sentence`take ${value} out of ${it}`
+        : sentence`choose ${value} in ${it}`;
+    case "press":
+      return element ? sentence`press ${value} on ${it}` : sentence`press ${value}`;
+    case "scroll": {
+      const way = ["top", "bottom"].includes(value.text) ? `to the ${value.text}` : value.text;
+      return element ? sentence`scroll ${way} in ${it}` : sentence`scroll ${way}`;
+    }
+    case "drag":
+      return sentence`drag ${it} onto ${named(elementAt(page, action.to_index))}`;
+    case "upload":
+      return sentence`open the file picker of ${it}, for you to choose a file`;
+    case "wait":
+      return sentence`wait for the page`;
+    case "back":
+      return sentence`go back a page`;
+    case "reload":
+      return sentence`reload the page`;
+    case "open_url":
+      return sentence`go to ${value}`;
+  }
+}
+
+function contextOf(page: Page, element: Element | undefined): string {
+  if (!element) return "";
+  const row = page.rows?.find(({ id }) => id === element.row)?.text;
+  const places: [string, string | null | undefined][] = [
+    ["Row", row],
+    ["Dialog", element.dialog],
+    ["Group", element.group],
+    ["Under", element.section],
+  ];
+  const [kind, text] = places.find(([, text]) => text && text !== element.name) ?? [];
+  return text ? `${kind}: ${plain(text.replaceAll("\t", " · "), CONTEXT_LENGTH)}` : "";
+}
+
+function capitalised([first, ...rest]: Phrase[]): Phrase[] {
+  if (!first) return [];
+  return [first.kind ? first : { text: first.text.replace(/^./, (letter) => letter.toUpperCase()) }, ...rest];
+}
+
+export function describe(page: Page, action: Action): Line {
+  const element = elementAt(page, action.index);
+  const openers = element ? openersOf(page, element) : [];
+  const opening = openers.flatMap((opener, at) => sentence`${at ? " › " : "open "}${named(opener)}`);
+  const phrases = gesture(page, action, element);
+  return {
+    phrases: capitalised(openers.length ? sentence`${opening}, then ${phrases}` : phrases),
+    context: contextOf(page, element),
+  };
+}
+
+export function describeCandidate(page: Page, element: Element): Line {
+  return { phrases: capitalised([named(element)]), context: contextOf(page, element) };
+}
+
+export function asText(lines: Line[]): string {
+  if (lines.length > 1) return `Fill in ${lines.length} fields`;
+  const phrases = lines[0]?.phrases ?? [];
+  return phrases.map(({ text, kind }) => (kind ? `“${plain(text, NAME_LENGTH)}”` : text)).join("");
+}

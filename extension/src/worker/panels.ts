@@ -1,0 +1,104 @@
+/** Serves the popup, the options page and the welcome page. */
+
+import type { FromPanel, PanelCall, ToPanel } from "../shared/panel";
+import { readPreferences, writePreferences } from "../shared/preferences";
+import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
+import { showWaitingCard } from "./consent/prompt";
+import { mayHoldSecret } from "./goal-privacy";
+import type { HostLink } from "./host/link";
+import { failureOf } from "./refusal";
+import { checkGoal, stopRuns, tabBusy } from "./run/runs";
+import { admit, currentRules, findTab } from "./run/tabs";
+import { changeView, endView, onChange, openView, state, update, viewOf } from "./state";
+
+const RECENT_GOALS = 8;
+
+async function remember(goal: string): Promise<void> {
+  if (mayHoldSecret(goal)) return;
+  const others = (await readPreferences()).recentGoals.filter((other) => other !== goal);
+  await writePreferences({ recentGoals: [goal, ...others].slice(0, RECENT_GOALS) });
+}
+
+async function start(host: HostLink, goal: string, tabId: number): Promise<void> {
+  checkGoal(goal);
+  const [tab, rules] = await Promise.all([findTab({ tab_id: tabId }), currentRules()]);
+  admit(tab.url ?? "", rules);
+  if ((viewOf(tabId)?.phase ?? "ended") !== "ended") throw tabBusy();
+  const view = openView(tabId, goal);
+  view.awaited = true;
+  host
+    .request<RunResult>({ method: "start", goal, tab_id: tabId }, null)
+    .catch((error): RunResult => ({ status: "error", reason: failureOf(error).message }))
+    .then((result) => {
+      view.awaited = false;
+      if (!view.result) endView(view, result);
+    });
+  // A full disk must not stop the run.
+  remember(goal).catch(() => {});
+}
+
+export function stop(host: HostLink, tabId: number | null): void {
+  for (const run of stopRuns(tabId)) host.request({ method: "stop", run }).catch(() => {});
+}
+
+/** The command line can change the settings too, so they are read afresh whenever they matter. */
+export async function refreshSettings(host: HostLink): Promise<void> {
+  update({ settings: await host.request<Settings>({ method: "read_settings" }) });
+}
+
+async function pullModel(host: HostLink, name: string): Promise<void> {
+  update({ pull: { name, done_bytes: 0, total_bytes: 0 } });
+  try {
+    update({ models: await host.request<ModelList>({ method: "pull_model", name }, null) });
+  } finally {
+    update({ pull: null });
+  }
+}
+
+async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
+  switch (call.method) {
+    case "warm":
+      return Promise.all([refreshSettings(host), host.warm()]);
+    case "start":
+      return start(host, call.goal.trim(), call.tabId);
+    case "stop":
+      return stop(host, call.tabId);
+    case "show_card":
+      return showWaitingCard(call.tabId);
+    case "seen": {
+      const view = viewOf(call.tabId);
+      return view?.result && changeView(view, { seen: true });
+    }
+    case "list_models":
+      await refreshSettings(host);
+      return update({ models: await host.request<ModelList>({ method: "list_models" }) });
+    case "pull_model":
+      return pullModel(host, call.name);
+    case "write_settings":
+      return update({ settings: await host.request<Settings>(call) });
+  }
+}
+
+/** The caller has checked that the port comes from one of the extension's own pages. */
+export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
+  let open = true;
+  const send = (message: ToPanel) => {
+    try {
+      if (open) port.postMessage(message);
+    } catch {
+      // The popup closed, and the news is still on its way.
+    }
+  };
+  const unsubscribe = onChange(() => send({ state }));
+  port.onDisconnect.addListener(() => {
+    open = false;
+    unsubscribe();
+  });
+  port.onMessage.addListener(({ id, call }: FromPanel) => {
+    serve(host, call).then(
+      () => send({ replyTo: id, error: null }),
+      (error) => send({ replyTo: id, error: failureOf(error).message }),
+    );
+  });
+  send({ state });
+}

@@ -1,0 +1,155 @@
+/** One run's hold on its tab: what it last read, what the user has granted, and whether it may go on. */
+
+import type { RunView } from "../../shared/panel";
+import type { Page } from "../../shared/protocol.gen";
+import { redactText, redactUrl, wellFormed } from "../../shared/redact";
+import type { TabDriver } from "../act/driver";
+import { FrameGone } from "../frames";
+import { Refusal } from "../refusal";
+import { observeTab, type Snapshot } from "../see/observe";
+import { changeView } from "../state";
+import { abortable, sleep, within } from "../waiting";
+import { admit, currentRules, tabClosed } from "./tabs";
+
+const READ_MS = 30_000;
+const READ_ATTEMPTS = 20;
+const POLL_MS = 100;
+
+/** A table, and the document that it was read from. */
+export interface Reading {
+  snapshot: Snapshot;
+  tabId: number;
+  documentId: string;
+  origin: string;
+}
+
+export class Run {
+  /** The origins on which the user pressed Approve run. */
+  readonly granted = new Set<string>();
+  /** Every origin whose text the host has been given. */
+  readonly originsRead = new Set<string>();
+  /** What the user has written: the goal, and answers to questions. */
+  readonly said: string[];
+  /** The latest reading, until an action or a question spends it. */
+  reading: Reading | null = null;
+  private lastPage: Page | null = null;
+  private busy = false;
+  private closed: Promise<void> | null = null;
+
+  constructor(
+    readonly goal: string,
+    readonly view: RunView,
+    readonly driver: TabDriver,
+    private readonly life: AbortController,
+  ) {
+    this.said = [goal];
+  }
+
+  get signal(): AbortSignal {
+    return this.life.signal;
+  }
+
+  get tabId(): number {
+    return this.driver.tabId;
+  }
+
+  /** From here on every request is refused with this reason, whatever the host makes of it. */
+  halt(reason: Refusal): Promise<void> {
+    this.life.abort(reason);
+    this.reading = null;
+    this.closed ??= this.driver.close().catch(() => {});
+    return this.closed;
+  }
+
+  show(phase: RunView["phase"], current = ""): void {
+    if (this.view.phase !== "ended") changeView(this.view, { phase, current, tabId: this.tabId });
+  }
+
+  /** One request at a time, so no input is ever sent while a card waits. */
+  async exclusively<T>(work: () => Promise<T>): Promise<T> {
+    this.signal.throwIfAborted();
+    if (this.busy) throw new Refusal("busy", "The run is still busy with the request before.");
+    this.busy = true;
+    try {
+      return await work();
+    } catch (error) {
+      await chrome.tabs.get(this.tabId).catch(() => this.halt(tabClosed()));
+      this.signal.throwIfAborted();
+      throw error;
+    } finally {
+      this.busy = false;
+      if (this.view.phase !== "thinking") this.show("thinking");
+    }
+  }
+
+  async observe(words: string[]): Promise<Page> {
+    this.reading = null;
+    const reading = await this.read(words);
+    if (!reading) return this.pageBehindDialog();
+    const { page, targets } = reading.snapshot;
+    this.reading = reading;
+    this.lastPage = page;
+    this.originsRead.add(reading.origin);
+    for (const { origin } of targets.values()) this.originsRead.add(origin);
+    return page;
+  }
+
+  /** Null while a dialog of the page's blocks the tab: a call into it would hang until that is answered. */
+  async read(words: string[]): Promise<Reading | null> {
+    let poll: number | undefined;
+    const dialog = new Promise<null>((resolve) => {
+      poll = self.setInterval(() => this.driver.dialog !== null && resolve(null), POLL_MS);
+    });
+    const reading = within(READ_MS, Promise.race([this.readSteadily(words), dialog]));
+    const result = await abortable(reading, this.signal).finally(() => clearInterval(poll));
+    if (result !== undefined) return result;
+    throw new Refusal(
+      "timeout",
+      "The page does not respond. If it shows a dialog, answer that and run again.",
+    );
+  }
+
+  async isCurrent({ tabId, documentId }: Reading): Promise<boolean> {
+    const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+    return tabId === this.tabId && frame?.documentId === documentId;
+  }
+
+  private async readSteadily(words: string[]): Promise<Reading | null> {
+    for (let attempt = 0; attempt < READ_ATTEMPTS && !this.signal.aborted; attempt++) {
+      if (this.driver.dialog === null) await this.driver.ready();
+      if (this.driver.dialog !== null) return null;
+      const reading = await this.readOnce(words);
+      if (reading) return reading;
+      await sleep(POLL_MS);
+    }
+    throw new Refusal(
+      "restricted_page",
+      "The page can't be read: it keeps reloading, or is closed to extensions.",
+    );
+  }
+
+  private async readOnce(words: string[]): Promise<Reading | null> {
+    const { tabId } = this;
+    const [frame, rules] = await Promise.all([
+      chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null),
+      currentRules(),
+    ]);
+    if (!frame?.url) return null;
+    const origin = admit(frame.url, rules);
+    try {
+      const snapshot = await observeTab(tabId, words, this.driver.cdp);
+      const reading = { snapshot, tabId, documentId: frame.documentId, origin };
+      return (await this.isCurrent(reading)) ? reading : null;
+    } catch (error) {
+      if (!(error instanceof FrameGone)) throw error;
+      if (/error page/.test(error.message)) throw new Refusal("restricted_page", "The page failed to load.");
+      return null;
+    }
+  }
+
+  private async pageBehindDialog(): Promise<Page> {
+    const last = this.lastPage ?? { url: redactUrl((await chrome.tabs.get(this.tabId)).url ?? "") };
+    const text = wellFormed(redactText(this.driver.dialog ?? "", null).slice(0, 500));
+    return { ...last, table: crypto.randomUUID(), obstacle: { kind: "dialog", text } };
+  }
+}
