@@ -68,7 +68,9 @@ export function usePreferences(): Preferences {
 export function useShortcut(command: "_execute_action" | "stop"): string {
   const [keys, setKeys] = useState("");
   useEffect(() => {
-    void chrome.commands.getAll().then((all) => setKeys(all.find(({ name }) => name === command)?.shortcut ?? ""));
+    void chrome.commands
+      .getAll()
+      .then((all) => setKeys(all.find(({ name }) => name === command)?.shortcut ?? ""));
   }, [command]);
   return keys;
 }

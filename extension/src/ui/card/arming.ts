@@ -42,7 +42,11 @@ export class Arming {
     setInterval(() => this.review(), POLL_MS);
     document.addEventListener("visibilitychange", () => this.review());
     addEventListener("pointerdown", () => this.notePress(), true);
-    addEventListener("keydown", (event) => event.repeat && event.key !== "Tab" && event.preventDefault(), true);
+    addEventListener(
+      "keydown",
+      (event) => event.repeat && event.key !== "Tab" && event.preventDefault(),
+      true,
+    );
   }
 
   /** Whether this click approves. One made by a key or a screen reader has a `detail` of 0. */
@@ -59,7 +63,8 @@ export class Arming {
 
   private note(entries: IntersectionObserverEntry[]): void {
     for (const entry of entries) {
-      this.unobstructed = (entry as { isVisible?: boolean }).isVisible === true && entry.intersectionRatio >= WHOLE;
+      this.unobstructed =
+        (entry as { isVisible?: boolean }).isVisible === true && entry.intersectionRatio >= WHOLE;
       if (!this.unobstructed) this.seenSince = null;
     }
     this.review();

@@ -29,7 +29,10 @@ function draw(armed: boolean): void {
   if (!shown) return;
   const approve: CardProps["approve"] = (choice, click) => arming?.accepts(click) && answer({ choice });
   const showTab = inWindow ? () => send({ type: "show_tab" }) : undefined;
-  render(<Card view={shown.view} armed={armed} answer={answer} approve={approve} showTab={showTab} />, document.body);
+  render(
+    <Card view={shown.view} armed={armed} answer={answer} approve={approve} showTab={showTab} />,
+    document.body,
+  );
 }
 
 function startArming(): void {

@@ -50,11 +50,16 @@ function SiteChoice({ origin, sites }: { origin: string | null; sites: SiteRules
   const site = <b>{siteName(origin)}</b>;
   if (rule === "block") return <footer>You have blocked {site} in the options.</footer>;
   if (rule === "ask") return <footer>Every step on {site} asks, as set in the options.</footer>;
-  if (rule && !sites[origin]) return <footer>Harmless steps on {site} need no card, as set in the options.</footer>;
+  if (rule && !sites[origin])
+    return <footer>Harmless steps on {site} need no card, as set in the options.</footer>;
   return (
     <footer>
       <label>
-        <input type="checkbox" checked={rule === "allow"} onChange={() => setSiteRule(origin, rule ? null : "allow")} />
+        <input
+          type="checkbox"
+          checked={rule === "allow"}
+          onChange={() => setSiteRule(origin, rule ? null : "allow")}
+        />
         <span>Skip cards for harmless steps on {site}</span>
       </label>
     </footer>
@@ -105,7 +110,12 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
         <Logo size={22} />
         <h1>Tabhand</h1>
         <HostLight host={host} />
-        <button type="button" class="quiet" aria-label="Options" onClick={() => chrome.runtime.openOptionsPage()}>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="Options"
+          onClick={() => chrome.runtime.openOptionsPage()}
+        >
           <Icon name="sliders" />
         </button>
       </header>
@@ -146,8 +156,13 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
         {run && <RunProgress run={run} />}
         {elsewhere.map((other) => (
           <section key={other.tabId} class="spread elsewhere">
-            <button type="button" class="quiet" onClick={() => askWorker({ method: "show_card", tabId: other.tabId })}>
-              {other.phase === "waiting" ? "Waiting for you in another tab" : "Working in another tab"}: {other.goal}
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => askWorker({ method: "show_card", tabId: other.tabId })}
+            >
+              {other.phase === "waiting" ? "Waiting for you in another tab" : "Working in another tab"}:{" "}
+              {other.goal}
             </button>
             <StopButton tabId={other.tabId} />
           </section>

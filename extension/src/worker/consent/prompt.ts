@@ -3,7 +3,7 @@
 import type { CardAnswer, CardView } from "../../shared/card";
 import type { Element } from "../../shared/protocol.gen";
 import type { Reading } from "../run/run";
-import { isShowing } from "../run/tabs";
+import { bringForward, isShowing } from "../run/tabs";
 import { openersOf } from "./requests";
 import { type Card, type Spot, Surface } from "./surface";
 
@@ -11,8 +11,10 @@ export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdraw
 
 const prompts = new Set<Prompt>();
 
+/** Brings forward the card that waits in a tab, or else the tab. */
 export async function showWaitingCard(tabId: number): Promise<void> {
-  await [...prompts].find((prompt) => prompt.card.tabId === tabId)?.bringForward();
+  const waiting = [...prompts].find((prompt) => prompt.card.tabId === tabId);
+  await (waiting ? waiting.bringForward() : bringForward(tabId));
 }
 
 /** Where to highlight an element. One that is tucked away is shown by what opens it. */

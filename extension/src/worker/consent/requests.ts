@@ -87,7 +87,9 @@ function flawInTarget(page: Page, action: Action): string | null {
 
 function isFill({ operation, enter }: Action, element: Element): boolean {
   return (
-    (operation === "type" && !enter) || operation === "select" || (operation === "click" && element.checked != null)
+    (operation === "type" && !enter) ||
+    operation === "select" ||
+    (operation === "click" && element.checked != null)
   );
 }
 
