@@ -8,7 +8,9 @@ const root = dirname(fileURLToPath(import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
 
 await cp(join(root, "static"), outdir, { recursive: true });
-const screens = Object.fromEntries(["card", "popup", "options", "welcome"].map((name) => [name, `src/ui/${name}/index.tsx`]));
+const screens = Object.fromEntries(
+  ["card", "popup", "options", "welcome"].map((name) => [name, `src/ui/${name}/index.tsx`]),
+);
 // Unminified, so that anyone can read what runs beside their logged-in tabs.
 const common = { absWorkingDir: root, outdir, bundle: true, target: "chrome130", logLevel: "warning" };
 await Promise.all([

@@ -66,6 +66,12 @@ async function recover(): Promise<void> {
   await Promise.allSettled(state.runs.map(({ tabId }) => chrome.debugger.detach({ tabId })));
 }
 
+/** The page comes to the front for someone who has just loaded the extension, and interrupts nobody else. */
+async function welcome(): Promise<void> {
+  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  await chrome.tabs.create({ url: "welcome.html", active: /^\w+:\/\/extensions/.test(tab?.url ?? "") });
+}
+
 const host = new HostLink({ serve: serveHost, status: (host) => update({ host }), lost: abandonRuns });
 const recovered = recover().catch(console.error);
 const wake = () => void host.connect();
@@ -80,9 +86,7 @@ chrome.windows.onFocusChanged.addListener((windowId) => {
   if (gained || focused) lastFocusedAt = Date.now();
   focused = gained;
 });
-chrome.runtime.onInstalled.addListener(({ reason }) => {
-  if (reason === "install") void chrome.tabs.create({ url: "welcome.html", active: false });
-});
+chrome.runtime.onInstalled.addListener(({ reason }) => reason === "install" && welcome());
 
 // The host starts with the browser, so that the command line can reach it, and comes back with the worker.
 chrome.runtime.onStartup.addListener(wake);

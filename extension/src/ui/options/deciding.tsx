@@ -6,7 +6,11 @@ import { askWorker, useWorkerState } from "../worker-link";
 import { Choice } from "./choice";
 
 const DECIDERS = [
-  ["auto", "Automatic", "The built-in model takes the steps it is sure of, and Laya, if installed, the rest."],
+  [
+    "auto",
+    "Automatic",
+    "The built-in model takes the steps it is sure of, and Laya, if installed, the rest.",
+  ],
   ["builtin", "Built-in model only", "Small and quick on any computer."],
   ["laya", "Laya only", "Laya takes every step. Best on Apple Silicon or a GPU."],
 ] as const;
@@ -20,7 +24,11 @@ function Download({ model, pull, start }: { model: ModelInfo; pull: PanelState["
     const { done_bytes: done, total_bytes: total } = pull;
     return (
       <div>
-        <progress aria-label={`Downloading ${model.name}`} max={total || 1} value={total ? done : undefined} />
+        <progress
+          aria-label={`Downloading ${model.name}`}
+          max={total || 1}
+          value={total ? done : undefined}
+        />
         <small>{total ? `${megabytes(done)} of ${megabytes(total)} MB` : "Starting…"}</small>
       </div>
     );

@@ -29,7 +29,8 @@ export function Sites({ sites }: { sites: SiteRules }) {
   const add = (event: Event) => {
     event.preventDefault();
     const pattern = parsePattern(text, rule);
-    if (!pattern) return setError("That is not a site. Write it as example.com, *.example.com or http://localhost:8000.");
+    if (!pattern)
+      return setError("That is not a site. Write it as example.com, *.example.com or http://localhost:8000.");
     setText("");
     void store(pattern, rule);
   };
@@ -48,8 +49,17 @@ export function Sites({ sites }: { sites: SiteRules }) {
           {entries.map(([pattern, current]) => (
             <li class="row" key={pattern}>
               <span class="grow">{pattern}</span>
-              <RulePicker label={`Rule for ${pattern}`} rule={current} pick={(next) => store(pattern, next)} />
-              <button type="button" class="quiet" aria-label={`Remove ${pattern}`} onClick={() => store(pattern, null)}>
+              <RulePicker
+                label={`Rule for ${pattern}`}
+                rule={current}
+                pick={(next) => store(pattern, next)}
+              />
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Remove ${pattern}`}
+                onClick={() => store(pattern, null)}
+              >
                 <Icon name="cross" />
               </button>
             </li>

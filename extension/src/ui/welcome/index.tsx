@@ -25,7 +25,8 @@ function Checks({ host }: { host: HostStatus }) {
     ready: `The host program answers (version ${host.version}).`,
     down: host.problem,
   }[host.state];
-  const modelProblem = host.problem || (host.model === "missing" && "The model is missing: run `tabhand install`.");
+  const modelProblem =
+    host.problem || (host.model === "missing" && "The model is missing: run `tabhand install`.");
   return (
     <section aria-labelledby="setup">
       <h2 id="setup">Set-up</h2>
@@ -76,8 +77,14 @@ function FirstGoal({ ready }: { ready: boolean }) {
     <section aria-labelledby="first">
       <h2 id="first">Your first goal</h2>
       <p>
-        On any site, {keys && <>press <kbd>{keys}</kbd> or </>}click Tabhand in the toolbar, and say what you want
-        done: <i>search for kettles</i>, <i>turn off email notifications</i>, <i>open my latest invoice</i>.
+        On any site,{" "}
+        {keys && (
+          <>
+            press <kbd>{keys}</kbd> or{" "}
+          </>
+        )}
+        click Tabhand in the toolbar, and say what you want done: <i>search for kettles</i>,{" "}
+        <i>turn off email notifications</i>, <i>open my latest invoice</i>.
       </p>
       {tabs.length ? (
         <form class="row" onSubmit={start}>
@@ -95,7 +102,9 @@ function FirstGoal({ ready }: { ready: boolean }) {
         </form>
       ) : (
         <Note>
-          <Advice text={`Open a site and try “${FIRST_GOAL}”, or run \`tabhand demo\` for a practice shop.`} />
+          <Advice
+            text={`Open a site and try “${FIRST_GOAL}”, or run \`tabhand demo\` for a practice shop.`}
+          />
         </Note>
       )}
       <div role="alert">{error && <Note tone="bad">{error}</Note>}</div>
@@ -120,8 +129,8 @@ function Welcome() {
         <section aria-labelledby="charge">
           <h2 id="charge">You stay in charge</h2>
           <p>
-            Nothing happens until you approve a card in the page. Whatever sends, pays or deletes always gets a
-            card of its own, and Tabhand never reads or types a password.
+            Nothing happens until you approve a card in the page. Whatever sends, pays or deletes always gets
+            a card of its own, and Tabhand never reads or types a password.
           </p>
           <div>
             <button type="button" onClick={() => chrome.runtime.openOptionsPage()}>
