@@ -1,26 +1,21 @@
 import type { SeeApi } from "../../shared/see";
-import { frameLayout, framePlace } from "./frames";
-import { safeLine, safeUrl } from "./secrets";
+import { focusedElement } from "./flat";
+import { frameLayout } from "./frames";
+import { learnListeners } from "./listeners";
+import { readFrame } from "./reading";
+import { Survey } from "./survey";
+import { watch } from "./watch";
+
+let shadowRoots: ShadowRoot[] = [];
 
 export const seeApi: SeeApi = {
-  read: () => ({
-    place: framePlace(),
-    slots: [],
-    origin: location.origin,
-    url: safeUrl(location.href),
-    title: safeLine(document.title),
-    language: "",
-    elements: [],
-    ranks: [],
-    rows: [],
-    headings: [],
-    text: "",
-    notices: [],
-    obstacle: null,
-    omitted: 0,
-    canScrollUp: false,
-    canScrollDown: false,
-    canGoBack: false,
-  }),
-  frameLayout: () => frameLayout([]),
+  read(words, listeners) {
+    if (listeners) learnListeners(listeners);
+    const focused = focusedElement();
+    const survey = new Survey(words, focused ? [focused] : []);
+    shadowRoots = survey.tree.shadowRoots;
+    watch(shadowRoots);
+    return readFrame(survey, words);
+  },
+  frameLayout: () => frameLayout(shadowRoots),
 };

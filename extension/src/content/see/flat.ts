@@ -30,3 +30,26 @@ export function referenced(element: Element, attribute: string): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   return ids.split(/\s+/, 20).flatMap((id) => root.getElementById?.(id) ?? []);
 }
+
+let labelsByRoot: Map<Node, Map<Element, HTMLLabelElement[]>> | null = null;
+
+/** `element.labels` walks the whole document for each field. This walks it once per task. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!labelsByRoot) {
+    labelsByRoot = new Map();
+    queueMicrotask(() => {
+      labelsByRoot = null;
+    });
+  }
+  const root = element.getRootNode() as Document | ShadowRoot;
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labels = new Map();
+    labelsByRoot.set(root, labels);
+    for (const label of root.querySelectorAll("label")) {
+      const { control } = label;
+      if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+    }
+  }
+  return labels.get(element) ?? [];
+}

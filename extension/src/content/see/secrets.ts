@@ -1,7 +1,7 @@
 /** Knows which fields hold secrets, and takes their values out of every string that leaves the frame. */
 
 import { isCardNumber, redactText, redactUrl, secretPattern, wellFormed } from "../../shared/redact";
-import { referenced } from "./flat";
+import { labelsOf, referenced } from "./flat";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -69,7 +69,7 @@ function looksSecret(field: Field): boolean {
   }
   if (soundsSecret(field.name) || soundsSecret(field.id)) return true;
   if (field.type === "hidden") return false;
-  const labels = [...(field.labels ?? []), ...referenced(field, "aria-labelledby")].map((l) => l.textContent);
+  const labels = [...labelsOf(field), ...referenced(field, "aria-labelledby")].map((l) => l.textContent);
   labels.push(field.getAttribute("aria-label") ?? "");
   if (!labels.some(Boolean)) labels.push(leadingText(field));
   if ([...labels, field.placeholder, field.title].some((text) => text && soundsSecret(text))) return true;

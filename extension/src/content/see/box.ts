@@ -1,0 +1,141 @@
+/** One element of the flat tree as a single reading saw it. Later passes ask this, not the DOM. */
+
+export type Part = Box | string;
+
+/** Something a person can operate. */
+export interface Control {
+  box: Box;
+  /** What is drawn for it: differs from `box` for a styled checkbox or file input. */
+  surface: Box;
+  role: string;
+  kind: "native" | "aria" | "weak" | "select" | "rich" | "code" | "scroller" | "drop";
+  /** A wrapper merged into it, which may carry its state. */
+  twin?: Box;
+  /** The hidden field behind a custom select or an editor. */
+  backing?: Element;
+  opener?: Control;
+  /** It hides collapsed content, which shows on a click or on hover. */
+  opens?: "click" | "hover";
+  hears: number;
+}
+
+const MAX_CACHED_MARKS = 5000;
+const marksByText = new Map<string, string>();
+
+/** "js-navBar_item" as " js nav bar item ". */
+export function spacedWords(text: string): string {
+  let marks = marksByText.get(text);
+  if (marks === undefined) {
+    const words = text.slice(0, 400).replace(/([a-z])([A-Z])/g, "$1 $2");
+    marks = ` ${words.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+    if (marksByText.size > MAX_CACHED_MARKS) marksByText.clear();
+    marksByText.set(text, marks);
+  }
+  return marks;
+}
+
+export class Box {
+  parts: Part[] = [];
+  kids: Box[] = [];
+  /** Its place in reading order, and that of its last descendant. */
+  order = 0;
+  end = 0;
+  /** The top of a subtree that is not drawn. Its parts are read only on demand. */
+  hidden = false;
+  unread = false;
+  /** The nearest hidden box at or above this one. */
+  fold: Box | null;
+  transparent = false;
+  display = "";
+  position = "";
+  cursor = "";
+  scrolls = false;
+  /** Children left unread in a long run, and how many of its parent's came before this box. */
+  skipped = 0;
+  skippedBefore = 0;
+  control: Control | null = null;
+  /** Controls at or below it that show whenever it does, and how many of them are form fields. */
+  controls = 0;
+  fields = 0;
+  text: string | null = null;
+  role = "";
+  classes = "";
+  id = "";
+  #marks: string | null = null;
+  #rect: DOMRect | null = null;
+
+  constructor(
+    readonly element: Element,
+    readonly tag: string,
+    readonly parent: Box | null,
+    readonly depth: number,
+  ) {
+    this.fold = parent?.fold ?? null;
+  }
+
+  /** The words of its classes and id, with a space on both sides of each. */
+  get marks(): string {
+    this.#marks ??= spacedWords(this.classes) + (this.id ? spacedWords(this.id) : "");
+    return this.#marks;
+  }
+
+  get rect(): DOMRect {
+    this.#rect ??= this.element.getBoundingClientRect();
+    return this.#rect;
+  }
+
+  get floats(): boolean {
+    return this.position === "absolute" || this.position === "fixed";
+  }
+
+  attribute(name: string): string {
+    return this.element.getAttribute(name) ?? "";
+  }
+
+  holds(other: Box): boolean {
+    let at: Box | null = other;
+    while (at && at.depth > this.depth) at = at.parent;
+    return at === this;
+  }
+
+  /** The nearest box that passes, starting with this one and climbing at most `levels`. */
+  closest(test: (box: Box) => unknown, levels = Number.POSITIVE_INFINITY): Box | null {
+    for (let at: Box | null = this; at && this.depth - at.depth <= levels; at = at.parent) {
+      if (test(at)) return at;
+    }
+    return null;
+  }
+
+  /** The first drawn descendant that passes. */
+  find(test: (box: Box) => unknown): Box | null {
+    for (const kid of this.kids) {
+      const found = kid.hidden ? null : test(kid) ? kid : kid.find(test);
+      if (found) return found;
+    }
+    return null;
+  }
+
+  get shownKids(): Box[] {
+    return this.kids.filter((kid) => !kid.hidden);
+  }
+}
+
+/** Remembers an answer for as long as the reading's boxes live. */
+export function perBox<T>(compute: (box: Box) => T): (box: Box) => T {
+  const known = new WeakMap<Box, T>();
+  return (box) => {
+    let answer = known.get(box);
+    if (answer === undefined) {
+      answer = compute(box);
+      known.set(box, answer);
+    }
+    return answer;
+  };
+}
+
+/** The controls drawn at or below a box. */
+export function controlsIn(box: Box, found: Control[] = []): Control[] {
+  if (box.control) found.push(box.control);
+  for (const kid of box.kids) if (kid.controls && !kid.hidden) controlsIn(kid, found);
+  return found;
+}

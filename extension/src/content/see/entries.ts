@@ -1,0 +1,334 @@
+/** Writes controls and their rows as the table has them. Every string is scrubbed here, on its way out. */
+
+import type { Element as Entry, Option, Row } from "../../shared/protocol.gen";
+import { MAX_OPTIONS } from "../../shared/see";
+import { type Box, type Control, perBox } from "./box";
+import { formOf, landmarkOf } from "./context";
+import { focusedElement, holds, referenced } from "./flat";
+import { bestMatches } from "./matching";
+import { ariaName, hintOf, namingOf, tidyLabel } from "./names";
+import { leadOf } from "./nearby";
+import { wasRejected } from "./notices";
+import { operationsOf } from "./operations";
+import { nodeId } from "./registry";
+import { hasStateClass, isField, TEXT_ROLES, TOGGLE_ROLES } from "./roles";
+import { type Group, type Member, recordOf, tableOf } from "./rows";
+import { isSecret, markSecret, safeLine, safeText, safeUrl, soundsSecret } from "./secrets";
+import type { Survey } from "./survey";
+import { cellsOf, cellText, gridOf } from "./tables";
+import { textOf, textOfElement, textWithout } from "./text";
+import {
+  ariaState,
+  checkedOf,
+  drawnPlaceholder,
+  expandedOf,
+  heldValue,
+  nativeSelectOf,
+  optionsOf,
+  type RawOption,
+  selectedOf,
+} from "./values";
+
+const MAX_VALUE = 2000;
+const MAX_ROW_TEXT = 300;
+const MAX_CELLS = 30;
+/** Options in all the selects of one table; past it each select keeps only a few. */
+const OPTION_BUDGET = 2000;
+const GROUP_ROLES = /^(group|radiogroup|menu|menubar|toolbar|tablist|listbox|tree|navigation)$/;
+const HELP_MARK = / (help|helptext|hint|description|form text|note) /;
+const PRIMARY = / (primary|cta) /;
+const INVALID_CLASS = /^(is-invalid|invalid|error|has-error|errors)$/;
+
+function numberIn<K>(numbers: Map<K, number>, key: K): number {
+  if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
+  return numbers.get(key) as number;
+}
+
+const isSubmit = (element: Element): boolean =>
+  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+  !!element.form &&
+  /^(submit|image)$/.test(element.type);
+
+export class EntryWriter {
+  readonly rows = new Map<Member, Row>();
+  private readonly forms = new Map<Element, number>();
+  private readonly groups = new Map<Group, number>();
+  private readonly defaultButtons = new Map<Element, Element | undefined>();
+  private readonly focused = focusedElement();
+  private optionsLeft = OPTION_BUDGET;
+
+  constructor(
+    private readonly survey: Survey,
+    private readonly words: string[],
+  ) {}
+
+  entry(control: Control): Entry {
+    const { box, surface, role } = control;
+    const { element } = box;
+    const naming = namingOf(control, this.survey.tree);
+    const entry: Entry = { index: 0, node: nodeId(element), role };
+    const set = <K extends keyof Entry>(key: K, value: Entry[K] | null | undefined): void => {
+      if (value) entry[key] = value;
+    };
+    set("name", safeLine(naming.name));
+    if (isField(control)) this.writeField(control, entry);
+    set("hint", safeLine(hintOf(naming, entry.placeholder ?? ""), 100));
+    set("description", safeLine(this.descriptionOf(control), 200));
+    if (box.tag === "a" && !/^(#?$|javascript:)/.test(box.attribute("href")))
+      set("href", safeUrl(String((element as HTMLAnchorElement).href).replace(/^\[object.*/, "")));
+    const states = {
+      checked: checkedOf(control),
+      selected: isField(control) ? null : selectedOf(control),
+      expanded: expandedOf(control),
+    };
+    for (const key of ["checked", "selected", "expanded"] as const)
+      if (states[key] !== null) entry[key] = states[key];
+    set(
+      "focused",
+      this.focused === element ||
+        (!!this.focused && /select|code/.test(control.kind) && holds(element, this.focused)),
+    );
+    if (box.scrolls || box.tag === "textarea") {
+      set("can_scroll_up", element.scrollTop > 1);
+      set("can_scroll_down", element.scrollHeight - element.clientHeight - element.scrollTop > 8);
+    }
+    Object.assign(entry, this.surroundings(box));
+    this.writeButton(control, entry);
+    this.writeRow(control, entry);
+    const group = this.groupOf(control, entry);
+    if (group !== entry.name) set("group", group);
+    const state = this.survey.layers.stateOf(control);
+    if (state !== "ready") entry.state = state;
+    if ((state === "ready" || state === "collapsed") && !this.survey.humanCheck.parts.has(box))
+      entry.operations = operationsOf(control, entry);
+    if (!surface.fold) {
+      const { left, top, width, height } = surface.rect;
+      entry.box = [Math.round(left), Math.round(top), Math.round(width), Math.round(height)];
+    }
+    return entry;
+  }
+
+  /** What a control, or a frame's content, takes from the page around it. */
+  surroundings(box: Box): Pick<Entry, "form" | "form_method" | "section" | "dialog" | "landmark"> {
+    const { layers, sectionOf } = this.survey;
+    const [form, section, dialog, landmark] = [
+      formOf(box),
+      sectionOf(box),
+      layers.dialogOf(box),
+      landmarkOf(box).kind,
+    ];
+    // A form's `method` property is shadowed by a field of that name.
+    const method =
+      form instanceof HTMLFormElement &&
+      (box.attribute("formmethod") || form.getAttribute("method") || "get").toLowerCase();
+    return {
+      ...(form && { form: numberIn(this.forms, form) }),
+      ...((method === "get" || method === "post") && { form_method: method }),
+      ...(section && { section: this.titleText(section) }),
+      ...(dialog && { dialog: safeLine(layers.titleOf(dialog), 100) }),
+      ...(landmark && { landmark }),
+    };
+  }
+
+  readonly titleText = perBox((title): string =>
+    safeLine(
+      textWithout(title, (inner) => inner.control && inner.control.role !== "link") || textOf(title),
+      100,
+    ),
+  );
+
+  private writeField(control: Control, entry: Entry): void {
+    const { box, kind, backing } = control;
+    const field = box.element as HTMLInputElement;
+    const native = nativeSelectOf(control);
+    const typed = TEXT_ROLES.has(control.role);
+    entry.input_type =
+      native || kind === "select"
+        ? "select"
+        : kind === "rich" || kind === "code"
+          ? kind
+          : box.tag === "input" || box.tag === "textarea"
+            ? field.type
+            : "";
+    if (!entry.input_type) delete entry.input_type;
+    // A label that only this pass finds may still make a field secret.
+    if (
+      typed &&
+      kind !== "select" &&
+      !native &&
+      !/^(email|search|url|date|range)$/.test(field.type) &&
+      soundsSecret(entry.name ?? "")
+    )
+      markSecret(field);
+    if (typed && isSecret(field)) {
+      entry.secret = true;
+      if (field.value ?? textOf(box)) entry.filled = true;
+    } else {
+      const options = control.role === "combobox" || native ? optionsOf(control) : [];
+      const value = heldValue(control, options);
+      if (value !== null) entry.value = safeText(value, MAX_VALUE);
+      if (options.length) entry.options = this.boundedOptions(options);
+    }
+    const placeholder =
+      box.attribute("placeholder") ||
+      box.attribute("aria-placeholder") ||
+      box.attribute("data-placeholder") ||
+      (kind === "select" ? drawnPlaceholder(box) : backing?.getAttribute("placeholder"));
+    if (placeholder) entry.placeholder = safeLine(placeholder, 100);
+    if (placeholder && !entry.name) entry.name = entry.placeholder;
+    const ranged = field.type === "range";
+    const [minimum, maximum] = [
+      box.attribute("min") || box.attribute("aria-valuemin"),
+      box.attribute("max") || box.attribute("aria-valuemax"),
+    ];
+    if (minimum || ranged) entry.minimum = safeLine(minimum || "0", 40);
+    if (maximum || ranged) entry.maximum = safeLine(maximum || "100", 40);
+    const source = (backing ?? field) as HTMLInputElement;
+    if (
+      source.multiple ||
+      ariaState(control, "aria-multiselectable") ||
+      (kind === "select" &&
+        (/multi(ple)? /.test(box.marks) ||
+          box.element.querySelector("[class*=ultiValue],[class*=ulti-value]")))
+    )
+      entry.multiple = true;
+    if (source.required || ariaState(control, "aria-required")) entry.required = true;
+    if (field.readOnly || ariaState(control, "aria-readonly")) entry.read_only = true;
+    const styledInvalid = box.closest((above) => above.fields <= 1 && hasStateClass(above, INVALID_CLASS), 3);
+    if (
+      ariaState(control, "aria-invalid") ||
+      wasRejected(source) ||
+      styledInvalid ||
+      source.matches(":user-invalid")
+    )
+      entry.invalid = true;
+  }
+
+  private boundedOptions(options: RawOption[]): Option[] {
+    const limit = Math.max(20, Math.min(MAX_OPTIONS, this.optionsLeft));
+    let kept = options;
+    if (options.length > limit) {
+      const chosen = options.flatMap((option, at) => (option.selected ? [at] : [])).slice(0, limit / 2);
+      const wanted = new Set([
+        ...chosen,
+        ...bestMatches(
+          options.map(({ label }) => label),
+          this.words,
+          limit / 2,
+        ),
+      ]);
+      for (let at = 0; wanted.size < limit; at++) wanted.add(at);
+      kept = options.filter((_, at) => wanted.has(at));
+    }
+    this.optionsLeft -= kept.length;
+    return kept.map(({ label, selected }) => ({
+      label: safeLine(label, 120),
+      ...(selected && { selected }),
+    }));
+  }
+
+  private writeButton({ box, role }: Control, entry: Entry): void {
+    if (role !== "button" && role !== "link" && role !== "clickable") return;
+    const { form } = box.element as HTMLButtonElement;
+    if (PRIMARY.test(box.marks) && !/ (text|outline|link|color) primary /.test(box.marks))
+      entry.primary = true;
+    if (!form || !isSubmit(box.element)) return;
+    entry.submits = true;
+    if (!this.defaultButtons.has(form))
+      this.defaultButtons.set(form, [...form.querySelectorAll("button,input")].find(isSubmit));
+    if (this.defaultButtons.get(form) === box.element) entry.primary = true;
+  }
+
+  private descriptionOf(control: Control): string {
+    const { box, surface } = control;
+    const { boxes } = this.survey.tree;
+    const declared = referenced(box.element, "aria-describedby").filter(
+      (one) => one.checkVisibility() || !/error|invalid/i.test(one.id),
+    );
+    if (declared.length) return declared.map((one) => textOfElement(one, boxes.get(one))).join(" ");
+    if (!isField(control)) return box.attribute("aria-description");
+    const line = surface.closest(
+      (above) =>
+        (above.parent?.fields ?? 2) > 1 || above.parent?.tag === "form" || surface.depth - above.depth === 3,
+      3,
+    );
+    const help =
+      line && line.end - line.order < 40
+        ? line.find((inner) => inner.order > box.order && HELP_MARK.test(inner.marks) && textOf(inner))
+        : null;
+    return help ? textOf(help) : "";
+  }
+
+  private readonly declaredGroup: (box: Box) => string = perBox((box) => {
+    const legend = box.tag === "fieldset" ? box.kids.find((kid) => kid.tag === "legend") : null;
+    const label = legend
+      ? textOf(legend)
+      : GROUP_ROLES.test(box.role) || box.tag === "fieldset"
+        ? ariaName(box, this.survey.tree)
+        : "";
+    return label || (box.parent ? this.declaredGroup(box.parent) : "");
+  });
+
+  private groupOf(control: Control, entry: Entry): string {
+    const { box, surface, opener } = control;
+    const declared = box.parent ? this.declaredGroup(box.parent) : "";
+    const inRecord = entry.row != null;
+    const needsLead =
+      TOGGLE_ROLES.has(control.role) || (!inRecord && control.role !== "link" && control.kind !== "scroller");
+    const lead = needsLead && !(inRecord && entry.column) ? leadOf(surface) : null;
+    const leadText =
+      lead && lead.text.length <= (lead.sure || TOGGLE_ROLES.has(control.role) ? 100 : 50)
+        ? tidyLabel(lead.text)
+        : "";
+    const close =
+      leadText !== entry.name && leadText !== entry.section && (lead?.sure || !declared) ? leadText : "";
+    const opened = opener && !isField(control) ? namingOf(opener, this.survey.tree).name : "";
+    return safeLine(opened || close || tidyLabel(declared), 100);
+  }
+
+  private writeRow({ box, kind }: Control, entry: Entry): void {
+    const member = kind === "scroller" ? null : recordOf(box);
+    if (member) entry.row = this.rowOf(member).id;
+    const line = box.closest((above) => above.tag === "tr" || above.role === "row", 12);
+    const table = line && tableOf(line);
+    const grid = table && gridOf(table);
+    if (!line || !grid) return;
+    const column = cellsOf(line, grid).find(([cell]) => cell.holds(box))?.[1];
+    if (column) entry.column = safeLine(column, 60);
+    if (grid.headers.includes(line)) entry.in_header = true;
+  }
+
+  rowOf(member: Member): Row {
+    let row = this.rows.get(member);
+    if (row) return row;
+    const [first] = member.boxes as [Box];
+    // A row must read the same with the pointer on it, or approving an action would change its target.
+    const hovered = first.element.matches(":hover");
+    const read = (box: Box) =>
+      hovered ? textWithout(box, (inner) => this.survey.showsOnHover(inner.element)) : textOf(box);
+    const text = safeLine(member.boxes.map(read).join(" "), MAX_ROW_TEXT);
+    row = {
+      id: this.rows.size + 1,
+      group: numberIn(this.groups, member.group),
+      position: member.position,
+      count: member.group.count,
+      text,
+    };
+    const table = tableOf(first);
+    const grid = table && gridOf(table);
+    const cells = grid
+      ? cellsOf(first, grid)
+          .filter(([cell, header]) => header && cellText(cell))
+          .slice(0, MAX_CELLS)
+      : [];
+    if (cells.length)
+      row.cells = Object.fromEntries(
+        cells
+          .toReversed()
+          .map(([cell, header]) => [safeLine(header, 60), safeLine(cellText(cell), 120)])
+          .toReversed(),
+      );
+    this.rows.set(member, row);
+    return row;
+  }
+}

@@ -1,0 +1,104 @@
+/** What an icon means, from its classes, its SVG, its file name or its glyph. */
+
+import { type Box, spacedWords } from "./box";
+import { scrub } from "./secrets";
+import { hasWords, isLigature, oneLine, textOf } from "./text";
+
+const ICON_CLASS =
+  /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([\w-]+)[-_]icon$/i;
+const NOISE =
+  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrapper|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|root|before|after|pull)$/;
+const MEANINGS: [RegExp, string][] = [
+  [/\b(trash|trashcan|bin|garbage)\b|🗑/u, "delete"],
+  [/\b(cogs?|gears?|wrench)\b|⚙/u, "settings"],
+  [/\b(pencil|pen)\b|[✎✏🖉]/u, "edit"],
+  [/^(x|times|xmark|cross|closethick|[×✕✖✗✘⨯❌])$/u, "close"],
+  [/\b(magnifier|magnify|magnifying|loupe)\b|[🔍🔎]/u, "search"],
+  [/\b(bars|hamburger|burger)\b|[☰≡]/u, "menu"],
+  [/\b(ellipsis|kebab|dots|meatballs)\b|[⋮⋯…]|^\.\.\.$/u, "more"],
+  [/^(plus|plusthick|[+＋➕])$/u, "add"],
+  [/^(minusthick|[-−–➖])$/u, "minus"],
+  [/\b(chevron|angle|arrow|caret) (double )?right\b|^[›»→>▶❯]+$/u, "next"],
+  [/\b(chevron|angle|arrow|caret) (double )?left\b|^[‹«←<◀❮]+$/u, "previous"],
+  [/^[▲△↑⬆]$/u, "up"],
+  [/^[▼▽▾↓]$/u, "down"],
+  [/[★☆⭐]/u, "star"],
+  [/\bheart\b|[♥♡❤]/u, "like"],
+  [/\b(thumbs? up)\b|👍/u, "like"],
+  [/\bbell\b|🔔/u, "notifications"],
+  [/\benvelope\b|✉/u, "mail"],
+  [/\b(floppy|diskette)\b|💾/u, "save"],
+  [/\bpaperclip\b|📎/u, "attach"],
+  [/\bpaper ?plane\b/, "send"],
+  [/\b(sync|arrow clockwise|arrow repeat|rotate)\b|[↻⟳]/u, "refresh"],
+  [/\bfunnel\b/, "filter"],
+  [/\bhouse\b|🏠/u, "home"],
+  [/^eye$/, "show"],
+  [/^eye (slash|off|closed)$/, "hide"],
+  [/^[✓✔✅]$/u, "check"],
+  [/^\?$|\bquestion\b/, "help"],
+  [/🛒/u, "cart"],
+];
+
+/** "btn-trashAlt_2" as "trash". */
+export function plainWords(text: string): string {
+  const words = spacedWords(scrub(text)).split(" ");
+  const sayable = (word: string) =>
+    word && word.length < 20 && !NOISE.test(word) && !/\d.*[a-z].*\d/.test(word);
+  return [...new Set(words.filter(sayable))].join(" ");
+}
+
+function fileWords(url: string): string {
+  if (/^(data|blob):/.test(url)) return "";
+  const [path = "", fragment] = scrub(url).split("#");
+  return plainWords(fragment || (path.split("?")[0]?.split("/").pop() ?? "").replace(/\.\w+$/, ""));
+}
+
+function ownIcon(box: Box): string {
+  const { tag, classes } = box;
+  if (isLigature(box)) return plainWords(textOf(box));
+  const names = classes ? classes.split(/\s+/) : [];
+  const fromClass = names.flatMap((name) => ICON_CLASS.exec(name)?.slice(1) ?? []).join(" ");
+  const fromName = fromClass.trim() && plainWords(fromClass);
+  if (fromName) return fromName;
+  if (tag === "i" && names.includes("icon")) return plainWords(classes);
+  if (tag === "use") return fileWords(box.attribute("href") || box.attribute("xlink:href"));
+  if (tag === "img" || tag === "input") return fileWords(box.attribute("src"));
+  if (tag !== "svg" && tag !== "i" && !tag.includes("icon")) return "";
+  return plainWords(
+    ["data-icon", "data-lucide", "data-testid", "icon", "name"].map((key) => box.attribute(key)).join(" "),
+  );
+}
+
+/** The words that the markup uses for the first icon in a box. */
+export function iconWords(box: Box): string {
+  let words = ownIcon(box);
+  if (!words && box.end - box.order < 30) {
+    box.find((inner) => {
+      words = ownIcon(inner);
+      return words;
+    });
+  }
+  return words;
+}
+
+/** An icon or a word that only the style sheet draws. */
+export function styledContent(box: Box): { text: string; icon: string } {
+  for (const one of [box, ...box.shownKids.slice(0, 2)]) {
+    for (const pseudo of [null, "::before", "::after"]) {
+      const { content, backgroundImage, maskImage } = getComputedStyle(one.element, pseudo);
+      const text = oneLine(/^"(.*)"$/.exec(content)?.[1] ?? "").replace(/\p{Co}/gu, "");
+      if (text) return hasWords(text) && text.length > 1 ? { text, icon: "" } : { text: "", icon: text };
+      const url = /url\("([^"]+)"/.exec(`${content} ${backgroundImage} ${maskImage}`)?.[1];
+      const icon = url && !/sprite|icons/i.test(url.split("/").pop() ?? "") ? fileWords(url) : "";
+      if (icon) return { text: "", icon };
+    }
+  }
+  return { text: "", icon: "" };
+}
+
+/** What a person means by an icon or a glyph; empty if it has no usual meaning. */
+export function meaningOf(icon: string): string {
+  const bare = icon.replace(/\ufe0f/g, "");
+  return bare ? (MEANINGS.find(([pattern]) => pattern.test(bare))?.[1] ?? "") : "";
+}

@@ -1,0 +1,236 @@
+/** What a person would call a control. Text that they can see beats any name that only the markup gives. */
+
+import { type Box, type Control, controlsIn } from "./box";
+import { labelsOf, referenced } from "./flat";
+import { iconWords, meaningOf, plainWords, styledContent } from "./icons";
+import { leadOf, textAfter, textBefore } from "./nearby";
+import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
+import { hasWords, oneLine, textOf, textOfElement, textWithout } from "./text";
+import type { Tree } from "./tree";
+
+export interface Naming {
+  name: string;
+  hints: string[];
+}
+
+const TOOLTIPS =
+  "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip".split(
+    " ",
+  );
+const GENERATED_ID = /\d{3}|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
+const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
+const UTILITY_CLASS =
+  /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)/;
+
+export const tidyLabel = (text: string): string =>
+  text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$/i, "");
+
+export function tooltipOf(box: Box): string {
+  for (const name of box.element.hasAttributes() ? TOOLTIPS : []) {
+    const text = box.element.getAttribute(name);
+    if (text) return oneLine(text);
+  }
+  return box.element instanceof SVGElement
+    ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "")
+    : "";
+}
+
+function labelledBy(element: Element, tree: Tree, own?: Box): string {
+  const labels = referenced(element, "aria-labelledby").filter((label) => !own?.element.contains(label));
+  return oneLine(labels.map((label) => textOfElement(label, tree.boxes.get(label))).join(" "));
+}
+
+export function ariaName(box: Box, tree: Tree): string {
+  return labelledBy(box.element, tree) || oneLine(box.attribute("aria-label"));
+}
+
+/** The alt text, label or tooltip of the first picture in a box that has one. */
+export function pictureText(box: Box): string {
+  const own = (one: Box) => oneLine(one.attribute("alt") || one.attribute("aria-label")) || tooltipOf(one);
+  const picture = box.end - box.order < 30 ? box.find((inner) => !inner.control && own(inner)) : null;
+  return oneLine(box.attribute("alt")) || (picture ? own(picture) : "");
+}
+
+function identifierWords(element: Element): string {
+  const keys = ["name", "id", "data-action", "data-testid"].map((key) => element.getAttribute(key) ?? "");
+  const words = plainWords(keys.filter((key) => !GENERATED_ID.test(key)).join(" ")).split(" ");
+  return words.filter((word) => word.length > 1 && !FILLER.test(word)).join(" ");
+}
+
+const classWords = (box: Box): string =>
+  plainWords(
+    box.classes
+      .split(/\s+/)
+      .filter((name) => !UTILITY_CLASS.test(name))
+      .slice(0, 4)
+      .join(" "),
+  );
+
+function isTooSmallToRead(box: Box): boolean {
+  if (!textOf(box)) return false;
+  const { fontSize, color } = getComputedStyle(box.element);
+  return (Number.parseFloat(fontSize) < 3 || color === "rgba(0, 0, 0, 0)") && !box.kids.length;
+}
+
+function shownText(control: Control): string {
+  const { box } = control;
+  if (box.element instanceof HTMLInputElement) {
+    const { type, value } = box.element;
+    return type === "image" ? "" : oneLine(value) || ({ submit: "Submit", reset: "Reset" }[type] ?? "");
+  }
+  if (!box.kids.length) return textOf(box);
+  const nested = (inner: Box) => inner.role === "group" || (inner.control && inner.control.role === "button");
+  const text = textWithout(box, (inner) => nested(inner) || isTooSmallToRead(inner));
+  if (text.length <= 100) return text || textWithout(box, isTooSmallToRead);
+  // A whole card as one link: its title is its name, and its row has the rest.
+  const title = box.find((inner) => isHeading(inner) && textOf(inner));
+  return title ? textOf(title) : text;
+}
+
+const sharesWord = (a: string, b: string): boolean =>
+  a
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .some((word) => word.length > 2 && b.toLowerCase().includes(word));
+
+function nameOfPressable(control: Control, tree: Tree): Naming {
+  const { box, twin } = control;
+  let text = shownText(control);
+  const aria = ariaName(box, tree) || (twin ? ariaName(twin, tree) : "");
+  const tooltip = tooltipOf(box) || (twin ? tooltipOf(twin) : "");
+  const worded = hasWords(text) && !/^[xX]$/.test(text);
+  const styled = worded ? null : styledContent(box);
+  if (styled?.text) text = styled.text;
+  const icon = iconWords(box) || styled?.icon || "";
+  const identifier = identifierWords(box.element);
+  const picture = box.kids.length || !worded ? pictureText(box) : "";
+  if (worded || styled?.text) {
+    const stem = text.replace(/\s*(…|\.\.\.)$/, "");
+    const full =
+      stem !== text &&
+      [tooltip, aria, picture].find((one) => one.length > stem.length && one.startsWith(stem));
+    // A hidden name that says something else altogether is not passed on, unless the text is only a state.
+    const agrees =
+      text.length <= 3 ||
+      !/\p{L}/u.test(text) ||
+      sharesWord(text, aria) ||
+      box.element.hasAttribute("aria-haspopup");
+    const decorative = /chevron|caret|triangle|angle|dropdown/.test(icon);
+    return {
+      name: full || text,
+      hints: [agrees ? aria : "", tooltip, picture, decorative ? "" : icon, identifier],
+    };
+  }
+  const glyph = meaningOf(text.toLowerCase());
+  const meaning = glyph || meaningOf(icon);
+  const unseen = box.controls > 1 || control.opens ? "" : textOfElement(box.element, undefined);
+  const given = [
+    aria,
+    hasWords(unseen) && unseen !== text && unseen.replace(/_/g, " ") !== icon ? unseen : "",
+    tooltip,
+    picture,
+  ];
+  const around = box.parent && box.parent.controls === 1 ? tooltipOf(box.parent) : "";
+  const classes = classWords(box);
+  const name =
+    [
+      ...given,
+      around,
+      meaning,
+      hasWords(icon) ? icon : "",
+      text,
+      identifier,
+      meaningOf(classes),
+      classes,
+    ].find(Boolean) ?? "";
+  return { name, hints: [...given, meaning, icon, text, identifier, name ? "" : addressWords(box)] };
+}
+
+function addressWords(box: Box): string {
+  return box.tag === "a"
+    ? plainWords(box.attribute("href").split(/[?#]/)[0]?.split("/").findLast(Boolean) ?? "")
+    : "";
+}
+
+/** In "A ☐ B ☐" the text comes first; in "☐ A ☐ B" it follows. */
+function toggleText(box: Box): string {
+  const last =
+    box.parent && box.parent.fields > 1 && box.parent.fields < 40
+      ? controlsIn(box.parent).findLast(isField)
+      : null;
+  const leads = last && last.box.parent === box.parent && !textAfter(last.box).text;
+  const before = textBefore(box);
+  const after = leads ? "" : textAfter(box).text;
+  return (
+    (before.sure && !last && box.attribute("type") !== "radio" && !after ? before.text : after) || before.text
+  );
+}
+
+function nameOfField(control: Control, tree: Tree): Naming {
+  const { box, surface, twin, backing, kind } = control;
+  const inner =
+    kind === "select" || kind === "code"
+      ? box.element.querySelector("input:not([type=hidden]),textarea,[role=combobox],[role=textbox]")
+      : null;
+  const sources = [box.element, backing, inner, twin?.element].filter((source) => !!source);
+  const first = (read: (source: Element) => string | null | undefined) =>
+    sources.map((source) => oneLine(read(source) ?? "")).find(hasWords) ?? "";
+  const labelText = (label: Element) => textOfElement(label, tree.boxes.get(label));
+  const label = first((source) => labelsOf(source).map(labelText).find(hasWords));
+  const aria = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
+  const tooltip = tooltipOf(box) || (surface === box ? "" : tooltipOf(surface) || pictureText(surface));
+  const identifier = identifierWords(
+    backing ?? (kind === "select" ? (box.element.querySelector("input[name]") ?? box.element) : box.element),
+  );
+  const toggle = TOGGLE_ROLES.has(control.role);
+  const own =
+    (toggle && kind !== "native") || surface !== box || (toggle && box.tag !== "input")
+      ? textOf(surface)
+      : "";
+  let name = label || (hasWords(own) && !/^(on|off|yes|no)\b/i.test(own) ? own : "") || aria || own;
+  const hints = [aria, tooltip, identifier];
+  if (!name && toggle) name = toggleText(surface) || tooltip;
+  if (!name && !toggle) {
+    const before = textBefore(twin ?? surface);
+    const after = before.sure ? before : textAfter(surface);
+    const placeholder = first(
+      (source) => source.getAttribute("placeholder") || source.getAttribute("data-placeholder"),
+    );
+    name =
+      (after.sure && !/[:：]\W*$/.test(after === before ? "" : after.text) ? after.text : "") ||
+      placeholder ||
+      tooltip ||
+      before.text;
+    if (!name && control.role === "slider") name = leadOf(box).text;
+    if (name !== before.text && before.text.length < 40 && before.sure) hints.push(before.text);
+  }
+  if (!name && isFileInput(box)) name = "Choose file";
+  return { name: tidyLabel(name) || identifier, hints };
+}
+
+/** A pane or drop zone is called by its label, its first heading or its id. */
+function nameOfArea({ box, kind }: Control, tree: Tree): Naming {
+  const heading = box.find(isHeading);
+  const own = kind === "drop" && !box.controls ? textOf(box) : "";
+  const identifier = identifierWords(box.element);
+  const near = heading ? textOf(heading) : own || textBefore(box).text;
+  return { name: ariaName(box, tree) || near || identifier || classWords(box), hints: [identifier] };
+}
+
+export function namingOf(control: Control, tree: Tree): Naming {
+  if (control.kind === "scroller" || control.kind === "drop") return nameOfArea(control, tree);
+  return isField(control) ? nameOfField(control, tree) : nameOfPressable(control, tree);
+}
+
+/** The hints that add a word to what is already said. */
+export function hintOf({ name, hints }: Naming, placeholder: string): string {
+  let said = `${name} ${placeholder}`.toLowerCase();
+  const kept: string[] = [];
+  for (const hint of hints) {
+    const words = hint ? hint.toLowerCase().split(/[^\p{L}\p{N}]+/u) : [];
+    if (words.every((word) => said.includes(word) || said.replaceAll(" ", "").includes(word))) continue;
+    kept.push(hint);
+    said += ` ${hint.toLowerCase()}`;
+  }
+  return kept.join("; ");
+}

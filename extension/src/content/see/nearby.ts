@@ -1,0 +1,101 @@
+/** The text beside a control, which is its label where the markup gives it none. */
+
+import type { Box, Part } from "./box";
+import { isHeading } from "./roles";
+import { hasWords, isInline, oneLine, textOf } from "./text";
+
+const MAX_LABEL = 100;
+const MAX_CLIMB = 4;
+const BOUNDS = /^(form|fieldset|body|dialog|tr|li|section|table)$/;
+
+export interface Nearby {
+  text: string;
+  /** The markup or a colon says that it is a label. */
+  sure: boolean;
+}
+
+const NOTHING: Nearby = { text: "", sure: false };
+const places = new WeakMap<Box, number>();
+
+function placeOf(box: Box): number {
+  if (!places.has(box)) {
+    box.parent?.parts.forEach((part, at) => {
+      if (typeof part !== "string") places.set(part, at);
+    });
+  }
+  return places.get(box) ?? 0;
+}
+
+const labelsAnother = (box: Box): boolean => {
+  const control = box.tag === "label" && (box.element as HTMLLabelElement).control;
+  return !!control && control.checkVisibility();
+};
+
+/** The run of text on one side of a box among its siblings. `blocked` if a field came first. */
+function beside(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby & { blocked: boolean } {
+  const parts: Part[] = box.parent?.parts ?? [];
+  let text = "";
+  let sure = false;
+  let blocked = false;
+  const from = placeOf(box);
+  for (let at = from + step; Math.abs(at - from) < 24; at += step) {
+    const part = parts[at];
+    if (part === undefined) break;
+    let piece = typeof part === "string" ? part : "";
+    if (typeof part !== "string") {
+      if (part.hidden || past(part)) continue;
+      blocked = part.fields > 0 || part.tag === "input" || part.tag === "hr" || labelsAnother(part);
+      if (blocked || (part.tag === "br" && (step > 0 || hasWords(text)))) break;
+      if (!isInline(part) && hasWords(text)) break;
+      if (
+        part.controls &&
+        (part.control?.role !== "link" || !hasWords(text)) &&
+        step < 0 &&
+        part.tag !== "label"
+      ) {
+        blocked = hasWords(textOf(part));
+        if (blocked) break;
+        continue;
+      }
+      if (part.control && part.control.role !== "link") break;
+      // Of a block with several lines, the one next to the control.
+      const lines = isInline(part) ? [] : part.shownKids.filter((kid) => !isInline(kid) && textOf(kid));
+      const label = lines.find(
+        (line) => line.tag === "label" || isHeading(line) || / (label|title|name) /.test(line.marks),
+      );
+      piece = ` ${textOf(label ?? (lines.length > 1 && textOf(part).length > 40 ? (lines.at(step > 0 ? 0 : -1) ?? part) : part))} `;
+      sure ||= /^(label|th|dt)$/.test(part.tag) || part.marks.includes(" label ") || label?.tag === "label";
+    }
+    text = step < 0 ? piece + text : text + piece;
+    if (typeof part !== "string" && (!isInline(part) || part.tag === "label") && hasWords(text)) break;
+  }
+  text = oneLine(text);
+  return hasWords(text) ? { text, sure: sure || /[:：]\W*$/.test(text), blocked } : { ...NOTHING, blocked };
+}
+
+function search(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby {
+  for (let at = box; at.parent && box.depth - at.depth <= MAX_CLIMB; at = at.parent) {
+    const found = beside(at, step, past);
+    if (found.text) return found.text.length <= MAX_LABEL || found.sure ? found : NOTHING;
+    if (found.blocked || BOUNDS.test(at.parent.tag)) break;
+    // What follows a block is the next thing, not this one's label.
+    if (step > 0 && at.parent.display === "block" && box.depth - at.depth > 0) break;
+  }
+  return NOTHING;
+}
+
+export const textBefore = (box: Box): Nearby => search(box, -1, () => false);
+export const textAfter = (box: Box): Nearby => search(box, 1, () => false);
+
+/** The text that leads a line of controls, such as the question before a row of radios. */
+export function leadOf(box: Box): Nearby {
+  for (let at = box; at.parent && box.depth - at.depth <= MAX_CLIMB; at = at.parent) {
+    if (at.parent.controls > 40 || /^(form|body|fieldset|table|tbody)$/.test(at.parent.tag)) break;
+    const first = at.parent.parts.find((part) => typeof part !== "string" && part.controls) as
+      | Box
+      | undefined;
+    const found = first ? beside(first, -1, () => false) : NOTHING;
+    if (found.text) return found.text.length <= MAX_LABEL ? found : NOTHING;
+  }
+  return NOTHING;
+}

@@ -1,0 +1,126 @@
+/** Alerts, toasts and validation messages, including those that came and went between two readings. */
+
+import type { Notice } from "../../shared/protocol.gen";
+import { MAX_NOTICES } from "../../shared/see";
+import { type Box, spacedWords } from "./box";
+import { safeLine } from "./secrets";
+import { hasWords, oneLine, textOf, textWithout } from "./text";
+
+const NOTICE_MARK =
+  / (alert|toast|toastify|flash|notice|snackbar|growl|noty|errors?|errorlist|errornote|errormsg|messagelist|invalid feedback|success|warning|(status|system|info|positive|negative|validation|confirmation) (message|msg)|notification|notify) /;
+const NOT_A_NOTICE =
+  / (btn|button|badge|label|icon|tag|progress|count|bell|has|is|no|list group|table|border|bg|form (row|group)) /;
+const ERROR = / (errors?|errorlist|errornote|errormsg|danger|invalid|negative|fail(ed|ure)?|critical) /;
+const SUCCESS = / (success|positive|saved|updated|ok) /;
+const NEVER = /^(html|body|a|button|input|select|textarea|form|tr|td|table|svg|i|code|pre|main|nav|h1)$/;
+const MAX_LENGTH = 500;
+
+const passed = new Map<string, Notice["kind"]>();
+const rejected = new Set<HTMLInputElement>();
+
+function isNotice(element: Element, marks: string, role: string): boolean {
+  if (role === "alert" || role === "status") return true;
+  if (NEVER.test(element.localName)) return false;
+  if (NOTICE_MARK.test(marks) && (/ (alert|toast|flash|notice) /.test(marks) || !NOT_A_NOTICE.test(marks)))
+    return true;
+  return element.getAttribute("aria-live") === "assertive";
+}
+
+function kindOf(marks: string): Notice["kind"] {
+  return ERROR.test(marks) ? "error" : SUCCESS.test(marks) ? "success" : "info";
+}
+
+function noteOnPassing(element: Element): void {
+  const marks = spacedWords(`${element.getAttribute("class") ?? ""} ${element.id}`);
+  const live = element.hasAttribute("aria-live") && element.getAttribute("aria-live") !== "off";
+  if (!(live || isNotice(element, marks, element.role ?? "")) || passed.size >= MAX_NOTICES) return;
+  const text = element.textContent ?? "";
+  if (text.length > MAX_LENGTH * 2 || !hasWords(text) || element.querySelector("input,select,textarea"))
+    return;
+  if (element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 4) {
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden parts must be left out
+    passed.set(oneLine((element as HTMLElement).innerText ?? text).replace(/^× ?| ?×$/, ""), kindOf(marks));
+  }
+}
+
+const MAY_BE_NOTICE =
+  "[role=alert],[role=status],[aria-live],[class*=toast i],[class*=alert i],[class*=snack i],[class*=noti i],[class*=flash i]";
+
+/** Looks at what has just changed, while it is still on the page. */
+export function noteChanges(records: MutationRecord[]): void {
+  const seen = new Set<Element>();
+  for (const { target, addedNodes } of records.slice(0, 60)) {
+    for (const node of [target, addedNodes[0]]) {
+      const element = node instanceof Element ? node : node?.parentElement;
+      const inner = node === target ? null : element?.querySelector(MAY_BE_NOTICE);
+      const notice = inner ?? element?.closest(MAY_BE_NOTICE);
+      if (notice) seen.add(notice);
+    }
+  }
+  for (const element of seen) noteOnPassing(element);
+}
+
+/** The browser's own bubble is not in the DOM; the event that raises it is all there is to see. */
+export function noteRejected(event: Event): void {
+  const field = event.composedPath()[0] as HTMLInputElement;
+  // A page's own checkValidity() fires the event too, and shows nothing.
+  if (rejected.size < MAX_NOTICES && !field.form?.noValidate) rejected.add(field);
+}
+
+export function wasRejected(element: Element): boolean {
+  const field = element as HTMLInputElement;
+  return rejected.has(field) && !field.validity.valid;
+}
+
+function shownNotices(shown: Box[]): Map<string, Notice["kind"]> {
+  const marked = (box: Box) =>
+    (box.classes || box.role || box.id) && !box.control && isNotice(box.element, box.marks, box.role);
+  const found = new Map<string, Notice["kind"]>();
+  let taken = 0;
+  for (const box of shown) {
+    if (box.order <= taken || found.size >= MAX_NOTICES || !marked(box)) continue;
+    if (box.fields || box.controls > 5 || textOf(box).length > MAX_LENGTH) continue;
+    // A stack of messages is read one by one; a status word in a row or a link is no message.
+    if (box.kids.filter((kid) => !kid.hidden && marked(kid) && kid.display !== "inline").length > 1) continue;
+    if (box.closest((above) => above.transparent || (above.control && above.control.role === "link")))
+      continue;
+    if (
+      box.role !== "alert" &&
+      !ERROR.test(box.marks) &&
+      box.closest((above) => above.tag === "td" || above.tag === "pre", 3)
+    )
+      continue;
+    const text = textWithout(
+      box,
+      (inner) => inner.control && (inner.control.role === "button" || !hasWords(textOf(inner))),
+    );
+    if (!/\p{L}.*\p{L}/u.test(text) || box.rect.height < 2) continue;
+    taken = box.end;
+    const coloured =
+      kindOf(box.marks) === "info"
+        ? box.find((inner) => !inner.control && kindOf(inner.marks) !== "info")
+        : box;
+    found.set(text, kindOf(coloured?.marks ?? ""));
+  }
+  return found;
+}
+
+/** `nameOf` names a field for its validation message. What has passed is told once. */
+export function takeNotices(shown: Box[], nameOf: (field: Element) => string): Notice[] {
+  const found = shownNotices(shown);
+  for (const field of rejected) {
+    if (!field.isConnected || field.validity.valid) rejected.delete(field);
+    else found.set([nameOf(field), field.validationMessage].filter(Boolean).join(": "), "error");
+  }
+  const bare = (text: string) => text.replace(/\s/g, "");
+  for (const [text, kind] of passed) {
+    const told = [...found.keys()].some(
+      (other) => bare(text).includes(bare(other)) || bare(other).includes(bare(text)),
+    );
+    if (!told) found.set(text, kind);
+  }
+  passed.clear();
+  return [...found]
+    .slice(0, MAX_NOTICES)
+    .map(([text, kind]) => ({ text: safeLine(text, 300), ...(kind !== "info" && { kind }) }));
+}

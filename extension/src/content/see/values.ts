@@ -1,0 +1,176 @@
+/** What a control holds and how it is set. Strings here are raw. */
+
+import type { Box, Control } from "./box";
+import { referenced } from "./flat";
+import { hasStateClass, TOGGLE_ROLES } from "./roles";
+import { hasWords, oneLine, textOf, textWithout } from "./text";
+
+export interface RawOption {
+  label: string;
+  selected: boolean;
+}
+
+const ACTIVE_CLASS = /^(?!not?[-_])([\w-]*[-_])?(active|selected|current)$|^current[-_]/i;
+const CHECKED_CLASS = /^(?!not?[-_])([\w-]*[-_])?checked$/i;
+const OPEN_CLASS = /^(is-)?(open|opened|show|expanded)$/;
+const NOT_THE_VALUE = /placeholder|default|remove|clear|delete|arrow|indicator|a11y|close/i;
+const OPTION_LIST = / (menu|dropdown|drop|results|options|list dropdown|content wrapper) /;
+
+/** An ARIA state of the control or of the wrapper merged into it. */
+export function ariaState({ box, twin }: Control, name: string): boolean | null {
+  const state = box.attribute(name) || twin?.attribute(name);
+  return state ? state !== "false" && state !== "mixed" : null;
+}
+
+export function checkedOf(control: Control): boolean | null {
+  const { element } = control.box;
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked;
+  const declared = ariaState(control, "aria-checked") ?? ariaState(control, "aria-pressed");
+  if (declared !== null) return declared;
+  const drawn =
+    TOGGLE_ROLES.has(control.role) ||
+    (control.kind === "weak" && / (checkbox|switch) /.test(control.box.marks));
+  return drawn
+    ? hasStateClass(control.box, CHECKED_CLASS) || hasStateClass(control.box, /^(on|active)$/)
+    : null;
+}
+
+export function selectedOf(control: Control): boolean | null {
+  const declared = ariaState(control, "aria-selected") ?? ariaState(control, "aria-current");
+  if (declared) return true;
+  const { box, role } = control;
+  const wrapper =
+    box.parent && (box.parent.tag === "li" || box.parent.kids.length === 1) && box.parent.kids[0] === box
+      ? box.parent
+      : null;
+  const styled = declared === null && [box, wrapper].some((one) => one && hasStateClass(one, ACTIVE_CLASS));
+  return styled || (role === "tab" || role === "option" ? false : null);
+}
+
+export function expandedOf(control: Control): boolean | null {
+  const { box, twin } = control;
+  const summary = box.tag === "summary" ? box : twin?.tag === "summary" ? twin : null;
+  if (summary) return !!summary.parent?.element.hasAttribute("open");
+  const declared = ariaState(control, "aria-expanded");
+  if (declared !== null && !(declared && control.opens && control.role !== "tab")) return declared;
+  if (control.role === "tab") return null;
+  if (control.opens) return false;
+  const opens =
+    ariaState(control, "aria-haspopup") ||
+    /dropdown|collapse/.test(box.attribute("data-toggle") + box.attribute("data-bs-toggle"));
+  if (!opens && control.kind !== "select") return null;
+  return [box, box.parent].some((one) => one && hasStateClass(one, OPEN_CLASS));
+}
+
+export function nativeSelectOf({ box, backing }: Control): HTMLSelectElement | null {
+  const select = backing ?? box.element;
+  return select instanceof HTMLSelectElement ? select : null;
+}
+
+function drawnOptions({ box, kind }: Control): Element[] {
+  const owners = [box.element, ...box.element.querySelectorAll("[aria-controls],[aria-owns]")];
+  const lists = owners.flatMap((owner) => [
+    ...referenced(owner, "aria-controls"),
+    ...referenced(owner, "aria-owns"),
+  ]);
+  if (kind === "select") lists.push(box.element);
+  for (const selector of [
+    "[role=option]",
+    '.menu .item,[class*="-option"],.option,[role=menuitem]',
+    "li:not([class*=choice],[class*=search])",
+  ]) {
+    const options = lists.flatMap((list) => [...list.querySelectorAll(selector)]);
+    if (options.length) return [...new Set(options)];
+  }
+  return [];
+}
+
+export function optionsOf(control: Control): RawOption[] {
+  const select = nativeSelectOf(control);
+  const list = (control.box.element as HTMLInputElement).list ?? select;
+  const native = [...(list?.options ?? [])]
+    .filter((option) => option.selected || !(option.hidden || option.matches(":disabled")))
+    .map((option) => ({
+      label: oneLine(option.label || (select ? "" : option.value)),
+      selected: !!select && option.selected,
+    }));
+  const drawn =
+    control.kind === "native" && list
+      ? []
+      : drawnOptions(control)
+          .filter((option) => !option.matches("[aria-disabled=true],.disabled"))
+          .map((option) => ({
+            label: oneLine(option.textContent ?? ""),
+            selected: option.matches("[aria-selected=true],.active,.is-selected"),
+          }));
+  // Some libraries keep only the chosen options in the native select.
+  const more = native.every((option) => option.selected || !option.label)
+    ? drawn
+        .filter((one) => !native.some(({ label }) => label === one.label))
+        .map((one) => ({ ...one, selected: one.selected && !select }))
+    : [];
+  return [...native, ...more].filter((option) => option.label);
+}
+
+/** What a closed custom select shows, less its placeholder and its icons. */
+function drawnValue(box: Box): string {
+  const skip = (inner: Box) =>
+    (inner.role === "listbox" && inner.floats) ||
+    NOT_THE_VALUE.test(inner.classes) ||
+    (inner.floats && OPTION_LIST.test(inner.marks));
+  const text = textWithout(box, skip).replace(/[×▾▼]/g, "");
+  return hasWords(text)
+    ? oneLine(text)
+    : (box.element.querySelector<HTMLInputElement>("input[readonly]")?.value ?? "");
+}
+
+export function drawnPlaceholder(box: Box): string {
+  const drawn = box.find((inner) => /placeholder|default/i.test(inner.classes) && textOf(inner));
+  return drawn
+    ? textOf(drawn)
+    : (box.element.querySelector("input[placeholder]")?.getAttribute("placeholder") ?? "");
+}
+
+function editorText({ box, kind }: Control): string {
+  const lines =
+    kind === "code"
+      ? [...box.element.querySelectorAll(".CodeMirror-line,.cm-line,.view-line,.ace_line")]
+      : [];
+  // Monaco keeps its lines in any order and positions each.
+  const top = (line: Element) => Number.parseFloat((line as HTMLElement).style.top) || 0;
+  const drawn = lines
+    .sort((a, b) => top(a) - top(b))
+    .map((line) => (line.querySelector("[class*=placeholder]") ? "" : line.textContent));
+  const text =
+    // biome-ignore lint/performance/useDomNodeTextContent: it keeps the line breaks
+    kind === "code" ? drawn.join("\n") : (box.element as HTMLElement).innerText.replace(/\n{2,}/g, "\n");
+  return text
+    .replaceAll("\u00a0", " ")
+    .replace(/[\u200b\ufeff]/g, "")
+    .trimEnd();
+}
+
+function sliderValue(box: Box): string {
+  const declared = box.attribute("aria-valuenow") || box.attribute("aria-valuetext");
+  return declared || textOf(box);
+}
+
+/** Never call this for a secret field. */
+export function heldValue(control: Control, options: RawOption[]): string | null {
+  const { box, kind, role } = control;
+  const { element } = box;
+  if (kind === "rich" || kind === "code") return editorText(control);
+  if (kind === "select" || nativeSelectOf(control)) {
+    const chosen = options
+      .filter((option) => option.selected)
+      .map((option) => option.label)
+      .join(", ");
+    return nativeSelectOf(control) ? chosen : drawnValue(box);
+  }
+  if (element instanceof HTMLInputElement && element.type === "file")
+    return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  if (TOGGLE_ROLES.has(role) || role === "button") return null;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  if (role === "slider" || role === "spinbutton") return sliderValue(box);
+  return role === "textbox" || role === "searchbox" ? textOf(box) : null;
+}

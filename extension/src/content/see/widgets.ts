@@ -1,0 +1,106 @@
+/** Widgets that a library draws from many elements, and that a person sees as one control. */
+
+import type { Box } from "./box";
+import { labelsOf } from "./flat";
+import type { Tree } from "./tree";
+
+const CODE_EDITOR = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
+const SELECT_CLASS =
+  /(^| )(select2-container|chosen-container|choices|ts-wrapper|selectize-control|bootstrap-select|multiselect|v-select|ng-select|ant-select|el-select|ss-main|nice-select|ui-selectmenu-button)( |$)/;
+const SELECT_MARK =
+  / (select2?|selectmenu|selectize|selection|multiselect|dropdown|choices|chosen|combobox) /;
+const SELECT_VALUE =
+  '[class*="ingleValue"],[class*="ingle-value"],[class*="ultiValue"],[class*="ulti-value"],[class*="placeholder"]';
+const TOGGLE_MARK = / (checkbox|radio|switch|toggle|check|checkmark|slider|icheckbox|iradio) /;
+
+export const isCodeEditor = (box: Box): boolean => CODE_EDITOR.test(box.classes);
+
+export function isRichEditor({ element, tag, parent }: Box): boolean {
+  if (tag === "body" && document.designMode === "on") return true;
+  if (!element.hasAttribute("contenteditable") || !(element as HTMLElement).isContentEditable) return false;
+  return !(parent?.element as HTMLElement | undefined)?.isContentEditable;
+}
+
+/** A native control that is there for the form's sake while something else is drawn in its place. */
+export function isUndrawn(box: Box): boolean {
+  if (box.hidden || box.transparent) return true;
+  return !box.fold && (box.rect.width <= 1 || box.rect.height <= 1);
+}
+
+/** The hidden native select that a custom one stands for. */
+export function backingSelect(box: Box, tree: Tree): Element | null {
+  const inner = box.element.querySelectorAll("select");
+  const near =
+    inner.length === 1 ? [inner[0]] : [box.element.previousElementSibling, box.element.nextElementSibling];
+  for (const candidate of near) {
+    if (candidate?.localName !== "select") continue;
+    const drawn = tree.boxes.get(candidate);
+    if (!drawn || isUndrawn(drawn) || candidate.getAttribute("aria-hidden") === "true") return candidate;
+  }
+  return null;
+}
+
+/** Whether this is the outermost element of a custom select. */
+export function isCustomSelect(box: Box, tree: Tree): boolean {
+  const { element, tag, classes } = box;
+  if (tag === "input" || tag === "select" || tag === "textarea") return false;
+  if (box.role === "combobox") {
+    // In the older pattern the role sits on a wrapper around an ordinary text box.
+    const field = box.find((inner) => inner.tag === "input" && !isUndrawn(inner));
+    return !field || SELECT_MARK.test(box.marks);
+  }
+  if (tag === "button" || box.role === "button") {
+    if (box.attribute("aria-haspopup") === "listbox") return true;
+  }
+  if (!classes) return false;
+  if (SELECT_CLASS.test(classes) && tag !== "ul" && tag !== "fieldset") {
+    // The floating list of an open one often repeats the class.
+    if (box.floats && box.parent?.tag === "body") return false;
+    return (
+      !box.find((inner) => inner.tag === "input" && /checkbox|radio/.test(inner.attribute("type"))) &&
+      !box.find((inner) => inner.tag === "select" && !isUndrawn(inner))
+    );
+  }
+  if (/[-_]control( |$)/.test(classes) && element.querySelector(SELECT_VALUE)) {
+    if (element.querySelector("input[role=combobox],input[aria-autocomplete]")) return true;
+  }
+  if (!SELECT_MARK.test(box.marks)) return false;
+  if (box.marks.includes(" selection ") && box.marks.includes(" dropdown ")) return true;
+  const beside =
+    box.element.previousElementSibling?.localName === "select" ||
+    box.kids.some((kid) => kid.tag === "select");
+  return beside && !!backingSelect(box, tree) && !box.kids.some((kid) => SELECT_CLASS.test(kid.classes));
+}
+
+/** The textarea that an editor replaced; its label names the editor. */
+export function backingTextarea(box: Box): Element | undefined {
+  for (let at: Box | null = box; at?.parent && box.depth - at.depth < 5; at = at.parent) {
+    const hidden = at.parent.kids.find((kid) => kid.tag === "textarea" && kid.hidden);
+    if (hidden) return hidden.element;
+    if (at.parent.tag === "form") break;
+  }
+  return undefined;
+}
+
+/** What is drawn for a hidden checkbox, radio or file input; null if nothing is. */
+export function standIn(box: Box, tree: Tree): Box | null {
+  const drawn = (other: Box | null | undefined): other is Box =>
+    !!other &&
+    other.fold === box.parent?.fold &&
+    (!!other.fold || other.rect.height > 1 || !!other.kids.length);
+  if (!box.hidden && box.rect.width > 4 && box.rect.height > 4 && !box.fold) {
+    if (getComputedStyle(box.element).zIndex !== "-1") return box;
+  }
+  const labels = labelsOf(box.element).map((label) => tree.boxes.get(label));
+  const label = labels.find((one) => one && (!one.fold || drawn(one)));
+  if (label) return label;
+  const { parent } = box;
+  const next = parent?.kids[parent.kids.indexOf(box) + 1];
+  if (box.attribute("type") === "file") {
+    return parent && parent.kids.length <= 4 && / (upload|dropzone|drop|file|attach) /.test(parent.marks)
+      ? parent
+      : null;
+  }
+  if (parent && TOGGLE_MARK.test(parent.marks) && parent.kids.length <= 4) return parent;
+  return drawn(next) && (next.tag === "label" || TOGGLE_MARK.test(next.marks)) ? next : null;
+}
