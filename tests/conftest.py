@@ -1,6 +1,7 @@
 """Browsers and servers are started once, on first use. Each test gets them back with no tabs open."""
 
 import pytest
+from support.shopping import shopping
 from support.site import serving
 
 
@@ -49,11 +50,16 @@ def puppet(shared_puppet):
 
 
 @pytest.fixture(scope="session")
-def shared_browser():
+def fetched_model():
     from tabhand.decision.builtin import weights
-    from tabhand.lab.browser import lab_browser
 
     weights.fetch(progress=False)
+
+
+@pytest.fixture(scope="session")
+def shared_browser(fetched_model):
+    from tabhand.lab.browser import lab_browser
+
     with lab_browser() as browser:
         yield browser
 
@@ -63,3 +69,10 @@ def browser(shared_browser):
     """The real extension, host and model."""
     yield shared_browser
     shared_browser.close_tabs()
+
+
+@pytest.fixture
+def visit(browser):
+    """The demo shop, signed in: `visit.shop` is the server's state and `visit.page` the tab."""
+    with shopping(browser) as visit:
+        yield visit

@@ -33,7 +33,7 @@ def install_browser():
         sudo = () if os.geteuid() == 0 else ("sudo", "-n")
         if shutil.which("sudo") or not sudo:
             passes(*sudo, "apt-get", "update", "-qq")
-            passes(*sudo, "apt-get", "install", "-y", "-qq", "chromium", "xvfb", "xdotool")
+            passes(*sudo, "apt-get", "install", "-y", "-qq", "chromium")
     if not has_browser() and passes(PYTHON, "-m", "playwright", "install", "--no-shell", "chromium"):
         os.environ["TABHAND_BROWSER"] = ask_python(
             "from playwright.sync_api import sync_playwright\n"

@@ -14,7 +14,7 @@ from support.site import ROOT
 from tabhand.bridge.client import hosts
 from tabhand.scratch.browser import scratch_browser
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX paths and install.sh")
+pytestmark = pytest.mark.usefixtures("fetched_model")
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
 
 

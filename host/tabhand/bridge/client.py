@@ -10,10 +10,10 @@ from typing import Any
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from tabhand.bridge.endpoints import dial, entries
+from tabhand.bridge.endpoints import dial, entries, mismatch_mark
 from tabhand.bridge.framing import decode, encode
 from tabhand.bridge.peer import from_wire, result_of, to_wire
-from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire, check_goal
+from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire, check_goal, version_mismatch
 from tabhand.protocol.messages import Hello, HostState, Progress, Start, Stop
 from tabhand.protocol.runs import RunResult, Step
 
@@ -92,7 +92,7 @@ def hosts(
             if found:
                 break
             if problem.code == "version_mismatch" or time.monotonic() > deadline:
-                raise problem
+                raise version_mismatch("extension") if mismatch_mark(root).exists() else problem
             if stop.wait(_POLL_SECONDS):
                 raise TabhandError("stopped", "You stopped the run.")
         yield sorted(found, key=lambda host: -host.state.focused_at)

@@ -49,6 +49,11 @@ def listening(loopback: bool = sys.platform == "win32") -> Iterator[tuple[socket
         yield server, None
 
 
+def mismatch_mark(root: Path | None = None) -> Path:
+    """Exists while the extension that last said hello is of another version, and so ended its host."""
+    return (root or home()) / _FOLDER / "version-mismatch"
+
+
 def entries(root: Path | None = None) -> list[Path]:
     hosts = (root or home()) / _FOLDER
     return sorted([*hosts.glob("*.sock"), *hosts.glob("*.json")])

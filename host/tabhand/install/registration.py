@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.home import home, write_private
 from tabhand.install import registry
 from tabhand.install.browsers import BROWSERS, CHROME, Browser, System, sandbox_advice
@@ -125,7 +126,12 @@ def unregister(system: System, profile: Path | None = None) -> list[str]:
 def _remove_files(system: System) -> None:
     # By name, since TABHAND_HOME may be a folder that holds other things.
     root = home()
-    for path in (launcher_path(root, system.platform), root / "bin" / MANIFEST_NAME, root / _RECORD):
+    for path in (
+        launcher_path(root, system.platform),
+        root / "bin" / MANIFEST_NAME,
+        root / _RECORD,
+        mismatch_mark(),
+    ):
         path.unlink(missing_ok=True)
     for log in root.glob("logs/host.log*"):
         with suppress(OSError):  # On Windows a running host holds it open.

@@ -6,7 +6,7 @@ without Playwright, so a call may block while they go on.
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,9 +18,11 @@ from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Decider
 from tabhand.scratch.browser import LOOPBACK_ONLY, ScratchBrowser, scratch_browser
 from tabhand.scratch.cards import Card, Chooser, approve
-from tabhand.scratch.cdp import wait_for
+from tabhand.scratch.cdp import CdpError, wait_for
 
 _thread = threading.local()
+_ENDING = """[...document.querySelectorAll("[role=status] .note, [role=alert] .bad")]
+  .map((note) => note.innerText.trim()).join("\\n")"""
 
 
 @contextmanager
@@ -55,7 +57,7 @@ class LabBrowser:
         port = wait_for(lambda: port_file.read_text().split() if port_file.exists() else None, "a port")
         self._endpoint = f"http://127.0.0.1:{port[0]}"
         self.context = playwright.chromium.connect_over_cdp(self._endpoint).contexts[0]
-        self._blank = self.context.pages[0]
+        self._blank = next(page for page in self.context.pages if page.url == "about:blank")
 
     def open(self, url: str) -> Page:
         page = self.context.new_page()
@@ -106,6 +108,32 @@ class LabBrowser:
         finally:
             timer.cancel()
         return Ran(result, pressed, stop.is_set())
+
+    def start_from_popup(self, goal: str, page: Page) -> None:
+        """Type the goal into the real popup and press Enter."""
+        self.scratch.enter_goal(self.scratch.open_popup(self.target(page)), goal)
+
+    def ending(self, page: Page, timeout: float = 120) -> str:
+        """Wait for the tab's run to end, or be refused, and return what the popup says of it."""
+        tab = self.target(page)
+
+        def read() -> str | None:
+            with suppress(CdpError):  # A click in the page closes the popup.
+                return str(self.scratch.cdp.evaluate(self.scratch.open_popup(tab), _ENDING))
+            return None
+
+        try:
+            return wait_for(read, "the run to end", timeout)
+        finally:
+            self.scratch.close_popup()
+
+    def run_from_popup(
+        self, goal: str, page: Page, cards: Chooser | None = approve
+    ) -> tuple[str, list[Card]]:
+        """The popup's last words, and the cards pressed. The popup may still show a tab's earlier run."""
+        with self.cards.answering(cards) as pressed:
+            self.start_from_popup(goal, page)
+            return self.ending(page), pressed
 
     @contextmanager
     def popup(self, page: Page) -> Iterator[Page]:

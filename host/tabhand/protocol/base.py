@@ -39,6 +39,14 @@ class TabhandError(Exception):
         self.message = message
 
 
+def version_mismatch(who: str) -> TabhandError:
+    return TabhandError(
+        "version_mismatch",
+        f"The {who} and the host are different versions of Tabhand; "
+        "run `tabhand install`, then reload the extension.",
+    )
+
+
 def check_goal(goal: str) -> None:
     if not goal.strip():
         raise TabhandError("bad_request", "The goal is empty; say what you want done on the page.")

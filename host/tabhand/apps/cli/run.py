@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 import threading
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from tabhand.apps.terminal import show_progress, show_result
+from tabhand.apps.terminal import complain, show_progress, show_result
 from tabhand.protocol.messages import Start
 from tabhand.protocol.runs import RunResult
 
@@ -48,6 +49,8 @@ def run(
     except ValidationError:
         result = RunResult(status="error", reason="--decider must be auto, builtin or laya.")
     else:
+        if sys.stderr.isatty() and not as_json:
+            complain("Approve the steps in the browser. Ctrl+C stops the run.")
         result = request_run(start, on_progress=(lambda _: None) if as_json else show_progress, stop=stop)
     if as_json:
         print(json.dumps(result.model_dump(mode="json")))

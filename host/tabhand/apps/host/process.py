@@ -11,6 +11,7 @@ from tabhand import __version__
 from tabhand.apps.host.logs import start_logging
 from tabhand.apps.host.service import Service
 from tabhand.bridge.control import control_socket
+from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.bridge.framing import read_frames, write_frame
 from tabhand.protocol.base import TabhandError
 
@@ -39,6 +40,7 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO, *, control: bool) -> None:
         cleanup.callback(service.close)
         try:
             if control:
+                mismatch_mark().unlink(missing_ok=True)
                 cleanup.enter_context(control_socket(service.answer_client, service.stop_runs_of))
         except OSError as error:
             _log.error("no control socket, so only the popup can start runs: errno %s", error.errno)

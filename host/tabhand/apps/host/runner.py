@@ -1,9 +1,10 @@
-"""A run from Begin to Finish. A profile has one at a time, as its user can watch only one."""
+"""A run from Begin to Finish. The extension allows one in each tab."""
 
 import logging
 import threading
 import time
 from dataclasses import dataclass
+from weakref import WeakSet
 
 from tabhand import settings
 from tabhand.agent.loop import run_goal
@@ -14,8 +15,7 @@ from tabhand.protocol.base import TabhandError, check_goal
 from tabhand.protocol.messages import Progress, Start
 from tabhand.protocol.runs import RunResult, Step
 
-# Long enough for a run that was just stopped to wind down.
-_HANDOVER_SECONDS = 1
+_FAREWELL_SECONDS = 1  # Chrome kills a host that lingers for two.
 _log = logging.getLogger(__name__)
 
 
@@ -41,9 +41,9 @@ class Runner:
     def __init__(self, extension: Peer, deciders: Deciders) -> None:
         self._extension = extension
         self._deciders = deciders
-        self._turn = threading.Lock()
         self._loading = threading.Lock()
         self._runs: dict[str, _Audience] = {}
+        self._clients: WeakSet[Peer] = WeakSet()
 
     def warm(self) -> None:
         with self._loading:
@@ -54,15 +54,12 @@ class Runner:
     def run(self, start: Start, client: Peer | None) -> RunResult:
         """Raises TabhandError if the run could not begin."""
         check_goal(start.goal)
+        if client:
+            self._clients.add(client)
         browser = ExtensionBrowser(self._extension)
         audience = self._runs[browser.run] = _Audience(browser, client)
         try:
-            if not self._turn.acquire(timeout=_HANDOVER_SECONDS):
-                raise TabhandError("busy", "Another run is going on in this browser; wait for it or stop it.")
-            try:
-                return self._from_begin_to_finish(start, audience)
-            finally:
-                self._turn.release()
+            return self._from_begin_to_finish(start, audience)
         finally:
             del self._runs[browser.run]
 
@@ -72,9 +69,10 @@ class Runner:
                 audience.browser.stop.set()
 
     def shut_down(self) -> None:
-        """Give a run a moment to tell its client that the browser has gone."""
-        if self._turn.acquire(timeout=_HANDOVER_SECONDS):
-            self._turn.release()
+        """Give runs a moment to tell their clients that the browser has gone."""
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        for client in list(self._clients):
+            client.closed.wait(max(0, deadline - time.monotonic()))
 
     def _from_begin_to_finish(self, start: Start, audience: _Audience) -> RunResult:
         started = time.perf_counter()

@@ -8,10 +8,11 @@ from contextlib import contextmanager, suppress
 
 from tabhand import __version__, settings
 from tabhand.apps.host.runner import Runner
+from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.bridge.peer import Message, Peer, from_wire
 from tabhand.decision import catalog
 from tabhand.decision.deciders import Deciders
-from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire
+from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire, version_mismatch
 from tabhand.protocol.messages import (
     Hello,
     HostCall,
@@ -37,11 +38,7 @@ _log = logging.getLogger(__name__)
 
 def _check_protocol(theirs: object, who: str) -> None:
     if theirs != PROTOCOL_VERSION:
-        raise TabhandError(
-            "version_mismatch",
-            f"The {who} and the host are different versions of Tabhand; "
-            "run `tabhand install`, then reload the extension.",
-        )
+        raise version_mismatch(who)
 
 
 def _read_call(request: Message, who: str) -> HostCall:
@@ -93,6 +90,8 @@ class Service:
         except TabhandError as error:
             if error.code == "version_mismatch":
                 self._mismatch = error
+                with suppress(OSError):
+                    mismatch_mark().touch()
             raise
         match call:
             case Hello():
