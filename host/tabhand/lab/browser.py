@@ -111,6 +111,7 @@ class LabBrowser:
 
     def start_from_popup(self, goal: str, page: Page) -> None:
         """Type the goal into the real popup and press Enter."""
+        self.scratch.close_popup()
         self.scratch.enter_goal(self.scratch.open_popup(self.target(page)), goal)
 
     def ending(self, page: Page, timeout: float = 120) -> str:
@@ -138,6 +139,7 @@ class LabBrowser:
     @contextmanager
     def popup(self, page: Page) -> Iterator[Page]:
         """The real popup, opened over `page`. A click in the page or on a card may close it."""
+        self.scratch.close_popup()
         self.scratch.open_popup(self.target(page))
         # Playwright sees a popup only if it was open when Playwright connected.
         second = self._playwright.chromium.connect_over_cdp(self._endpoint)

@@ -159,12 +159,17 @@ class Puppet:
 
 
 @contextmanager
-def puppet_browser(**options: Any) -> Iterator[Puppet]:
-    """Takes the options of `lab_browser`."""
+def stand_in_host() -> Iterator[tuple[StandInHost, list[str]]]:
+    """The host, and the command to register in a scratch browser so that the extension reaches it."""
     with tempfile.TemporaryDirectory(prefix="tabhand-") as place, socket.socket(socket.AF_UNIX) as listener:
         address = str(Path(place, "relay.sock"))
         listener.bind(address)
         listener.listen()
-        host = StandInHost(listener)
-        with lab_browser(host=[sys.executable, "-ISc", _RELAY, address], **options) as browser:
-            yield Puppet(browser, host)
+        yield StandInHost(listener), [sys.executable, "-ISc", _RELAY, address]
+
+
+@contextmanager
+def puppet_browser(**options: Any) -> Iterator[Puppet]:
+    """Takes the options of `lab_browser`."""
+    with stand_in_host() as (host, command), lab_browser(host=command, **options) as browser:
+        yield Puppet(browser, host)

@@ -40,6 +40,7 @@ LOOPBACK_ONLY = (
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 )
+_GOAL_BOX = "document.querySelector('[aria-label=Goal]')"
 # The offer to save a password would cover the page after a login.
 _PREFERENCES = {"credentials_enable_service": False, "profile": {"password_manager_leak_detection": False}}
 
@@ -69,7 +70,7 @@ class ScratchBrowser:
             try:
                 return self.cdp.evaluate(target, expression)
             except CdpError:
-                if self.cdp.closed.is_set():
+                if target not in (each["targetId"] for each in self.cdp.targets()):
                     raise
                 return None  # It is between two documents.
 
@@ -101,13 +102,13 @@ class ScratchBrowser:
         return int(self.in_worker(find))
 
     def open_popup(self, tab: str) -> str:
-        """Open the real popup over a tab, and return its target once the Goal box has the focus."""
-        self.cdp.send("Target.activateTarget", {"targetId": tab})
+        """Open the real popup over a tab, unless it is open, and return its target once it is drawn."""
         address = f"{self.origin}/popup.html"
         if not self.target_at(address):
+            self.cdp.send("Target.activateTarget", {"targetId": tab})
             self.in_worker("chrome.action.openPopup()")
         popup = wait_for(lambda: self.target_at(address), "the popup")
-        self.wait_until(popup, "!!document.querySelector('textarea, input')")
+        self.wait_until(popup, f"!!{_GOAL_BOX}")
         return popup
 
     def close_popup(self) -> None:
@@ -118,8 +119,7 @@ class ScratchBrowser:
             wait_for(lambda: not self.target_at(address), "the popup to close")
 
     def enter_goal(self, popup: str, goal: str) -> None:
-        self.cdp.evaluate(popup, "document.querySelector('textarea, input').select()")
-        self.cdp.evaluate(popup, "document.querySelector('textarea, input').focus()")
+        self.cdp.evaluate(popup, f"{_GOAL_BOX}.select(), {_GOAL_BOX}.focus()")
         self.cdp.send("Input.insertText", {"text": goal}, popup)
         enter = {
             "type": "keyDown",

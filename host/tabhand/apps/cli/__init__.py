@@ -5,6 +5,7 @@ Every module is imported on every call, so heavy imports belong inside the comma
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Annotated
@@ -41,6 +42,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # The hub's client would print each retry ahead of our one sentence.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label in another script must not crash a legacy console.
         sys.stdout.reconfigure(errors="replace")
