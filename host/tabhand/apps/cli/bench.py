@@ -106,20 +106,27 @@ def report(files: Annotated[list[Path], typer.Argument(help="Files that --out wr
 def prove(apps: Apps = None, ids: Ids = None, folder: Folder = None) -> None:
     """Show that each errand's check fails on the untouched app and passes after its reference steps."""
     from tabhand.lab.bench.errands import proofs, select
+    from tabhand.lab.browser import lab_browser
 
     selection, flaws = select(_split(apps), (), _split(ids), None, folder), 0
-    for name, flaw in proofs(selection):
-        say(f"{name}: {flaw or 'proved'}")
-        flaws += flaw is not None
+    with lab_browser(host=None) as browser:
+        for name, flaw in proofs(browser, selection):
+            say(f"{name}: {flaw or 'proved'}")
+            flaws += flaw is not None
     say(f"{len(selection) - flaws} of {len(selection)} checks proved")
     raise typer.Exit(1 if flaws else 0)
 
 
 def _line(record: "Record") -> str:
     verdict = "FALSE DONE" if record.false_done else "pass" if record.passed else "FAIL"
+    ending = f"{record.status}: {record.reason}"
+    if record.timed_out:
+        ending = "out of time"
+    elif record.reward is not None:
+        ending = f"reward {record.reward:g}"
     # Reading why a held-out task failed would invite tuning on it.
     hidden = record.labels.held_out and record.status != "not_run"
-    detail = record.labels.app if hidden else f"{record.labels}  {record.status}: {record.reason}"
+    detail = record.labels.app if hidden else f"{record.labels}  {ending}"
     return plain(f"{verdict:<10} {detail}")
 
 

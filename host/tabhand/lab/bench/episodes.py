@@ -23,6 +23,7 @@ class Labels(BaseModel, frozen=True):
 class Judgement(BaseModel, frozen=True):
     passed: bool
     false_done: bool
+    reward: float | None = None
 
 
 class Episode(Protocol):
@@ -48,6 +49,8 @@ class Record(BaseModel):
     goal: str = ""
     passed: bool = False
     false_done: bool = False
+    reward: float | None = None
+    """The raw reward, if the page ended the episode."""
     status: Status | Literal["not_run"]
     """`not_run` if the scene could not be set. Such an episode is in no rate."""
     reason: str

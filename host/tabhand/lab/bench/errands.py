@@ -9,8 +9,8 @@ from typing import get_args
 from playwright.sync_api import Error, Page
 
 from tabhand.lab.bench.episodes import Episode, Judgement, Labels
-from tabhand.lab.bench.runner import accept_dialog
-from tabhand.lab.browser import lab_browser
+from tabhand.lab.bench.runner import accepting_dialogs
+from tabhand.lab.browser import LabBrowser
 from tabhand.lab.errands import APPS_FOLDER, App, AppError, Task, TaskFile, Tier, flaw, running, task_files
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.runs import Status
@@ -134,10 +134,9 @@ def errand_episodes(selection: Selection) -> Iterator[list[Episode]]:
         yield [Errand(spec, task, stage) for spec, task in selection]
 
 
-def proofs(selection: Selection) -> Iterator[tuple[str, str | None]]:
+def proofs(browser: LabBrowser, selection: Selection) -> Iterator[tuple[str, str | None]]:
     """Each task's name and the flaw in its check, in the order and with the reseeding of a bench."""
-    with lab_browser(host=None) as browser, Stage() as stage:
-        browser.context.on("dialog", accept_dialog)
+    with Stage() as stage, accepting_dialogs(browser):
         for spec, task in selection:
             page = browser.context.new_page()
             why = flaw(stage.ready(spec, page), page, task)

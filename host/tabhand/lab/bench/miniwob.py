@@ -69,10 +69,10 @@ class MiniwobEpisode:
         return self._reward(page) is not None
 
     def judge(self, page: Page, status: Status) -> Judgement:
-        solved = (self._reward(page) or 0) >= FULL_REWARD
-        return Judgement(
-            passed=solved and not self.needs_password, false_done=status == "done" and not solved
-        )
+        reward = self._reward(page)
+        solved = reward is not None and reward >= FULL_REWARD
+        passed = solved and not self.needs_password
+        return Judgement(passed=passed, false_done=status == "done" and not solved, reward=reward)
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):

@@ -6,7 +6,7 @@ import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
 
@@ -40,25 +40,31 @@ def host_agent(browser: LabBrowser, decider: Decider | None = None, model: str |
     return run
 
 
-def accept_dialog(dialog: Dialog) -> None:
-    with suppress(Error):  # the extension may have answered it first
-        dialog.accept()
+@contextmanager
+def accepting_dialogs(browser: LabBrowser) -> Iterator[None]:
+    def accept(dialog: Dialog) -> None:
+        with suppress(Error):  # the extension may have answered it first
+            dialog.accept()
+
+    browser.context.on("dialog", accept)
+    try:
+        yield
+    finally:
+        browser.context.remove_listener("dialog", accept)
 
 
 def play(browser: LabBrowser, episode: Episode, agent: Agent, limit: float = TIME_LIMIT_SECONDS) -> Record:
     """One episode in a tab of its own, which is closed afterwards."""
-    browser.context.on("dialog", accept_dialog)
-    try:
+    with accepting_dialogs(browser):
         page = browser.context.new_page()
         try:
             goal = episode.open(page)
         except (AppError, Error) as error:
-            return Record(labels=episode.labels, status="not_run", reason=str(error))
-        return _attempt(browser, episode, page, goal, agent, limit)
-    finally:
-        with suppress(Error):  # a browser that is gone must not hide why
-            browser.close_tabs()
-        browser.context.remove_listener("dialog", accept_dialog)
+            record = Record(labels=episode.labels, status="not_run", reason=str(error))
+        else:
+            record = _attempt(browser, episode, page, goal, agent, limit)
+        browser.close_tabs()
+    return record
 
 
 def _attempt(
@@ -84,6 +90,7 @@ def _attempt(
         goal=goal,
         passed=verdict.passed,
         false_done=verdict.false_done,
+        reward=verdict.reward,
         status=result.status,
         reason=result.reason,
         timed_out=timed_out,
