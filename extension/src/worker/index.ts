@@ -76,6 +76,8 @@ const host = new HostLink({ serve: serveHost, status: (host) => update({ host })
 const recovered = recover().catch(console.error);
 const wake = () => void host.connect();
 
+// Site rules are no business of code that runs in a page's process. Older browsers can't be told so.
+chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
 onChange(() => paintBadge(state));
 chrome.runtime.onConnect.addListener((port) => admitPort(port) || port.disconnect());
 chrome.commands.onCommand.addListener((command) => command === "stop" && stop(host, null));

@@ -61,7 +61,8 @@ export class Surface {
   async open(focused: boolean): Promise<void> {
     const { tabId, documentId, view } = this.card;
     if (this.kind === "window") {
-      const url = `${chrome.runtime.getURL("card.html")}#${this.token}`;
+      // Not getURL: that gives the card's dynamic address, which loads only as a frame.
+      const url = `${location.origin}/card.html#${this.token}`;
       this.window = chrome.windows.create({ url, type: "popup", focused, ...WINDOW });
       if (documentId) this.highlight().catch(() => {});
       await this.window;
