@@ -1,21 +1,22 @@
-import type { SeeApi } from "../../shared/see";
-import { focusedElement } from "./flat";
+import type { FrameReading, SeeApi } from "../../shared/see";
 import { frameLayout } from "./frames";
+import { knownShadowRoots, latestSurvey } from "./latest";
 import { learnListeners } from "./listeners";
-import { readFrame } from "./reading";
-import { Survey } from "./survey";
-import { watch } from "./watch";
+import { noticesOf, readFrame } from "./reading";
+import { secretsVersion } from "./secrets";
+import type { Survey } from "./survey";
 
-let shadowRoots: ShadowRoot[] = [];
+const readings = new WeakMap<Survey, { key: string; reading: FrameReading }>();
 
 export const seeApi: SeeApi = {
   read(words, listeners) {
     if (listeners) learnListeners(listeners);
-    const focused = focusedElement();
-    const survey = new Survey(words, focused ? [focused] : []);
-    shadowRoots = survey.tree.shadowRoots;
-    watch(shadowRoots);
-    return readFrame(survey, words);
+    const survey = latestSurvey(words);
+    const key = `${secretsVersion()} ${words}`;
+    const known = readings.get(survey);
+    const reading = known?.key === key ? known.reading : readFrame(survey, words);
+    readings.set(survey, { key, reading });
+    return { ...reading, notices: noticesOf(survey) };
   },
-  frameLayout: () => frameLayout(shadowRoots),
+  frameLayout: () => frameLayout(knownShadowRoots()),
 };

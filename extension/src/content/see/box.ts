@@ -46,6 +46,8 @@ export class Box {
   /** The nearest hidden box at or above this one. */
   fold: Box | null;
   transparent = false;
+  /** What the browser said of its visibility, kept to check it again. */
+  drawn = false;
   display = "";
   position = "";
   cursor = "";

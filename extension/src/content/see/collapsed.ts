@@ -145,6 +145,7 @@ export class Unfolder {
       only.box.element.matches("form button:not([type=button]),input")
     )
       return null;
+    if (textOf(before).length > textOf(only.box).length + 60) return null;
     return menu || titles || PANEL.test(fold.marks) || TOGGLE.test(fold.parent?.marks ?? "") ? only : null;
   }
 

@@ -39,7 +39,7 @@ const BY_NAME: [RegExp, Landmark][] = [
   [/^((site|app|main|global|top)[-_]{0,2})?(header|masthead|banner|topbar)$/i, "header"],
   [/^(main|main[-_]?content|content[-_]?main|page[-_]?content|content)$/i, "main"],
 ];
-const CARD_TITLE = / (card|panel|section|box|widget|column|list) (header|heading|title) /;
+const CARD_TITLE = / (card|panel|section|box|column|list) (header|heading|title) /;
 const SECTION_TAGS = /^(section|article|fieldset|li|td|details|table)$/;
 const SECTION_MARK = / (card|panel|widget|module|pane) (?!header|heading|title)/;
 
@@ -49,6 +49,7 @@ interface Placed {
 }
 
 function ownLandmark(box: Box, outer: Landmark): Landmark {
+  if (box.control && box.control.kind !== "scroller") return "";
   const declared = BY_ROLE[box.role] ?? BY_TAG[box.tag];
   if (declared) {
     // Inside content, a header or footer belongs to its article or card.
@@ -58,7 +59,7 @@ function ownLandmark(box: Box, outer: Landmark): Landmark {
       ? ""
       : declared;
   }
-  if (box.depth < 2 || (!box.classes && !box.id) || box.control || box.tag === "li") return "";
+  if (box.depth < 2 || (!box.classes && !box.id) || box.tag === "li") return "";
   for (const name of [box.id, ...box.classes.split(" ", 6)]) {
     const kind = name && BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
     if (!kind) continue;
@@ -81,7 +82,8 @@ const formlessGroup: (box: Box) => Box | null = perBox((box) => {
   if (box.controls > 60 || box.tag === "html" || box.tag === "tbody") return null;
   if (box.fields && box.controls > box.fields) {
     const pressed = controlsIn(box).filter(
-      (one) => one.role === "button" && textOf(one.box).length + one.box.attribute("value").length > 1,
+      (one) =>
+        one.role === "button" && !one.opens && textOf(one.box).length + one.box.attribute("value").length > 1,
     );
     if (pressed.length) return box.parent?.closest(isDialog) ?? box;
   }
@@ -100,7 +102,8 @@ export function formOf(box: Box): Element | null {
 }
 
 export function isTitle(box: Box): boolean {
-  if (isHeading(box) || box.tag === "caption") return true;
+  if (isHeading(box) || box.tag === "caption" || box.tag === "summary") return true;
+  if (box.tag === "th" || box.tag === "td") return false;
   return (
     !!box.classes &&
     box.controls < 4 &&

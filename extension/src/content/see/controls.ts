@@ -227,6 +227,8 @@ export class ControlFinder {
     if (box.controls && !this.outweighs(box, hears)) return;
     const sortable = box.tag === "th" || box.role === "columnheader";
     const opens = box.element.matches("[aria-haspopup],[aria-expanded],[aria-pressed]");
+    for (const caret of opens ? controlsIn(box) : [])
+      if (caret.kind === "weak" && !textOf(caret.box)) this.remove(caret);
     this.add(box, sortable ? "columnheader" : opens ? "button" : "clickable", "weak").hears |= hears;
   }
 
@@ -240,13 +242,15 @@ export class ControlFinder {
       inner.length === 1 &&
       (sameText(box, only.surface) || (isField(only) && box.tag !== "tr" && box.tag !== "li"))
     ) {
-      only.hears |= hears & (HEARS_DRAG | HEARS_DOUBLE_CLICK);
+      if (only.role !== "button") only.hears |= hears & (HEARS_DRAG | HEARS_DOUBLE_CLICK);
       if (only.kind === "weak" || box.element.matches("[aria-expanded],[aria-sort]")) only.twin ??= box;
       return false;
     }
-    if (hears & (HEARS_DRAG | HEARS_DOUBLE_CLICK) && hasWords(textOf(box)) && !box.fields) return true;
+    const says = hasWords(textWithout(box, (kid) => kid.control));
+    if (hears & HEARS_DRAG && hasWords(textOf(box)) && !box.fields) return true;
+    if (hears & HEARS_DOUBLE_CLICK && says && !box.fields) return true;
     if (inner.some((one) => isField(one) && !TOGGLE_ROLES.has(one.role))) return false;
-    if (!hasWords(textWithout(box, (kid) => kid.control))) return false;
+    if (!says) return false;
     if (box.cursor === "pointer" || box.element.matches(SCRIPTED)) return true;
     const alike = (other: Box) => other !== box && other.tag === box.tag && hearsOf(other) & HEARS_CLICK;
     return (

@@ -277,7 +277,7 @@ export class EntryWriter {
       TOGGLE_ROLES.has(control.role) || (!inRecord && control.role !== "link" && control.kind !== "scroller");
     const lead = needsLead && !(inRecord && entry.column) ? leadOf(surface) : null;
     const leadText =
-      lead && lead.text.length <= (lead.sure || TOGGLE_ROLES.has(control.role) ? 100 : 50)
+      lead && (lead.sure || TOGGLE_ROLES.has(control.role) || (lead.sameLine && lead.text.length <= 50))
         ? tidyLabel(lead.text)
         : "";
     const close =

@@ -5,9 +5,16 @@ import { scrub } from "./secrets";
 import { hasWords, isLigature, oneLine, textOf } from "./text";
 
 const ICON_CLASS =
-  /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([\w-]+)[-_]icon$/i;
+  /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]+(?:-[a-z]+)?)[-_]icon$/i;
 const NOISE =
-  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrapper|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|root|before|after|pull)$/;
+  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrapper|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|root|before|after|pull|group|shade)$/;
+const COMPASS: Record<string, string> = { n: "up", e: "right", s: "down", w: "left" };
+const SHAPES: Record<string, string> = {
+  rect: "rectangle",
+  circle: "circle",
+  ellipse: "ellipse",
+  polygon: "polygon",
+};
 const MEANINGS: [RegExp, string][] = [
   [/\b(trash|trashcan|bin|garbage)\b|🗑/u, "delete"],
   [/\b(cogs?|gears?|wrench)\b|⚙/u, "settings"],
@@ -18,8 +25,8 @@ const MEANINGS: [RegExp, string][] = [
   [/\b(ellipsis|kebab|dots|meatballs)\b|[⋮⋯…]|^\.\.\.$/u, "more"],
   [/^(plus|plusthick|[+＋➕])$/u, "add"],
   [/^(minusthick|[-−–➖])$/u, "minus"],
-  [/\b(chevron|angle|arrow|caret) (double )?right\b|^[›»→>▶❯]+$/u, "next"],
-  [/\b(chevron|angle|arrow|caret) (double )?left\b|^[‹«←<◀❮]+$/u, "previous"],
+  [/\b(chevron|angle|arrow|caret|triangle) (double )?right\b|^[›»→>▶❯]+$/u, "next"],
+  [/\b(chevron|angle|arrow|caret|triangle) (double )?left\b|^[‹«←<◀❮]+$/u, "previous"],
   [/^[▲△↑⬆]$/u, "up"],
   [/^[▼▽▾↓]$/u, "down"],
   [/[★☆⭐]/u, "star"],
@@ -42,7 +49,10 @@ const MEANINGS: [RegExp, string][] = [
 
 /** "btn-trashAlt_2" as "trash". */
 export function plainWords(text: string): string {
-  const words = spacedWords(scrub(text)).split(" ");
+  const unprefixed = scrub(text).replace(/(^| )\w+-ui-/g, " ");
+  const words = spacedWords(unprefixed.replace(/-\d-([nesw])\b/g, (_, point) => ` ${COMPASS[point]}`)).split(
+    " ",
+  );
   const sayable = (word: string) =>
     word && word.length < 20 && !NOISE.test(word) && !/\d.*[a-z].*\d/.test(word);
   return [...new Set(words.filter(sayable))].join(" ");
@@ -95,6 +105,16 @@ export function styledContent(box: Box): { text: string; icon: string } {
     }
   }
   return { text: "", icon: "" };
+}
+
+/** A bare shape or a swatch is known by its colour, where the markup names one. */
+export function shapeWords(box: Box): string {
+  const { style } = box.element as HTMLElement;
+  const colour =
+    box.attribute("fill") || box.attribute("data-color") || style?.backgroundColor || style?.fill || "";
+  const corners = box.tag === "polygon" ? (box.element as SVGPolygonElement).points?.length : 0;
+  const shape = corners === 3 ? "triangle" : (SHAPES[box.tag] ?? "");
+  return `${/^(?!none|current|transparent)[a-z]+$/i.test(colour) ? colour : ""} ${shape}`.trim();
 }
 
 /** What a person means by an icon or a glyph; empty if it has no usual meaning. */

@@ -4,10 +4,10 @@ import type { Element as Entry } from "../../shared/protocol.gen";
 import type { Identity } from "../../shared/see";
 import type { Control } from "./box";
 import { EntryWriter } from "./entries";
-import { Survey } from "./survey";
+import { latestSurvey } from "./latest";
 
 function look(element: Element): { control: Control | null; writer: EntryWriter } {
-  const survey = new Survey([], [element]);
+  const survey = latestSurvey(null, element);
   return { control: survey.tree.boxes.get(element)?.control ?? null, writer: new EntryWriter(survey, []) };
 }
 

@@ -4,8 +4,16 @@ import type { Listener } from "../../shared/see";
 import type { Box } from "./box";
 
 let heard = new WeakMap<Element, number>();
+let reported = "";
+let version = 0;
+
+/** Goes up when the probe's report differs from the one before. */
+export const listenersVersion = (): number => version;
 
 export function learnListeners(listeners: Listener[]): void {
+  const report = JSON.stringify(listeners);
+  if (report !== reported) version++;
+  reported = report;
   heard = new WeakMap();
   for (const [path, tag, hears] of listeners) {
     let at: ParentNode | null | undefined = document;

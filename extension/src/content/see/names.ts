@@ -2,11 +2,12 @@
 
 import { type Box, type Control, controlsIn } from "./box";
 import { labelsOf, referenced } from "./flat";
-import { iconWords, meaningOf, plainWords, styledContent } from "./icons";
+import { iconWords, meaningOf, plainWords, shapeWords, styledContent } from "./icons";
 import { leadOf, textAfter, textBefore } from "./nearby";
 import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
-import { hasWords, oneLine, textOf, textOfElement, textWithout } from "./text";
+import { hasWords, isLigature, isPopup, oneLine, textOf, textOfElement, textWithout } from "./text";
 import type { Tree } from "./tree";
+import { menuTitle } from "./values";
 
 export interface Naming {
   name: string;
@@ -18,6 +19,7 @@ const TOOLTIPS =
     " ",
   );
 const GENERATED_ID = /\d{3}|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
+const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
 const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
 const UTILITY_CLASS =
   /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)/;
@@ -53,7 +55,9 @@ export function pictureText(box: Box): string {
 
 function identifierWords(element: Element): string {
   const keys = ["name", "id", "data-action", "data-testid"].map((key) => element.getAttribute(key) ?? "");
-  const words = plainWords(keys.filter((key) => !GENERATED_ID.test(key)).join(" ")).split(" ");
+  const words = plainWords(
+    keys.filter((key) => !GENERATED_ID.test(key) && !RANDOM_ID.test(key)).join(" "),
+  ).split(" ");
   return words.filter((word) => word.length > 1 && !FILLER.test(word)).join(" ");
 }
 
@@ -63,6 +67,7 @@ const classWords = (box: Box): string =>
       .split(/\s+/)
       .filter((name) => !UTILITY_CLASS.test(name))
       .slice(0, 4)
+      .map((name) => name.replace(/^(?!up|go|no|ok)[a-z]{2}-/, ""))
       .join(" "),
   );
 
@@ -85,6 +90,13 @@ function shownText(control: Control): string {
   // A whole card as one link: its title is its name, and its row has the rest.
   const title = box.find((inner) => isHeading(inner) && textOf(inner));
   return title ? textOf(title) : text;
+}
+
+/** Text that is kept for screen readers, as against text that is switched off. */
+function unseenText(box: Box): string {
+  if (box.display === "none" || isLigature(box) || isPopup(box)) return "";
+  if (box.unread) return textOfElement(box.element, undefined);
+  return box.parts.map((part) => (typeof part === "string" ? part : unseenText(part))).join(" ");
 }
 
 const sharesWord = (a: string, b: string): boolean =>
@@ -123,7 +135,7 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
   }
   const glyph = meaningOf(text.toLowerCase());
   const meaning = glyph || meaningOf(icon);
-  const unseen = box.controls > 1 || control.opens ? "" : textOfElement(box.element, undefined);
+  const unseen = oneLine(unseenText(box));
   const given = [
     aria,
     hasWords(unseen) && unseen !== text && unseen.replace(/_/g, " ") !== icon ? unseen : "",
@@ -139,6 +151,7 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
       meaning,
       hasWords(icon) ? icon : "",
       text,
+      shapeWords(box),
       identifier,
       meaningOf(classes),
       classes,
@@ -175,7 +188,10 @@ function nameOfField(control: Control, tree: Tree): Naming {
   const sources = [box.element, backing, inner, twin?.element].filter((source) => !!source);
   const first = (read: (source: Element) => string | null | undefined) =>
     sources.map((source) => oneLine(read(source) ?? "")).find(hasWords) ?? "";
-  const labelText = (label: Element) => textOfElement(label, tree.boxes.get(label));
+  const labelText = (label: Element) => {
+    const drawn = tree.boxes.get(label);
+    return textOfElement(label, drawn) || (drawn ? tooltipOf(drawn) || pictureText(drawn) : "");
+  };
   const label = first((source) => labelsOf(source).map(labelText).find(hasWords));
   const aria = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
   const tooltip = tooltipOf(box) || (surface === box ? "" : tooltipOf(surface) || pictureText(surface));
@@ -189,6 +205,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
       : "";
   let name = label || (hasWords(own) && !/^(on|off|yes|no)\b/i.test(own) ? own : "") || aria || own;
   const hints = [aria, tooltip, identifier];
+  if (!name && kind === "select") name = menuTitle(control);
   if (!name && toggle) name = toggleText(surface) || tooltip;
   if (!name && !toggle) {
     const before = textBefore(twin ?? surface);
@@ -228,7 +245,11 @@ export function hintOf({ name, hints }: Naming, placeholder: string): string {
   const kept: string[] = [];
   for (const hint of hints) {
     const words = hint ? hint.toLowerCase().split(/[^\p{L}\p{N}]+/u) : [];
-    if (words.every((word) => said.includes(word) || said.replaceAll(" ", "").includes(word))) continue;
+    if (
+      hint.includes("://") ||
+      words.every((word) => said.includes(word) || said.replaceAll(" ", "").includes(word))
+    )
+      continue;
     kept.push(hint);
     said += ` ${hint.toLowerCase()}`;
   }

@@ -1,7 +1,7 @@
 /** The text beside a control, which is its label where the markup gives it none. */
 
 import type { Box, Part } from "./box";
-import { isHeading } from "./roles";
+import { isHeading, TEXT_ROLES } from "./roles";
 import { hasWords, isInline, oneLine, textOf } from "./text";
 
 const MAX_LABEL = 100;
@@ -12,9 +12,10 @@ export interface Nearby {
   text: string;
   /** The markup or a colon says that it is a label. */
   sure: boolean;
+  sameLine: boolean;
 }
 
-const NOTHING: Nearby = { text: "", sure: false };
+const NOTHING: Nearby = { text: "", sure: false, sameLine: false };
 const places = new WeakMap<Box, number>();
 
 function placeOf(box: Box): number {
@@ -31,20 +32,31 @@ const labelsAnother = (box: Box): boolean => {
   return !!control && control.checkVisibility();
 };
 
+const overlapsInHeight = (a: DOMRect, b: DOMRect): boolean => a.top < b.bottom - 2 && b.top < a.bottom - 2;
+
+/** A sentence on a line of its own is an instruction or the page's prose, unless it asks something. */
+function readsAsLabel({ text, sure, sameLine }: Nearby): boolean {
+  if (sure) return text.length <= 2 * MAX_LABEL;
+  if (text.length > MAX_LABEL) return false;
+  return sameLine || /[?？]\W*$/.test(text) || (text.split(" ").length <= 6 && !/[.!。]["”]?$/.test(text));
+}
+
 /** The run of text on one side of a box among its siblings. `blocked` if a field came first. */
-function beside(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby & { blocked: boolean } {
+function beside(box: Box, step: 1 | -1, anyLabel = false): Nearby & { blocked: boolean } {
   const parts: Part[] = box.parent?.parts ?? [];
   let text = "";
   let sure = false;
   let blocked = false;
+  let sameLine = true;
   const from = placeOf(box);
   for (let at = from + step; Math.abs(at - from) < 24; at += step) {
     const part = parts[at];
     if (part === undefined) break;
     let piece = typeof part === "string" ? part : "";
     if (typeof part !== "string") {
-      if (part.hidden || past(part)) continue;
-      blocked = part.fields > 0 || part.tag === "input" || part.tag === "hr" || labelsAnother(part);
+      if (part.hidden) continue;
+      blocked =
+        part.fields > 0 || part.tag === "input" || part.tag === "hr" || (!anyLabel && labelsAnother(part));
       if (blocked || (part.tag === "br" && (step > 0 || hasWords(text)))) break;
       if (!isInline(part) && hasWords(text)) break;
       if (
@@ -57,7 +69,13 @@ function beside(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby & 
         if (blocked) break;
         continue;
       }
-      if (part.control && part.control.role !== "link") break;
+      if (
+        part.controls &&
+        (part.control ? part.control.role !== "link" : !isInline(part) && part.tag !== "label")
+      )
+        break;
+      sameLine &&=
+        part.tag !== "br" && (isInline(part) || !!box.fold || overlapsInHeight(part.rect, box.rect));
       // Of a block with several lines, the one next to the control.
       const lines = isInline(part) ? [] : part.shownKids.filter((kid) => !isInline(kid) && textOf(kid));
       const label = lines.find(
@@ -70,13 +88,15 @@ function beside(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby & 
     if (typeof part !== "string" && (!isInline(part) || part.tag === "label") && hasWords(text)) break;
   }
   text = oneLine(text);
-  return hasWords(text) ? { text, sure: sure || /[:：]\W*$/.test(text), blocked } : { ...NOTHING, blocked };
+  return hasWords(text)
+    ? { text, sure: sure || /[:：]\W*$/.test(text), sameLine, blocked }
+    : { ...NOTHING, blocked };
 }
 
-function search(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby {
+function search(box: Box, step: 1 | -1): Nearby {
   for (let at = box; at.parent && box.depth - at.depth <= MAX_CLIMB; at = at.parent) {
-    const found = beside(at, step, past);
-    if (found.text) return found.text.length <= MAX_LABEL || found.sure ? found : NOTHING;
+    const found = beside(at, step);
+    if (found.text) return readsAsLabel(found) ? found : NOTHING;
     if (found.blocked || BOUNDS.test(at.parent.tag)) break;
     // What follows a block is the next thing, not this one's label.
     if (step > 0 && at.parent.display === "block" && box.depth - at.depth > 0) break;
@@ -84,8 +104,8 @@ function search(box: Box, step: 1 | -1, past: (part: Box) => boolean): Nearby {
   return NOTHING;
 }
 
-export const textBefore = (box: Box): Nearby => search(box, -1, () => false);
-export const textAfter = (box: Box): Nearby => search(box, 1, () => false);
+export const textBefore = (box: Box): Nearby => search(box, -1);
+export const textAfter = (box: Box): Nearby => search(box, 1);
 
 /** The text that leads a line of controls, such as the question before a row of radios. */
 export function leadOf(box: Box): Nearby {
@@ -94,8 +114,11 @@ export function leadOf(box: Box): Nearby {
     const first = at.parent.parts.find((part) => typeof part !== "string" && part.controls) as
       | Box
       | undefined;
-    const found = first ? beside(first, -1, () => false) : NOTHING;
-    if (found.text) return found.text.length <= MAX_LABEL ? found : NOTHING;
+    // The text before the first of several fields is that field's own label.
+    const taken =
+      !!first?.control && TEXT_ROLES.has(first.control.role) && (box.fields > 0 || at.parent.fields > 1);
+    const found = first && !taken ? beside(first, -1, !first.control || !box.fields) : NOTHING;
+    if (found.text) return readsAsLabel(found) ? found : NOTHING;
   }
   return NOTHING;
 }

@@ -3,6 +3,7 @@
 import type { Notice } from "../../shared/protocol.gen";
 import { MAX_NOTICES } from "../../shared/see";
 import { type Box, spacedWords } from "./box";
+import { isHeading } from "./roles";
 import { safeLine } from "./secrets";
 import { hasWords, oneLine, textOf, textWithout } from "./text";
 
@@ -72,14 +73,22 @@ export function wasRejected(element: Element): boolean {
   return rejected.has(field) && !field.validity.valid;
 }
 
-function shownNotices(shown: Box[]): Map<string, Notice["kind"]> {
+export type Notices = Map<string, Notice["kind"]>;
+
+export function shownNotices(shown: Box[]): Notices {
   const marked = (box: Box) =>
     (box.classes || box.role || box.id) && !box.control && isNotice(box.element, box.marks, box.role);
   const found = new Map<string, Notice["kind"]>();
   let taken = 0;
   for (const box of shown) {
     if (box.order <= taken || found.size >= MAX_NOTICES || !marked(box)) continue;
-    if (box.fields || box.controls > 5 || textOf(box).length > MAX_LENGTH) continue;
+    if (
+      (isHeading(box) && box.role !== "alert" && box.marks.includes(" header ")) ||
+      box.fields ||
+      box.controls > 5 ||
+      textOf(box).length > MAX_LENGTH
+    )
+      continue;
     // A stack of messages is read one by one; a status word in a row or a link is no message.
     if (box.kids.filter((kid) => !kid.hidden && marked(kid) && kid.display !== "inline").length > 1) continue;
     if (box.closest((above) => above.transparent || (above.control && above.control.role === "link")))
@@ -106,8 +115,8 @@ function shownNotices(shown: Box[]): Map<string, Notice["kind"]> {
 }
 
 /** `nameOf` names a field for its validation message. What has passed is told once. */
-export function takeNotices(shown: Box[], nameOf: (field: Element) => string): Notice[] {
-  const found = shownNotices(shown);
+export function takeNotices(shown: Notices, nameOf: (field: Element) => string): Notice[] {
+  const found = new Map(shown);
   for (const field of rejected) {
     if (!field.isConnected || field.validity.valid) rejected.delete(field);
     else found.set([nameOf(field), field.validationMessage].filter(Boolean).join(": "), "error");

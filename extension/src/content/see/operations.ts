@@ -35,7 +35,7 @@ function fieldOperations(control: Control, entry: Entry): Operations {
 export function operationsOf(control: Control, entry: Entry): Operations {
   const { box, kind, role, hears } = control;
   if (kind === "scroller") return ["scroll"];
-  if (kind === "drop") return ["hover"];
+  if (kind === "drop") return entry.can_scroll_down || entry.can_scroll_up ? ["hover", "scroll"] : ["hover"];
   if (isFileInput(box)) return ["upload"];
   if (TEXT_ROLES.has(role)) return fieldOperations(control, entry);
   const drags = hears & HEARS_DRAG || box.attribute("draggable") === "true";

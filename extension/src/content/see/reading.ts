@@ -1,5 +1,6 @@
 /** Puts one frame's table together. */
 
+import type { Notice } from "../../shared/protocol.gen";
 import { type FrameReading, MAX_HEADINGS, type ReadSlot } from "../../shared/see";
 import type { Box } from "./box";
 import { EntryWriter } from "./entries";
@@ -24,6 +25,14 @@ function frameLabel(frame: Box, survey: Survey): string {
   return safeLine(backing ? namingOf(asEditor, survey.tree).name : tidyLabel(textBefore(frame).text));
 }
 
+export function noticesOf({ tree, notices }: Survey): Notice[] {
+  return takeNotices(notices, (field) => {
+    const control = tree.boxes.get(field)?.control;
+    return control ? namingOf(control, tree).name : "";
+  });
+}
+
+/** Without the notices, which differ from one reading to the next even of a page that is at rest. */
 export function readFrame(survey: Survey, words: string[]): FrameReading {
   const { tree, layers, humanCheck } = survey;
   const writer = new EntryWriter(survey, words);
@@ -55,10 +64,7 @@ export function readFrame(survey: Survey, words: string[]): FrameReading {
       },
     }),
   );
-  const nameOf = (field: Element) => {
-    const control = tree.boxes.get(field)?.control;
-    return control ? namingOf(control, tree).name : "";
-  };
+
   const page = document.scrollingElement ?? document.documentElement;
   return {
     place: framePlace(),
@@ -75,7 +81,7 @@ export function readFrame(survey: Survey, words: string[]): FrameReading {
       .slice(0, MAX_HEADINGS)
       .map(writer.titleText),
     text,
-    notices: takeNotices(survey.shown, nameOf),
+    notices: [],
     obstacle: humanCheck.unsolved
       ? { kind: "human_check", text: "The page asks for proof that you are human." }
       : null,

@@ -105,13 +105,17 @@ function areRecords(parent: Box, members: Box[]): boolean {
   if (members.length === 1) {
     const listed =
       isItem(first) ||
-      (RECORD_MARK.test(first.marks) && / (list|results|items|grid|cards) /.test(parent.marks));
+      (RECORD_MARK.test(first.marks) && / (list|results|cards) /.test(parent.marks) && first.tag !== "table");
     return listed && first.controls < 16 && isRich(first);
   }
   if (isItem(first)) return true;
   const alike = sample.filter((box, at) => at && looksAlike(box, sample[at - 1] as Box)).length;
   const named = RECORD_MARK.test(first.marks) && !/^\s*row\b/.test(first.classes);
   if (!named && alike * 2 < sample.length) return false;
+  if (sample.every((box) => textOf(box) === textOf(first))) return false;
+  // Two or three clusters of buttons are a toolbar.
+  const says = (box: Box) => box.control || hasWords(textWithout(box, (inner) => inner.control));
+  if (!named && members.length < 4 && !sample.some(says)) return false;
   return sample.some(isRich) || (named && members.length > 2) || members.length > 3;
 }
 
@@ -205,7 +209,10 @@ export const recordOf = perBox((box): Member | null => {
       ? recordOf(box.parent)
       : null;
   if (!own || box.controls > 40 || (own.strength === "plain" && box.fold && outer)) return outer;
-  const nested = box.tag === "li" && outer?.boxes[0]?.tag === "li" && outer.group.count === 1;
+  const [around] = outer?.boxes ?? [];
+  // In an outline, an item that is only a title over its sublist is not the record of what is in it.
+  const nested =
+    box.tag === "li" && around?.tag === "li" && box.parent?.parent === around && around.shownKids.length <= 2;
   return outer && !nested && isCompact(outer) && (own.strength === "plain" || outer.strength === "sure")
     ? outer
     : own;

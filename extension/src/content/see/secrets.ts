@@ -31,6 +31,10 @@ const values = new Set<string>();
 const shadowRoots = new Set<ShadowRoot>();
 let pattern: RegExp | null = null;
 let fresh = false;
+let version = 0;
+
+/** Goes up with each secret learnt: text scrubbed before that must be scrubbed again. */
+export const secretsVersion = (): number => version;
 
 export function soundsSecret(label: string): boolean {
   const words = label
@@ -103,6 +107,7 @@ function codeBoxes(field: Field): HTMLInputElement[] {
 function remember(value: string): void {
   if (!value || values.has(value)) return;
   values.add(value);
+  version++;
   if (values.size > MAX_REMEMBERED) values.delete(values.values().next().value as string);
   pattern = secretPattern(values);
 }

@@ -6,6 +6,7 @@ import { isTitle, sectionFinder } from "./context";
 import { ControlFinder } from "./controls";
 import { hoverTest } from "./hover";
 import { Layers } from "./layers";
+import { type Notices, shownNotices } from "./notices";
 import { findHumanCheck, type HumanCheck } from "./obstacle";
 import { collectSecrets } from "./secrets";
 import { textOf } from "./text";
@@ -20,6 +21,7 @@ export class Survey {
   readonly titles: Box[];
   readonly layers: Layers;
   readonly humanCheck: HumanCheck;
+  readonly notices: Notices;
   readonly sectionOf: (box: Box) => Box | null;
   readonly showsOnHover = hoverTest();
 
@@ -41,6 +43,7 @@ export class Survey {
     this.titles = boxes.filter((box) => !box.hidden && isTitle(box) && textOf(box));
     this.sectionOf = sectionFinder(this.titles);
     this.layers = new Layers(tree, this.shown, this.controls);
+    this.notices = shownNotices(this.shown);
     const drawn = this.controls.filter(({ surface }) => !surface.fold).map(({ box }) => box);
     this.humanCheck = findHumanCheck(this.frames, drawn);
   }

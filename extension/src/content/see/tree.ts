@@ -66,7 +66,7 @@ function isConcealed(box: Box, style: CSSStyleDeclaration): boolean {
     const above = box.parent && style.visibility !== "visible" && getComputedStyle(box.parent.element);
     return !!above && above.visibility === "visible";
   }
-  if (!element.checkVisibility(DRAWN)) {
+  if (!box.drawn) {
     if (!element.checkVisibility()) return true;
     if (style.visibility !== "visible") {
       return !someDescendant(element, (inner) => inner.checkVisibility({ visibilityProperty: true }));
@@ -92,6 +92,7 @@ export class Tree {
   omitted = 0;
   /** Whether what was read depends on the words and the pinned elements. */
   thinned = false;
+  private readonly hosts = new Set<Element>();
 
   constructor(
     private readonly words: string[],
@@ -105,6 +106,19 @@ export class Tree {
     if (!box.unread) return;
     box.unread = false;
     this.fill(box);
+  }
+
+  /** Whether each element still shows or hides as it did, and none has gained a shadow root. */
+  isDrawnAsRead(): boolean {
+    for (const box of this.boxes.values()) {
+      const { element, tag } = box;
+      if (box.parent?.fold) continue;
+      if (element.checkVisibility(DRAWN) !== box.drawn) return false;
+      const mayHost = !box.hidden && (!box.parts.length || tag.includes("-"));
+      const shadow = mayHost ? shadowOf(element, tag) : null;
+      if (shadow && !this.hosts.has(element)) return false;
+    }
+    return true;
   }
 
   /** Numbers the boxes, and returns them in reading order. */
@@ -130,6 +144,7 @@ export class Tree {
     const style = getComputedStyle(element);
     box.display = style.display;
     box.cursor = style.cursor;
+    box.drawn = !box.fold && element.checkVisibility(DRAWN);
     if (!UNPOSITIONED.has(tag)) box.position = style.position;
     const shut = parent?.tag === "details" && tag !== "summary" && !parent.element.hasAttribute("open");
     if (box.display === "none" || shut || isConcealed(box, style)) {
@@ -154,7 +169,10 @@ export class Tree {
       return;
     }
     const shadow = shadowOf(element, tag);
-    if (shadow) this.shadowRoots.push(shadow);
+    if (shadow) {
+      this.shadowRoots.push(shadow);
+      this.hosts.add(element);
+    }
     let skipped: Set<Node> | null = null;
     let afterSkipped = false;
     for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling) {

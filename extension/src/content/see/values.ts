@@ -124,6 +124,14 @@ function drawnValue(box: Box): string {
     : (box.element.querySelector<HTMLInputElement>("input[readonly]")?.value ?? "");
 }
 
+/** A filter menu shows its own name, such as "Author", where a select shows the chosen option. */
+export function menuTitle(control: Control): string {
+  const shown =
+    control.backing || control.box.element.querySelector("input[type=hidden]") ? "" : drawnValue(control.box);
+  const options = shown ? optionsOf(control) : [];
+  return options.length && !options.some(({ label }) => shown.includes(label)) ? shown : "";
+}
+
 export function drawnPlaceholder(box: Box): string {
   const drawn = box.find((inner) => /placeholder|default/i.test(inner.classes) && textOf(inner));
   return drawn
@@ -165,7 +173,7 @@ export function heldValue(control: Control, options: RawOption[]): string | null
       .filter((option) => option.selected)
       .map((option) => option.label)
       .join(", ");
-    return nativeSelectOf(control) ? chosen : drawnValue(box);
+    return nativeSelectOf(control) || menuTitle(control) ? chosen : drawnValue(box);
   }
   if (element instanceof HTMLInputElement && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");

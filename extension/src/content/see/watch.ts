@@ -1,25 +1,57 @@
 /** Watches the page between readings, and stops when readings do. */
 
+import { isOwnNode } from "../card/own";
 import { noteChanges, noteRejected } from "./notices";
 
 const IDLE_MS = 10 * 60_000;
+/** What can change a page's look without changing its DOM. */
+const EVENTS =
+  "input change invalid focusin focusout pointerover scroll toggle load transitionend animationend".split(
+    " ",
+  );
 
-const observer = new MutationObserver(noteChanges);
+let changes = 0;
 let listening: AbortController | null = null;
 let idle: ReturnType<typeof setTimeout> | undefined;
 
-function stop(): void {
-  observer.disconnect();
-  listening?.abort();
-  listening = null;
+function isOurs({ target, addedNodes, removedNodes }: MutationRecord): boolean {
+  const moved = addedNodes[0] ?? removedNodes[0];
+  return isOwnNode(target) || (!!moved && addedNodes.length + removedNodes.length === 1 && isOwnNode(moved));
 }
 
-export function watch(shadowRoots: ShadowRoot[]): void {
+function noteMutations(records: MutationRecord[]): void {
+  if (records.every(isOurs)) return;
+  changes++;
+  noteChanges(records);
+}
+
+function noteEvent(event: Event): void {
+  changes++;
+  if (event.type === "invalid") noteRejected(event);
+}
+
+const observer = new MutationObserver(noteMutations);
+
+/** Goes up with every mutation and event since watching began. */
+export function changeCount(): number {
+  noteMutations(observer.takeRecords());
+  return changes;
+}
+
+/** `onIdle` runs when watching ends, to let go of what was kept for the next reading. */
+export function watch(shadowRoots: ShadowRoot[], onIdle: () => void): void {
   clearTimeout(idle);
-  idle = setTimeout(stop, IDLE_MS);
+  idle = setTimeout(() => {
+    observer.disconnect();
+    listening?.abort();
+    listening = null;
+    changes++;
+    onIdle();
+  }, IDLE_MS);
   listening ??= new AbortController();
+  const options = { capture: true, passive: true, signal: listening.signal };
   for (const root of [document, ...shadowRoots]) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-    root.addEventListener("invalid", noteRejected, { capture: true, signal: listening.signal });
+    for (const type of EVENTS) root.addEventListener(type, noteEvent, options);
   }
 }

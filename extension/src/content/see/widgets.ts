@@ -7,8 +7,7 @@ import type { Tree } from "./tree";
 const CODE_EDITOR = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
 const SELECT_CLASS =
   /(^| )(select2-container|chosen-container|choices|ts-wrapper|selectize-control|bootstrap-select|multiselect|v-select|ng-select|ant-select|el-select|ss-main|nice-select|ui-selectmenu-button)( |$)/;
-const SELECT_MARK =
-  / (select2?|selectmenu|selectize|selection|multiselect|dropdown|choices|chosen|combobox) /;
+const SELECT_MARK = / (select(?!ed|able|or)\w*|multiselect|dropdown|choices|chosen|combobox|picker) /;
 const SELECT_VALUE =
   '[class*="ingleValue"],[class*="ingle-value"],[class*="ultiValue"],[class*="ulti-value"],[class*="placeholder"]';
 const TOGGLE_MARK = / (checkbox|radio|switch|toggle|check|checkmark|slider|icheckbox|iradio) /;
@@ -66,10 +65,11 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
   }
   if (!SELECT_MARK.test(box.marks)) return false;
   if (box.marks.includes(" selection ") && box.marks.includes(" dropdown ")) return true;
-  const beside =
-    box.element.previousElementSibling?.localName === "select" ||
-    box.kids.some((kid) => kid.tag === "select");
-  return beside && !!backingSelect(box, tree) && !box.kids.some((kid) => SELECT_CLASS.test(kid.classes));
+  if (box.end - box.order > 60 && !box.kids.some((kid) => kid.tag === "select")) return false;
+  // A wrapper that also holds a label, or a library's own root, is only the line that the select is on.
+  const wider = (inner: Box) =>
+    inner.tag === "label" || inner.tag === "a" || SELECT_CLASS.test(inner.classes);
+  return !!backingSelect(box, tree) && !box.find(wider);
 }
 
 /** The textarea that an editor replaced; its label names the editor. */
