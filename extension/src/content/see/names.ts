@@ -5,6 +5,7 @@ import { labelsOf, referenced } from "./flat";
 import { iconWords, meaningOf, plainWords, shapeWords, styledContent } from "./icons";
 import { leadOf, textAfter, textBefore } from "./nearby";
 import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
+import { scrub } from "./secrets";
 import { hasWords, isLigature, isPopup, oneLine, textOf, textOfElement, textWithout } from "./text";
 import type { Tree } from "./tree";
 import { menuTitle } from "./values";
@@ -62,9 +63,7 @@ function identifierWords(element: Element): string {
 }
 
 const classWords = (box: Box): string =>
-  plainWords(
-    box.classes
-      .split(/\s+/)
+  plainWords(scrub(box.classes).split(/\s+/)
       .filter((name) => !UTILITY_CLASS.test(name))
       .slice(0, 4)
       .map((name) => name.replace(/^(?!up|go|no|ok)[a-z]{2}-/, ""))

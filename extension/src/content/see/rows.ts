@@ -113,9 +113,9 @@ function areRecords(parent: Box, members: Box[]): boolean {
   const named = RECORD_MARK.test(first.marks) && !/^\s*row\b/.test(first.classes);
   if (!named && alike * 2 < sample.length) return false;
   if (sample.every((box) => textOf(box) === textOf(first))) return false;
-  // Two or three clusters of buttons are a toolbar.
+  // Two clusters of buttons are a toolbar.
   const says = (box: Box) => box.control || hasWords(textWithout(box, (inner) => inner.control));
-  if (!named && members.length < 4 && !sample.some(says)) return false;
+  if (!named && members.length < 3 && !sample.some(says)) return false;
   return sample.some(isRich) || (named && members.length > 2) || members.length > 3;
 }
 
