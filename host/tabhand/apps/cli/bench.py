@@ -91,6 +91,26 @@ def miniwob(
 
 
 @bench.command()
+def reading(repeats: Annotated[int, typer.Option(min=1, help="Readings of each page.")] = 5) -> None:
+    """Time the reading of generated pages, beside Playwright's accessibility snapshot."""
+    from tabhand.lab.reading import speed
+
+    print(speed.report(speed.measure(repeats=repeats)))
+
+
+@bench.command()
+def coverage(apps: Apps = None) -> None:
+    """Count how many of the controls in Chrome's accessibility tree are in the table, on real apps."""
+    from tabhand.lab.bench.errands import check_known
+    from tabhand.lab.errands import task_files
+    from tabhand.lab.reading import coverage
+
+    check_known("app", _split(apps), task_files())
+    for line in coverage.report(coverage.measure(_split(apps))).splitlines():
+        say(line)
+
+
+@bench.command()
 def report(files: Annotated[list[Path], typer.Argument(help="Files that --out wrote.")]) -> None:
     """Print the figures of earlier benches, taken together."""
     from rich.console import Console
