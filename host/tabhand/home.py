@@ -37,5 +37,8 @@ def write_private(path: Path, content: str | bytes, *, executable: bool = False)
         if executable:
             draft.chmod(0o700)
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)

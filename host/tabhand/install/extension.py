@@ -65,14 +65,26 @@ def copy_is_current() -> bool:
     return _contents(copy_path()) == _contents(built_extension())
 
 
+def copy_is_ours() -> bool:
+    """TABHAND_HOME may name a folder in which `extension` is something else, such as a checkout."""
+    try:
+        return bool(json.loads((copy_path() / "manifest.json").read_bytes())["name"] == "Tabhand")
+    except (OSError, ValueError, LookupError, TypeError):
+        return not any(copy_path().glob("*"))
+
+
 def refresh_copy() -> bool:
     """Update the copy in place, because the browser remembers its path. True if anything changed."""
     wanted = _contents(built_extension())
+    if not copy_is_ours():
+        raise TabhandError(
+            "bad_request", f"{copy_path()} holds something else; move it, or set TABHAND_HOME."
+        )
     target = folder(copy_path().name)
     present = _contents(target)
-    for name, content in wanted.items():
-        if present.get(name) != content:
-            write_private(target / name, content)
+    for name in sorted(wanted, key=lambda name: name.name != "manifest.json"):  # It marks the folder as ours.
+        if present.get(name) != wanted[name]:
+            write_private(target / name, wanted[name])
     for name in present.keys() - wanted.keys():
         (target / name).unlink()
     return present != wanted

@@ -11,7 +11,7 @@ from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.home import home, write_private
 from tabhand.install import registry
 from tabhand.install.browsers import BROWSERS, CHROME, Browser, System, sandbox_advice
-from tabhand.install.extension import copy_path, extension_id
+from tabhand.install.extension import copy_is_ours, copy_path, extension_id
 from tabhand.install.launcher import MANIFEST_NAME, launcher_path, manifest_in, write_launcher, write_manifest
 from tabhand.protocol.base import HOST_NAME, TabhandError
 
@@ -136,7 +136,8 @@ def _remove_files(system: System) -> None:
     for log in root.glob("logs/host.log*"):
         with suppress(OSError):  # On Windows a running host holds it open.
             log.unlink()
-    shutil.rmtree(copy_path(), ignore_errors=True)
+    if copy_is_ours():
+        shutil.rmtree(copy_path(), ignore_errors=True)
     for path in (root / "bin", root / "logs", root / "hosts", root):
         with suppress(OSError):
             path.rmdir()

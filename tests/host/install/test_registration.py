@@ -146,6 +146,16 @@ def test_uninstalling_spares_other_hosts_and_other_files(user, tabhand_home):
     assert [path.name for path in tabhand_home.iterdir()] == ["notes.txt"]
 
 
+def test_another_folder_named_extension_is_left_alone(tmp_path, tabhand_home):
+    theirs = tabhand_home / "extension" / "thesis.ts"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text("mine")
+    with pytest.raises(TabhandError, match="holds something else"):
+        extension.refresh_copy()
+    unregister(System("linux", tmp_path, {}))
+    assert theirs.read_text() == "mine"
+
+
 def test_no_browser_is_said(user):
     with pytest.raises(TabhandError, match=r"No Chrome.*--profile"):
         register(System("linux", user, {}))

@@ -3,8 +3,9 @@
 import logging
 import os
 import signal
+import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import BinaryIO
 
 from tabhand import __version__
@@ -35,8 +36,8 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO, *, control: bool) -> None:
         finally:
             extension.close()
 
-    signal.signal(signal.SIGTERM, lambda *_: extension.close())
-    with ExitStack() as cleanup:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with suppress(SystemExit), ExitStack() as cleanup:
         cleanup.callback(service.close)
         try:
             if control:

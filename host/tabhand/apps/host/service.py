@@ -76,6 +76,8 @@ class Service:
         """A client may start and stop its own runs. Settings are the extension's and the file's."""
         match call := _read_call(request, "command"):
             case Hello():
+                if self._last_heavy_work is not None:  # A start follows, so this is no time to exit.
+                    self._last_heavy_work = time.monotonic()
                 return self._state().model_copy(update={"focused_at": self._ping().focused_at})
             case Start():
                 return self._run(call, client)
