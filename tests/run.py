@@ -84,6 +84,7 @@ def main():
     wanted = sys.argv[1:] or list(STAGES)
     if unknown := set(wanted) - set(STAGES):
         sys.exit(f"There is no stage {unknown.pop()}; the stages are {', '.join(STAGES)}.")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python hundreds of times.
     set_up()
     lines, failed = [], False
     for name in wanted:
