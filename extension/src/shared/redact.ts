@@ -97,7 +97,9 @@ const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "
 /** A character as it is, or percent-encoded once or twice. Encoders differ in which they leave alone. */
 function rawOrEncoded(mark: string): string {
   if (/[a-z\d]/i.test(mark)) return mark;
-  const bytes = [...new TextEncoder().encode(mark)].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, "0")}`);
+  const bytes = [...new TextEncoder().encode(mark)].map(
+    (byte) => `%(?:25)?${byte.toString(16).padStart(2, "0")}`,
+  );
   return `(?:${bytes.join("")}|${literal(mark)})`;
 }
 
@@ -109,7 +111,9 @@ function spellings(secret: string): string[] {
   }
   const plain = secret.trim().split(/\s+/).map(literal).join("\\s*");
   if (secret.length < 6) return [`(?<![a-z])${plain}(?![a-z])`];
-  const anyForm = [...secret.trim()].map((mark) => (/\s/.test(mark) ? "(?:\\s|\\+|%20)?" : rawOrEncoded(mark)));
+  const anyForm = [...secret.trim()].map((mark) =>
+    /\s/.test(mark) ? "(?:\\s|\\+|%20)?" : rawOrEncoded(mark),
+  );
   // A label loses its colon and a hint its punctuation, so a long secret is known by its letters too.
   const runs = secret.match(/[\p{L}\p{N}]+/gu) ?? [];
   const skeleton = runs.join("").length >= 8 ? [runs.join("[\\W_]{0,12}")] : [];

@@ -14,6 +14,17 @@ export const HEARS_PRESS = 4;
 export const HEARS_HOVER = 8;
 export const HEARS_DRAG = 16;
 export const HEARS_DROP = 32;
+export const HEARS_BY_EVENT: Record<string, number> = {
+  click: HEARS_CLICK,
+  dblclick: HEARS_DOUBLE_CLICK,
+  mousedown: HEARS_PRESS,
+  mouseup: HEARS_PRESS,
+  pointerdown: HEARS_PRESS,
+  mouseenter: HEARS_HOVER,
+  mouseover: HEARS_HOVER,
+  dragstart: HEARS_DRAG,
+  drop: HEARS_DROP,
+};
 
 /** An element with listeners: child indexes from the document (-1 enters a shadow root), tag, HEARS_ bits. */
 export type Listener = [path: number[], tag: string, hears: number];

@@ -9,7 +9,11 @@ def reading(puppet, site):
     with ExitStack() as runs:
 
         def start(source):
-            url = site.url(f"see/{source}") if source.endswith(".html") else site.page(f"<!doctype html>{source}")
+            url = (
+                site.url(f"see/{source}")
+                if source.endswith(".html")
+                else site.page(f"<!doctype html>{source}")
+            )
             page = puppet.open(url)
             return page, runs.enter_context(puppet.begin(page, cards=None))
 

@@ -48,7 +48,9 @@ SILENT_CHANGES = {
     "pick.selectedIndex = 1": lambda table: named(table, "Pick").value == "B",
     "document.styleSheets[0].cssRules[0].style.visibility = 'hidden'": lambda t: "Styled" not in names(t),
     "late.addEventListener('click', () => {})": lambda table: "Late" in names(table),
-    "host.attachShadow({mode: 'closed'}).innerHTML = '<button>Shadow</button>'": lambda t: "Shadow" in names(t),
+    "host.attachShadow({mode: 'closed'}).innerHTML = '<button>Shadow</button>'": lambda t: (
+        "Shadow" in names(t)
+    ),
     "pop.showPopover()": lambda table: "Popped" in names(table),
     "history.pushState(0, '', '#next')": lambda table: table.url.endswith("#next"),
     "late.firstChild.data = 'Later'": lambda table: "Later" in names(table),
@@ -71,7 +73,9 @@ def test_a_later_table_is_never_stale(reading):
 
 
 def test_coverage_counts_what_the_table_lacks(puppet, site):
-    page = puppet.open(site.page("<button>Kept</button><button class=disabled>Dropped</button><button disabled>No</button>"))
+    page = puppet.open(
+        site.page("<button>Kept</button><button class=disabled>Dropped</button><button disabled>No</button>")
+    )
     coverage = Coverage("page")
     cover_page(puppet, page, coverage)
     assert (coverage.controls, coverage.missed) == (2, [f"{page.url}: button 'Dropped'"])

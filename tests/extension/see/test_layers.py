@@ -72,13 +72,17 @@ def test_native_validation_is_a_notice_until_the_field_is_mended(reading):
     page.click("button")
     table = run.observe()
     assert named(table, "Email").invalid
-    assert [n.text for n in table.notices] == [f"Email: {page.evaluate('document.forms[0][0].validationMessage')}"]
+    assert [n.text for n in table.notices] == [
+        f"Email: {page.evaluate('document.forms[0][0].validationMessage')}"
+    ]
     page.fill("input", "a")
     assert run.observe().notices == []
 
 
 def test_a_human_check_is_an_obstacle_until_solved_and_is_never_offered(reading):
-    page, run = reading("<label><input type=checkbox> I'm not a robot</label><label><input type=checkbox> Enable CAPTCHA")
+    page, run = reading(
+        "<label><input type=checkbox> I'm not a robot</label><label><input type=checkbox> Enable CAPTCHA"
+    )
     table = run.observe()
     assert table.obstacle.kind == "human_check"
     assert [element.operations for element in table.elements] == [[], ["click"]]

@@ -98,8 +98,12 @@ def test_card_numbers_are_masked_wherever_they_stand(read):
     for _ in range(200):
         card = luhn(chance.choice("3456") + "".join(chance.choices(string.digits, k=chance.choice([13, 14]))))
         spelt = chance.choice(["", " ", "-"]).join(card[at : at + 4] for at in range(0, len(card), 4))
-        lines.append((chance.choice(["Card ", "#", "Paid 25 "]) + spelt + chance.choice(["", " 12/28", "."]), card))
-    table = read("".join(f"<p>{line}</p>" for line, _ in lines) + "<p>Order 4000 1234 5678 9011 of 2026-03-31")
+        lines.append(
+            (chance.choice(["Card ", "#", "Paid 25 "]) + spelt + chance.choice(["", " 12/28", "."]), card)
+        )
+    table = read(
+        "".join(f"<p>{line}</p>" for line, _ in lines) + "<p>Order 4000 1234 5678 9011 of 2026-03-31"
+    )
     *masked, order = table.text.splitlines()
     assert order == "Order 4000 1234 5678 9011 of 2026-03-31"
     for line, (_, card) in zip(masked, lines, strict=True):
@@ -108,13 +112,23 @@ def test_card_numbers_are_masked_wherever_they_stand(read):
 
 def test_urls_lose_credentials_and_tokens_and_keep_the_rest(read):
     chance = random.Random(2)
-    alphabets = [string.hexdigits[:16], string.ascii_letters + string.digits, string.ascii_letters + "0123456789-_"]
+    alphabets = [
+        string.hexdigits[:16],
+        string.ascii_letters + string.digits,
+        string.ascii_letters + "0123456789-_",
+    ]
     shapes = ["/reset/{}", "/a?t={}&page=2", "/cb#access_token={}", "/a;jsessionid={}", "//me:{}@shop.test/a"]
-    tokens = ["".join(chance.choices(chance.choice(alphabets), k=chance.randrange(24, 64))) for _ in range(300)]
+    tokens = [
+        "".join(chance.choices(chance.choice(alphabets), k=chance.randrange(24, 64))) for _ in range(300)
+    ]
     urls = [chance.choice(shapes).format(token) for token in tokens]
     urls += ["/login?next=" + quote_plus("/a?password=tulip"), "/a?user[password]=tulip", "/a?code=tulip"]
     plain = ["/catalogue/the-shellcoders-handbook_209/", "/issues?q=dark+mode&state=all&labels=12#comment-7"]
-    plain += ["/wiki/TracTicketsCustomFields", "/2026/03/annual-report-2025-final.pdf", quote("/wiki/Київ_і_Львів")]
+    plain += [
+        "/wiki/TracTicketsCustomFields",
+        "/2026/03/annual-report-2025-final.pdf",
+        quote("/wiki/Київ_і_Львів"),
+    ]
     table = read("".join(f'<a href="{url}">link</a> ' for url in [*urls, *plain]))
     hrefs = [element.href for element in table.elements]
     secrets = [token[4:20] for token in tokens] + ["tulip"] * 3

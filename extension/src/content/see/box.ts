@@ -60,6 +60,9 @@ export class Box {
   controls = 0;
   fields = 0;
   text: string | null = null;
+  answers: unknown[] | null = null;
+  /** Its index in its parent's parts. */
+  place = 0;
   role = "";
   classes = "";
   id = "";
@@ -122,9 +125,25 @@ export class Box {
   }
 }
 
-/** Remembers an answer for as long as the reading's boxes live. */
+let slots = 0;
+
+/** Remembers an answer on the box itself, which is much cheaper than a WeakMap. For module-level use. */
 export function perBox<T>(compute: (box: Box) => T): (box: Box) => T {
-  const known = new WeakMap<Box, T>();
+  const slot = slots++;
+  return (box) => {
+    box.answers ??= new Array(slots);
+    let answer = box.answers[slot] as T | undefined;
+    if (answer === undefined) {
+      answer = compute(box);
+      box.answers[slot] = answer;
+    }
+    return answer;
+  };
+}
+
+/** As `perBox`, for an answer that depends on the object that asks. */
+export function remembered<T>(compute: (box: Box) => T): (box: Box) => T {
+  const known = new Map<Box, T>();
   return (box) => {
     let answer = known.get(box);
     if (answer === undefined) {

@@ -3,7 +3,7 @@
 import type { Element as Entry } from "../../shared/protocol.gen";
 import { type Box, controlsIn, perBox } from "./box";
 import { isDialog, isHeading } from "./roles";
-import { textOf } from "./text";
+import { textOf, textWithout } from "./text";
 
 type Landmark = NonNullable<Entry["landmark"]>;
 
@@ -146,7 +146,11 @@ export function sectionFinder(titles: Box[]): (box: Box) => Box | null {
       const title = titles[at] as Box;
       if (within && title.order < within.order) return null;
       if (!scopes.has(title)) scopes.set(title, scopeOf(title));
-      if (title.end < box.order && (scopes.get(title)?.end ?? box.order) >= box.order) return title;
+      // A heading that is only a link names its target; in a menu it heads nothing.
+      const onlyLink =
+        place.kind === "navigation" && !title.control && !textWithout(title, (inner) => inner.control);
+      if (!onlyLink && title.end < box.order && (scopes.get(title)?.end ?? box.order) >= box.order)
+        return title;
     }
     return null;
   };

@@ -252,7 +252,8 @@ export class ControlFinder {
     if (inner.some((one) => isField(one) && !TOGGLE_ROLES.has(one.role))) return false;
     if (!says) return false;
     if (box.cursor === "pointer" || box.element.matches(SCRIPTED)) return true;
-    const alike = (other: Box) => other !== box && other.tag === box.tag && hearsOf(other) & HEARS_CLICK;
+    const alike = (other: Box) =>
+      other !== box && other.tag === box.tag && other.controls && hearsOf(other) & HEARS_CLICK;
     return (
       !!(hears & HEARS_CLICK) && (box.tag === "tr" || box.tag === "li" || !!box.parent?.kids.some(alike))
     );

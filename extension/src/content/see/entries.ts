@@ -2,7 +2,7 @@
 
 import type { Element as Entry, Option, Row } from "../../shared/protocol.gen";
 import { MAX_OPTIONS } from "../../shared/see";
-import { type Box, type Control, perBox } from "./box";
+import { type Box, type Control, remembered } from "./box";
 import { formOf, landmarkOf } from "./context";
 import { focusedElement, holds, referenced } from "./flat";
 import { bestMatches } from "./matching";
@@ -11,7 +11,7 @@ import { leadOf } from "./nearby";
 import { wasRejected } from "./notices";
 import { operationsOf } from "./operations";
 import { nodeId } from "./registry";
-import { hasStateClass, isField, TEXT_ROLES, TOGGLE_ROLES } from "./roles";
+import { hasStateClass, isField, isHeading, TEXT_ROLES, TOGGLE_ROLES } from "./roles";
 import { type Group, type Member, recordOf, tableOf } from "./rows";
 import { isSecret, markSecret, safeLine, safeText, safeUrl, soundsSecret } from "./secrets";
 import type { Survey } from "./survey";
@@ -130,7 +130,7 @@ export class EntryWriter {
     };
   }
 
-  readonly titleText = perBox((title): string =>
+  readonly titleText = remembered((title): string =>
     safeLine(
       textWithout(title, (inner) => inner.control && inner.control.role !== "link") || textOf(title),
       100,
@@ -259,10 +259,17 @@ export class EntryWriter {
     return help ? textOf(help) : "";
   }
 
-  private readonly declaredGroup: (box: Box) => string = perBox((box) => {
+  private readonly declaredGroup: (box: Box) => string = remembered((box) => {
     const legend = box.tag === "fieldset" ? box.kids.find((kid) => kid.tag === "legend") : null;
-    const label = legend
-      ? textOf(legend)
+    const list = box.tag === "ul" || box.tag === "ol";
+    const before = list ? box.parent?.shownKids[box.parent.shownKids.indexOf(box) - 1] : null;
+    // A short line over a list, such as a filter's name, is what its items have in common.
+    const leadIn =
+      before && !before.controls && !isHeading(before) && /^.{2,40}:$/.test(textOf(before)) ? before : null;
+    const summary = box.tag === "details" ? box.kids.find((kid) => kid.tag === "summary") : null;
+    const title = legend ?? summary ?? leadIn;
+    const label = title
+      ? textOf(title)
       : GROUP_ROLES.test(box.role) || box.tag === "fieldset"
         ? ariaName(box, this.survey.tree)
         : "";
@@ -293,10 +300,16 @@ export class EntryWriter {
     const table = line && tableOf(line);
     const grid = table && gridOf(table);
     if (!line || !grid) return;
-    const column = cellsOf(line, grid).find(([cell]) => cell.holds(box))?.[1];
+    const column = this.cellsOf(line).find(([cell]) => cell.holds(box))?.[1];
     if (column) entry.column = safeLine(column, 60);
     if (grid.headers.includes(line)) entry.in_header = true;
   }
+
+  private readonly cellsOf = remembered((line) => {
+    const table = tableOf(line);
+    const grid = table && gridOf(table);
+    return grid ? cellsOf(line, grid) : [];
+  });
 
   rowOf(member: Member): Row {
     let row = this.rows.get(member);
@@ -314,13 +327,9 @@ export class EntryWriter {
       count: member.group.count,
       text,
     };
-    const table = tableOf(first);
-    const grid = table && gridOf(table);
-    const cells = grid
-      ? cellsOf(first, grid)
-          .filter(([cell, header]) => header && cellText(cell))
-          .slice(0, MAX_CELLS)
-      : [];
+    const cells = this.cellsOf(first)
+      .filter(([cell, header]) => header && cellText(cell))
+      .slice(0, MAX_CELLS);
     if (cells.length)
       row.cells = Object.fromEntries(
         cells

@@ -1,7 +1,7 @@
 /** What lies over what: the modal dialog, if any, and the controls that something covers. */
 
 import type { Element as Entry } from "../../shared/protocol.gen";
-import { type Box, type Control, perBox } from "./box";
+import { type Box, type Control, perBox, remembered } from "./box";
 import { ariaName } from "./names";
 import { isDialog, isField, isHeading } from "./roles";
 import { textOf } from "./text";
@@ -11,6 +11,8 @@ import { elementAt, hitPoint, type Point, probePoints } from "./visibility";
 const DIALOG_MARK = / (modal|dialog|lightbox) /;
 const BACKDROP_MARK = / (backdrop|overlay|mask|dimmer|shade|scrim|modal) /;
 const SAMPLED = 12;
+/** Read once per survey: each read of `innerWidth` makes the browser check its layout. */
+const viewport = { width: 0, height: 0 };
 
 const within = ({ x, y }: Point, { left, right, top, bottom }: DOMRect): boolean =>
   x >= left && x <= right && y >= top && y <= bottom;
@@ -19,13 +21,22 @@ const centreOf = ({ left, top, width, height }: DOMRect): Point => ({
   y: top + height / 2,
 });
 const shareOfViewport = ({ left, right, top, bottom }: DOMRect): number =>
-  (Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) *
-    Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0))) /
-  (innerWidth * innerHeight || 1);
+  (Math.max(0, Math.min(right, viewport.width) - Math.max(left, 0)) *
+    Math.max(0, Math.min(bottom, viewport.height) - Math.max(top, 0))) /
+  (viewport.width * viewport.height || 1);
+
+/** Saves measuring each control of a large part that is wholly off screen. */
+const mayBeOnScreen: (box: Box) => boolean = perBox((box) => {
+  if (!box.parent || box.floats) return true;
+  if (!mayBeOnScreen(box.parent)) return false;
+  const { top, bottom } =
+    box.controls > 2 && box.depth > 2 && box.parent.kids.length > 3 ? box.rect : { top: 0, bottom: 0 };
+  return top === bottom || (top < viewport.height && bottom > 0);
+});
 
 /** In the viewport, and not scrolled out of a pane. */
 export function isOnScreen(box: Box): boolean {
-  if (box.fold || !shareOfViewport(box.rect)) return false;
+  if (box.fold || !mayBeOnScreen(box) || !shareOfViewport(box.rect)) return false;
   const centre = centreOf(box.rect);
   return (
     !box.parent?.closest((above) => above.scrolls && !within(centre, above.rect)) ||
@@ -45,6 +56,7 @@ export class Layers {
     shown: Box[],
     controls: Control[],
   ) {
+    Object.assign(viewport, { width: innerWidth, height: innerHeight });
     this.floating = shown.filter(
       (box) => (box.floats || box.position === "sticky") && shareOfViewport(box.rect) > 0,
     );
@@ -69,7 +81,7 @@ export class Layers {
   private overBackdrop(controls: Control[]): Box | null {
     const hits = (box: Box) =>
       document
-        .elementsFromPoint(innerWidth / 2, innerHeight / 2)
+        .elementsFromPoint(viewport.width / 2, viewport.height / 2)
         .includes((box.element.getRootNode() as ShadowRoot).host ?? box.element);
     const covers = this.floating.filter((box) => shareOfViewport(box.rect) > 0.9 && hits(box));
     for (const cover of covers.toReversed()) {
@@ -129,7 +141,7 @@ export class Layers {
     const { y } = centreOf(box.rect);
     return (
       (bar.rect.top > 20 && y - bar.rect.top < below) ||
-      (bar.rect.bottom < innerHeight - 20 && bar.rect.bottom - y < (pane?.scrollTop ?? 0))
+      (bar.rect.bottom < viewport.height - 20 && bar.rect.bottom - y < (pane?.scrollTop ?? 0))
     );
   }
 
@@ -166,13 +178,13 @@ export class Layers {
   }
 
   /** The dialog that a box is in, with or without the role. */
-  readonly dialogOf: (box: Box) => Box | null = perBox((box) => {
+  readonly dialogOf: (box: Box) => Box | null = remembered((box) => {
     if (isDialog(box) || box === this.modal) return box;
     const outer = box.parent && this.dialogOf(box.parent);
     return outer ?? (box.floats && box.depth > 1 && DIALOG_MARK.test(box.marks) ? box : null);
   });
 
-  readonly titleOf = perBox((dialog): string => {
+  readonly titleOf = remembered((dialog): string => {
     const title = dialog.find(
       (box) => (isHeading(box) || / (title|header) /.test(box.marks)) && !box.controls && textOf(box),
     );

@@ -2,6 +2,7 @@
 
 import type { Listener } from "../../shared/see";
 import type { Box } from "./box";
+import { shadowRootOf } from "./flat";
 
 let heard = new WeakMap<Element, number>();
 let reported = "";
@@ -17,7 +18,7 @@ export function learnListeners(listeners: Listener[]): void {
   heard = new WeakMap();
   for (const [path, tag, hears] of listeners) {
     let at: ParentNode | null | undefined = document;
-    for (const index of path) at = index < 0 ? (at as Element | null)?.shadowRoot : at?.children[index];
+    for (const index of path) at = index < 0 ? at && shadowRootOf(at as Element) : at?.children[index];
     // The page may have changed since it was probed.
     if (at instanceof Element && at.localName === tag) heard.set(at, hears);
   }

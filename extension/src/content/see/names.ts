@@ -56,14 +56,15 @@ export function pictureText(box: Box): string {
 
 function identifierWords(element: Element): string {
   const keys = ["name", "id", "data-action", "data-testid"].map((key) => element.getAttribute(key) ?? "");
-  const words = plainWords(
-    keys.filter((key) => !GENERATED_ID.test(key) && !RANDOM_ID.test(key)).join(" "),
-  ).split(" ");
+  const given = keys.filter((key) => key && !GENERATED_ID.test(key) && !RANDOM_ID.test(key));
+  const words = given.length ? plainWords(given.join(" ")).split(" ") : [];
   return words.filter((word) => word.length > 1 && !FILLER.test(word)).join(" ");
 }
 
 const classWords = (box: Box): string =>
-  plainWords(scrub(box.classes).split(/\s+/)
+  plainWords(
+    scrub(box.classes)
+      .split(/\s+/)
       .filter((name) => !UTILITY_CLASS.test(name))
       .slice(0, 4)
       .map((name) => name.replace(/^(?!up|go|no|ok)[a-z]{2}-/, ""))
@@ -240,6 +241,7 @@ export function namingOf(control: Control, tree: Tree): Naming {
 
 /** The hints that add a word to what is already said. */
 export function hintOf({ name, hints }: Naming, placeholder: string): string {
+  if (hints.every((hint) => !hint || hint === name)) return "";
   let said = `${name} ${placeholder}`.toLowerCase();
   const kept: string[] = [];
   for (const hint of hints) {

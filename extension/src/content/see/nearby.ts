@@ -16,16 +16,6 @@ export interface Nearby {
 }
 
 const NOTHING: Nearby = { text: "", sure: false, sameLine: false };
-const places = new WeakMap<Box, number>();
-
-function placeOf(box: Box): number {
-  if (!places.has(box)) {
-    box.parent?.parts.forEach((part, at) => {
-      if (typeof part !== "string") places.set(part, at);
-    });
-  }
-  return places.get(box) ?? 0;
-}
 
 const labelsAnother = (box: Box): boolean => {
   const control = box.tag === "label" && (box.element as HTMLLabelElement).control;
@@ -48,7 +38,7 @@ function beside(box: Box, step: 1 | -1, anyLabel = false): Nearby & { blocked: b
   let sure = false;
   let blocked = false;
   let sameLine = true;
-  const from = placeOf(box);
+  const from = box.place;
   for (let at = from + step; Math.abs(at - from) < 24; at += step) {
     const part = parts[at];
     if (part === undefined) break;

@@ -28,6 +28,7 @@ const MAX_REMEMBERED = 200;
 
 const everSecret = new WeakSet<Element>();
 const values = new Set<string>();
+const verdicts = new Map<string, boolean>();
 const shadowRoots = new Set<ShadowRoot>();
 let pattern: RegExp | null = null;
 let fresh = false;
@@ -37,6 +38,13 @@ let version = 0;
 export const secretsVersion = (): number => version;
 
 export function soundsSecret(label: string): boolean {
+  if (!label) return false;
+  if (verdicts.size > 2000) verdicts.clear();
+  if (!verdicts.has(label)) verdicts.set(label, namesSecret(label));
+  return verdicts.get(label) === true;
+}
+
+function namesSecret(label: string): boolean {
   const words = label
     .slice(0, 200)
     .replace(/([a-z])([A-Z])/g, "$1 $2")
@@ -78,7 +86,9 @@ function looksSecret(field: Field): boolean {
   if (!labels.some(Boolean)) labels.push(leadingText(field));
   if ([...labels, field.placeholder, field.title].some((text) => text && soundsSecret(text))) return true;
   if (isCardNumber(field.value)) return true;
-  return getComputedStyle(field).getPropertyValue("-webkit-text-security").replace("none", "") !== "";
+  const masking =
+    field.value.length >= 3 ? getComputedStyle(field).getPropertyValue("-webkit-text-security") : "";
+  return masking !== "" && masking !== "none";
 }
 
 /** A field that was ever secret stays so: "show password" changes its type. */

@@ -145,7 +145,8 @@ export class Tree {
     box.display = style.display;
     box.cursor = style.cursor;
     box.drawn = !box.fold && element.checkVisibility(DRAWN);
-    if (!UNPOSITIONED.has(tag)) box.position = style.position;
+    // Whatever floats is made a block, so an inline box needs no asking.
+    if (!UNPOSITIONED.has(tag) && !box.display.startsWith("inline")) box.position = style.position;
     const shut = parent?.tag === "details" && tag !== "summary" && !parent.element.hasAttribute("open");
     if (box.display === "none" || shut || isConcealed(box, style)) {
       box.hidden = box.unread = true;
@@ -201,7 +202,7 @@ export class Tree {
       if (UNDRAWN.has(tag) || isOwnNode(node)) return;
       const kid = this.read(node as Element, tag, box);
       kid.skippedBefore = box.skipped;
-      box.parts.push(kid);
+      kid.place = box.parts.push(kid) - 1;
       box.kids.push(kid);
     }
   }

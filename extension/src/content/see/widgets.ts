@@ -23,7 +23,8 @@ export function isRichEditor({ element, tag, parent }: Box): boolean {
 /** A native control that is there for the form's sake while something else is drawn in its place. */
 export function isUndrawn(box: Box): boolean {
   if (box.hidden || box.transparent) return true;
-  return !box.fold && (box.rect.width <= 1 || box.rect.height <= 1);
+  const typed = box.tag === "input" && !box.floats && !/checkbox|radio|file/.test(box.attribute("type"));
+  return !box.fold && !typed && (box.rect.width <= 1 || box.rect.height <= 1);
 }
 
 /** The hidden native select that a custom one stands for. */

@@ -1,25 +1,21 @@
 import type { Listener } from "../../shared/see";
 
-type Listeners = (element: Element) => Record<string, unknown[]>;
 type Handlers = Record<string, { selector?: string }[]>;
 
 /**
  * Finds the elements that listen to the pointer. It is serialised and runs in the page's own world, so it
  * refers to nothing outside itself, changes nothing, and what it returns is only a hint.
+ *
+ * `bits` is HEARS_BY_EVENT. The debugger, where attached, passes the `nodes` that it knows to listen.
  */
-export function probeListeners(getEventListeners?: Listeners): string {
-  // The HEARS_ bits of shared/see.ts.
-  const bits: Record<string, number> = {
-    click: 1,
-    dblclick: 2,
-    mousedown: 4,
-    mouseup: 4,
-    pointerdown: 4,
-    mouseenter: 8,
-    mouseover: 8,
-    dragstart: 16,
-    drop: 32,
-  };
+export function probeListeners(bits: Record<string, number>, nodeBits: number[], ...nodes: Node[]): string {
+  const reported = new Map(nodes.map((node, at) => [node, nodeBits[at] ?? 0]));
+  // A closed shadow root can be entered from a node inside it.
+  const shadows = new Map<Element, ShadowRoot>();
+  for (const node of nodes) {
+    for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+      shadows.set(root.host, root);
+  }
   const reactBits = Object.entries({
     onClick: 1,
     onDoubleClick: 2,
@@ -58,12 +54,9 @@ export function probeListeners(getEventListeners?: Listeners): string {
   }
 
   function hears(element: HTMLElement): number {
-    let heard = 0;
-    if (getEventListeners) {
-      for (const type in getEventListeners(element)) heard |= bits[type] ?? 0;
-    } else {
+    let heard = reported.get(element) ?? 0;
+    if (!heard)
       heard = (element.onclick ? 1 : 0) | (element.ondblclick ? 2 : 0) | (element.onmousedown ? 4 : 0);
-    }
     for (const key of Object.keys(element)) {
       const kept = (element as unknown as Record<string, Record<string, unknown> | undefined>)[key];
       if (key.startsWith("_reactListening")) return 0;
@@ -94,9 +87,10 @@ export function probeListeners(getEventListeners?: Listeners): string {
       path.push(index);
       const heard = hears(child as HTMLElement);
       if (heard && found.length < 20_000) found.push([[...path], tag, heard]);
-      if (child.shadowRoot) {
+      const shadow = child.shadowRoot ?? shadows.get(child);
+      if (shadow) {
         path.push(-1);
-        visit(child.shadowRoot);
+        visit(shadow);
         path.pop();
       }
       if (path.length < 500) visit(child);
