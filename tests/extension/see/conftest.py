@@ -1,11 +1,11 @@
+from contextlib import ExitStack
+
 import pytest
 
 
 @pytest.fixture
 def reading(puppet, site):
     """Opens HTML, or a file of fixtures/pages/see, and returns the page and a run on it."""
-    from contextlib import ExitStack
-
     with ExitStack() as runs:
 
         def start(source):

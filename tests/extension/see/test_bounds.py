@@ -1,5 +1,4 @@
 from support.tables import named, names
-
 from tabhand.lab.reading.coverage import Coverage, cover_page
 from tabhand.lab.reading.pages import cards_page, table_page
 
@@ -48,9 +47,7 @@ SILENT_CHANGES = {
     "pick.selectedIndex = 1": lambda table: named(table, "Pick").value == "B",
     "document.styleSheets[0].cssRules[0].style.visibility = 'hidden'": lambda t: "Styled" not in names(t),
     "late.addEventListener('click', () => {})": lambda table: "Late" in names(table),
-    "host.attachShadow({mode: 'closed'}).innerHTML = '<button>Shadow</button>'": lambda t: (
-        "Shadow" in names(t)
-    ),
+    "host.attachShadow({mode: 'closed'}).innerHTML = '<button>In'": lambda t: "In" in names(t),
     "pop.showPopover()": lambda table: "Popped" in names(table),
     "history.pushState(0, '', '#next')": lambda table: table.url.endswith("#next"),
     "late.firstChild.data = 'Later'": lambda table: "Later" in names(table),
@@ -59,7 +56,8 @@ SILENT_CHANGES = {
 
 def test_a_later_table_is_never_stale(reading):
     page, run = reading("""<style>.styled { color: red }</style><input id=field aria-label=Field>
-        <input id=tick type=checkbox aria-label=Tick><select id=pick aria-label=Pick><option>A<option>B</select>
+        <input id=tick type=checkbox aria-label=Tick>
+        <select id=pick aria-label=Pick><option>A<option>B</select>
         <button class=styled>Styled</button><p id=late>Late</p><div id=host style="height:30px"></div>
         <div id=pop popover><button>Popped</button></div>""")
     first = run.observe()

@@ -63,7 +63,8 @@ def test_frames_are_read_in_place_and_hidden_ones_are_not(read, site):
     site.page("<!doctype html><body style='margin:0'><input aria-label=Postcode><p>Pay here", "pay.html")
     site.page("<button>Unseen</button>", "unseen.html")
     table = read(f"""<body style="margin:0"><h1>Checkout</h1><button>Before</button>
-        <iframe src="{site.other_url("pay.html")}" style="position:absolute;left:200px;top:150px;border:5px solid">
+        <iframe src="{site.other_url("pay.html")}"
+          style="position:absolute;left:200px;top:150px;border:5px solid">
         </iframe><iframe src="unseen.html" hidden></iframe><div id=host></div><button>After</button>
         <script>host.attachShadow({{mode: "closed"}}).innerHTML =
             "<iframe width=120 srcdoc='<a href=/x>Shadowed</a>'></iframe>"</script>""")

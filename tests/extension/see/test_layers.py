@@ -38,7 +38,7 @@ def test_a_full_screen_app_is_no_modal(read):
 def test_a_banner_covers_only_what_cannot_be_scrolled_clear(read, height, state):
     table = read(f"""<div style="height:{height}px"></div>
         <button style="position:absolute;top:calc(100vh - 50px)">Under</button>
-        <div style="position:fixed;inset:auto 0 0;height:90px;background:tan"><button>Accept</button></div>""")
+        <div style="position:fixed;inset:auto 0 0;height:90px"><button>Accept</button></div>""")
     assert (named(table, "Under").state, named(table, "Accept").state) == (state, "ready")
 
 

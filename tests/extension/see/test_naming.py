@@ -75,3 +75,11 @@ def test_context_comes_from_markup_or_from_names(read):
     assert [(b.submits, b.primary) for b in buttons] == [(True, True), (True, False), (False, False)]
     assert {(e.form, e.form_method) for e in [*buttons, named(table, "Town")]} == {(buttons[0].form, "post")}
     assert table.headings == ["Invoices", "Products", "Mail", "Plan", "Contact"]
+
+
+def test_a_field_in_a_data_table_is_named_by_its_column(read):
+    table = read("""<table><tr><td><input type=checkbox><th>Name<th>Default<th>Hours
+        <tr><td><input type=checkbox><td>Ann<td><input type=radio><td><input></table>
+        <table><tr><th>Type:<td><select></select><th>Priority:<td><select></select></table>""")
+    assert names(table) == ["Select all", "Select row", "Default", "Hours", "Type", "Priority"]
+    assert (named(table, "Priority").group, named(table, "Priority").in_header) == ("", False)

@@ -23,8 +23,8 @@ PLAIN_LABELS = ["Passport", "Password hint", "Token name", "Promo code", "Shippi
 # Puts each secret in a field, then copies it to every place that a table takes text from.
 PLANT = """([fields, secrets]) => secrets.forEach((secret, at) => {
   const part = document.body.appendChild(document.createElement("section"));
-  part.innerHTML = `<div>${fields[at % fields.length]}</div><h2></h2><a></a><button></button><input class=copy>
-    <select><option></select><div role=alert></div><p></p><img width=9 height=9 onclick=1>
+  part.innerHTML = `<div>${fields[at % fields.length]}</div><h2></h2><a></a><button></button>
+    <input class=copy><select><option></select><div role=alert></div><p></p><img width=9 height=9 onclick=1>
     <table><tr><th></th><th>B</th></tr><tr><td></td><td><a href=/x>Go</a></td></tr></table>`;
   const one = (selector) => part.querySelector(selector);
   one("input").value = one(".copy").value = one(".copy").placeholder = one("button").title = secret;
@@ -80,7 +80,8 @@ def test_a_password_stays_secret_when_shown_cleared_or_echoed(reading, puppet):
 
 def test_a_code_in_a_label_or_in_single_boxes_is_masked(read, puppet):
     boxes = "".join(f"<input maxlength=1 value={digit}>" for digit in "739184")
-    table = read(f"""<label><input type=checkbox> Trust <input autocomplete=one-time-code value=482913></label>
+    table = read(f"""<label><input type=checkbox> Trust
+        <input autocomplete=one-time-code value=482913></label>
         <div>{boxes}</div><p>Sent 739 184 and 482913</p>""")
     assert "Sent [redacted] and [redacted]" in table.text
     assert [element.secret for element in table.elements] == [False] + [True] * 7

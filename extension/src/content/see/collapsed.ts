@@ -153,7 +153,11 @@ export class Unfolder {
   private wayIn(fold: Box): { box: Box; by: "click" | "hover" } | "hover" | null {
     const { element, parent } = fold;
     const declared = this.declaredOpener(fold);
-    if (declared) return { box: declared.box, by: "click" };
+    // A plain link to an id may only jump there, so a title just above the fold comes first.
+    const jumps =
+      declared?.role === "link" && !saysItOpens(declared) && !declared.box.attribute("aria-controls");
+    const opener = (jumps && this.neighbourOpener(fold)) || declared;
+    if (opener) return { box: opener.box, by: "click" };
     const mayHoldControls =
       element.firstElementChild || /^(a|button)$/.test(fold.tag) || fold.cursor === "pointer";
     if (!parent || !(mayHoldControls || hearsOf(fold) || PANEL.test(fold.marks))) return null;

@@ -12,10 +12,10 @@ import { wasRejected } from "./notices";
 import { operationsOf } from "./operations";
 import { nodeId } from "./registry";
 import { hasStateClass, isField, isHeading, TEXT_ROLES, TOGGLE_ROLES } from "./roles";
-import { type Group, type Member, recordOf, tableOf } from "./rows";
+import { type Group, type Member, recordOf } from "./rows";
 import { isSecret, markSecret, safeLine, safeText, safeUrl, soundsSecret } from "./secrets";
 import type { Survey } from "./survey";
-import { cellsOf, cellText, gridOf } from "./tables";
+import { cellsOf, cellText, gridOf, tableOf } from "./tables";
 import { textOf, textOfElement, textWithout } from "./text";
 import {
   ariaState,

@@ -1,4 +1,4 @@
-/** What an icon means, from its classes, its SVG, its file name or its glyph. */
+/** What an icon means, from its tooltip, its classes, its SVG, its file name or its glyph. */
 
 import { type Box, spacedWords } from "./box";
 import { scrub } from "./secrets";
@@ -8,6 +8,10 @@ const ICON_CLASS =
   /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]+(?:-[a-z]+)?)[-_]icon$/i;
 const NOISE =
   /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrapper|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|root|before|after|pull|group|shade)$/;
+const TOOLTIPS =
+  "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip".split(
+    " ",
+  );
 const COMPASS: Record<string, string> = { n: "up", e: "right", s: "down", w: "left" };
 const SHAPES: Record<string, string> = {
   rect: "rectangle",
@@ -121,4 +125,21 @@ export function shapeWords(box: Box): string {
 export function meaningOf(icon: string): string {
   const bare = icon.replace(/\ufe0f/g, "");
   return bare ? (MEANINGS.find(([pattern]) => pattern.test(bare))?.[1] ?? "") : "";
+}
+
+export function tooltipOf(box: Box): string {
+  for (const name of box.element.hasAttributes() ? TOOLTIPS : []) {
+    const text = box.element.getAttribute(name);
+    if (text) return oneLine(text);
+  }
+  return box.element instanceof SVGElement
+    ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "")
+    : "";
+}
+
+/** The alt text, label or tooltip of the first picture in a box that has one. */
+export function pictureText(box: Box): string {
+  const own = (one: Box) => oneLine(one.attribute("alt") || one.attribute("aria-label")) || tooltipOf(one);
+  const picture = box.end - box.order < 30 ? box.find((inner) => !inner.control && own(inner)) : null;
+  return oneLine(box.attribute("alt")) || (picture ? own(picture) : "");
 }

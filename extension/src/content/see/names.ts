@@ -2,10 +2,11 @@
 
 import { type Box, type Control, controlsIn } from "./box";
 import { labelsOf, referenced } from "./flat";
-import { iconWords, meaningOf, plainWords, shapeWords, styledContent } from "./icons";
+import { iconWords, meaningOf, pictureText, plainWords, shapeWords, styledContent, tooltipOf } from "./icons";
 import { leadOf, textAfter, textBefore } from "./nearby";
 import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
 import { scrub } from "./secrets";
+import { nameByColumn } from "./tables";
 import { hasWords, isLigature, isPopup, oneLine, textOf, textOfElement, textWithout } from "./text";
 import type { Tree } from "./tree";
 import { menuTitle } from "./values";
@@ -15,10 +16,6 @@ export interface Naming {
   hints: string[];
 }
 
-const TOOLTIPS =
-  "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip".split(
-    " ",
-  );
 const GENERATED_ID = /\d{3}|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
 const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
 const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
@@ -28,16 +25,6 @@ const UTILITY_CLASS =
 export const tidyLabel = (text: string): string =>
   text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$/i, "");
 
-export function tooltipOf(box: Box): string {
-  for (const name of box.element.hasAttributes() ? TOOLTIPS : []) {
-    const text = box.element.getAttribute(name);
-    if (text) return oneLine(text);
-  }
-  return box.element instanceof SVGElement
-    ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "")
-    : "";
-}
-
 function labelledBy(element: Element, tree: Tree, own?: Box): string {
   const labels = referenced(element, "aria-labelledby").filter((label) => !own?.element.contains(label));
   return oneLine(labels.map((label) => textOfElement(label, tree.boxes.get(label))).join(" "));
@@ -45,13 +32,6 @@ function labelledBy(element: Element, tree: Tree, own?: Box): string {
 
 export function ariaName(box: Box, tree: Tree): string {
   return labelledBy(box.element, tree) || oneLine(box.attribute("aria-label"));
-}
-
-/** The alt text, label or tooltip of the first picture in a box that has one. */
-export function pictureText(box: Box): string {
-  const own = (one: Box) => oneLine(one.attribute("alt") || one.attribute("aria-label")) || tooltipOf(one);
-  const picture = box.end - box.order < 30 ? box.find((inner) => !inner.control && own(inner)) : null;
-  return oneLine(box.attribute("alt")) || (picture ? own(picture) : "");
 }
 
 function identifierWords(element: Element): string {
@@ -205,6 +185,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
       : "";
   let name = label || (hasWords(own) && !/^(on|off|yes|no)\b/i.test(own) ? own : "") || aria || own;
   const hints = [aria, tooltip, identifier];
+  name ||= nameByColumn(box, toggle);
   if (!name && kind === "select") name = menuTitle(control);
   if (!name && toggle) name = toggleText(surface) || tooltip;
   if (!name && !toggle) {

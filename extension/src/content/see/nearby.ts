@@ -1,6 +1,6 @@
 /** The text beside a control, which is its label where the markup gives it none. */
 
-import type { Box, Part } from "./box";
+import { type Box, controlsIn, type Part } from "./box";
 import { isHeading, TEXT_ROLES } from "./roles";
 import { hasWords, isInline, oneLine, textOf } from "./text";
 
@@ -105,8 +105,10 @@ export function leadOf(box: Box): Nearby {
       | Box
       | undefined;
     // The text before the first of several fields is that field's own label.
+    const leader = first && controlsIn(first)[0];
+    const alone = first?.fields === 1 && (!first.holds(box) || first === box);
     const taken =
-      !!first?.control && TEXT_ROLES.has(first.control.role) && (box.fields > 0 || at.parent.fields > 1);
+      alone && !!leader && TEXT_ROLES.has(leader.role) && (box.fields > 0 || at.parent.fields > 1);
     const found = first && !taken ? beside(first, -1, !first.control || !box.fields) : NOTHING;
     if (found.text) return readsAsLabel(found) ? found : NOTHING;
   }

@@ -3,7 +3,7 @@
 import { type Box, controlsIn, perBox } from "./box";
 import { landmarkOf } from "./context";
 import { isField, isHeading, TOGGLE_ROLES } from "./roles";
-import { gridOf } from "./tables";
+import { gridOf, tableOf } from "./tables";
 import { hasWords, textOf, textWithout } from "./text";
 
 export interface Group {
@@ -181,14 +181,6 @@ const groupRows = perBox((table): boolean => {
   });
   return true;
 });
-
-export const tableOf = (row: Box): Box | null =>
-  row.tag === "tr" || row.role === "row"
-    ? (row.parent?.closest(
-        (above) => above.tag === "table" || /^(table|grid|treegrid)$/.test(above.role),
-        4,
-      ) ?? null)
-    : null;
 
 export function memberAt(box: Box): Member | null {
   const table = tableOf(box);

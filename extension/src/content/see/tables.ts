@@ -1,7 +1,7 @@
 /** Tells data tables from layout, and names their columns. */
 
 import { type Box, controlsIn, perBox } from "./box";
-import { pictureText, tooltipOf } from "./names";
+import { pictureText, tooltipOf } from "./icons";
 import { TEXT_ROLES } from "./roles";
 import { textOf } from "./text";
 
@@ -77,7 +77,7 @@ export const gridOf = perBox((table): Grid | null => {
   const heads = (row: Box, at: number) =>
     row.parent?.tag === "thead" ||
     ((at === 0 || row.kids.length > 1) && row.kids.length > 0 && row.kids.every(isHeaderCell)) ||
-    (at === 0 && row.kids.filter(isHeaderCell).length > 1 && !row.fields);
+    (at === 0 && row.kids.filter(isHeaderCell).length * 2 > row.kids.length);
   const own = found.all.filter(heads);
   const ownSet = new Set(own);
   // A cell across the whole table is a subheading, a detail or "no results".
@@ -103,4 +103,24 @@ export function cellsOf(row: Box, grid: Grid): [Box, string][] {
     column += spanOf(cell);
     return [cell, header];
   });
+}
+
+export const tableOf = (row: Box): Box | null =>
+  row.tag === "tr" || row.role === "row"
+    ? (row.parent?.closest(
+        (above) => above.tag === "table" || /^(table|grid|treegrid)$/.test(above.role),
+        4,
+      ) ?? null)
+    : null;
+
+/** A field alone in a data table's cell is named by its column: the cells beside it are data, not labels. */
+export function nameByColumn(field: Box, toggles: boolean): string {
+  const cell = field.closest((above) => above.tag === "td" || above.tag === "th", 4);
+  const row = cell?.parent;
+  const table = row && !textOf(cell) ? tableOf(row) : null;
+  const grid = table && gridOf(table);
+  if (!row || !grid?.headers.length) return "";
+  const header = cellsOf(row, grid).find(([one]) => one === cell)?.[1];
+  if (header || !toggles || row.kids.indexOf(cell) > 1) return header ?? "";
+  return grid.headers.includes(row) ? "Select all" : "Select row";
 }

@@ -23,7 +23,8 @@ def table_page(elements: int) -> str:
     """One long table, which the reader thins."""
     rows = "".join(
         f'<tr><td><input type="checkbox" aria-label="Select"></td><td><a href="/orders/{n}">Order {n}</a>'
-        f"</td><td>Customer {n % 97}</td><td><span>{n % 400}.50</span></td><td><button>Refund</button></td></tr>"
+        f"</td><td>Customer {n % 97}</td><td><span>{n % 400}.50</span></td>"
+        "<td><button>Refund</button></td></tr>"
         for n in range(1, elements // _ELEMENTS_PER_RECORD + 1)
     )
     head = "<tr><th></th><th>Order</th><th>Customer</th><th>Total</th><th>Actions</th></tr>"
