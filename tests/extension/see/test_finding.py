@@ -102,3 +102,12 @@ def test_custom_selects_and_editors_appear_once(read):
     assert [option.label for option in named(table, "Country").options] == ["Chile", "Peru"]
     assert [option.label for option in named(table, "Plan").options] == ["Free", "Paid"]
     assert (named(table, "Volume").minimum, named(table, "Volume").maximum) == ("0", "11")
+
+
+def test_menus_that_share_an_id_keep_their_own_openers(read):
+    menu = "<div><button id=m>{0}</button><div aria-labelledby=m hidden><a href=/x>In {0}</a></div></div>"
+    table = read(menu.format("File") + menu.format("Edit"))
+    assert [table.element(named(table, f"In {name}").opener).name for name in ("File", "Edit")] == [
+        "File",
+        "Edit",
+    ]

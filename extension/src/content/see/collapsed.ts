@@ -101,7 +101,9 @@ export class Unfolder {
       const opener = id && this.byTarget.get(id);
       if (opener && !isField(opener)) return opener;
     }
-    const named = referenced(element, "aria-labelledby").map((label) => this.tree.boxes.get(label))[0];
+    // Menus made from one template often share an id, so the nearest element with it is the one meant.
+    const [label] = referenced(element, "aria-labelledby");
+    const named = label && (parent?.kids.find((kid) => kid.id === label.id) ?? this.tree.boxes.get(label));
     const opener = named && controlsIn(named)[0];
     return opener && !isField(opener) ? opener : null;
   }

@@ -202,7 +202,15 @@ export class ControlFinder {
       if (!above.strong || this.standsApart(box, above.strong, hears)) this.offer(box, hears, pointer);
     }
     const drops = hears & HEARS_DROP || DROP_ZONE.test(box.classes);
-    if (drops && !box.control && !box.fold && this.hasArea(box)) this.add(box, "region", "drop");
+    if (
+      drops &&
+      !box.control &&
+      !box.fields &&
+      !box.element.querySelector("iframe") &&
+      !box.fold &&
+      this.hasArea(box)
+    )
+      this.add(box, "region", "drop");
   }
 
   /** The cross on a tab or the arrow of a tree node is a control of its own. */
