@@ -59,8 +59,11 @@ export interface Pulse {
 
 export interface ActApi {
   beginGesture(gesture: Gesture): Promise<Turn>;
-  /** `sent` says whether the worker delivered the input. If not, the frame makes synthetic events. */
-  resumeGesture(sent: boolean): Promise<Turn>;
+  /**
+   * `sent` says whether the worker delivered the input. If not, the frame makes synthetic events.
+   * Null where no gesture is paused: Chrome hands a call for a cached document to the one that replaced it.
+   */
+  resumeGesture(sent: boolean): Promise<Turn | null>;
   /** Starts judging changes in a frame that the gesture does not run in. */
   watchChanges(): void;
   pulse(): Pulse;

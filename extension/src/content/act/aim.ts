@@ -82,3 +82,23 @@ export function centreOf(element: Element): Point {
   const { left, top, width, height } = element.getBoundingClientRect();
   return { x: left + width / 2, y: top + height / 2 };
 }
+
+/** Swallows a real click if the page shifted at the last moment and put something else under the pointer. */
+export function intercept(element: Element, signal: AbortSignal): { missed: boolean; stop: () => void } {
+  const listening = new AbortController();
+  const interceptor = { missed: false, stop: () => listening.abort() };
+  const check = (event: MouseEvent) => {
+    if (!event.isTrusted) return;
+    if (event.type === "pointerdown") {
+      const hit = elementAt({ x: event.clientX, y: event.clientY });
+      interceptor.missed = !hit || !reaches(element, hit) || isIntercepted(element, hit);
+    }
+    if (!interceptor.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] as const) {
+    addEventListener(type, check, { capture: true, signal: AbortSignal.any([signal, listening.signal]) });
+  }
+  return interceptor;
+}

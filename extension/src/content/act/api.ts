@@ -15,8 +15,22 @@ let watch: Watch | null = null;
 let answer: (turn: Turn) => void = () => {};
 /** Continues the paused gesture. One that is never resumed is simply collected. */
 let proceed: ((sent: boolean) => void) | null = null;
+let life = new AbortController();
+
+function abandon(): void {
+  proceed = null;
+  life.abort();
+}
+
+function stopActing(): void {
+  abandon();
+  watch?.close();
+  watch = null;
+}
 
 function watching(): Watch {
+  // A page in the back-forward cache cannot be reached to be told that the run is over.
+  addEventListener("pagehide", stopActing);
   watch ??= new Watch();
   return watch;
 }
@@ -35,7 +49,9 @@ function endingOf(error: unknown, hand: Hand): Ending {
 }
 
 async function run(gesture: Gesture): Promise<void> {
-  const hand: Hand = new Hand(watching().changes, (need) => {
+  abandon();
+  life = new AbortController();
+  const hand: Hand = new Hand(watching().changes, life.signal, (need) => {
     answer({ need, begun: hand.begun, value: hand.value });
     return new Promise((resolve) => {
       proceed = resolve;
@@ -47,24 +63,22 @@ async function run(gesture: Gesture): Promise<void> {
     (detail): Ending => ({ outcome: "done", detail: scrub(detail ?? "") }),
     (error) => endingOf(error, hand),
   );
-  proceed = null;
+  abandon();
   answer({ need: { kind: "end", ending }, begun: hand.begun, value: hand.value });
 }
 
 export const actApi: ActApi = {
   beginGesture: (gesture) => nextTurn(() => void run(gesture)),
-  resumeGesture(sent) {
+  async resumeGesture(sent) {
     const resume = proceed;
-    if (!resume) throw new Error("No gesture is under way.");
-    return nextTurn(() => resume(sent));
+    return resume && nextTurn(() => resume(sent));
   },
   watchChanges: () => watching().expect(CLICK_TIMER_MS),
   pulse: () => watching().pulse(),
-  rest: () => watching().rest(),
-  goBack: () => history.back(),
-  stopActing() {
-    proceed = null;
-    watch?.close();
-    watch = null;
+  rest() {
+    abandon();
+    watching().rest();
   },
+  goBack: () => history.back(),
+  stopActing,
 };

@@ -23,6 +23,8 @@ const PART = "d{1,2}|tt|jj(?:jj)?|gg|m{1,4}|y{2,4}|a{2,4}|å{4}|r{4}|дд|мм|�
 const PATTERN = new RegExp(`(?<!\\p{L})(${PART})([-./ ]+)(${PART})([-./, ]+)(${PART})(?!\\p{L})`, "iu");
 const NUMERIC = /(?<!\d)(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?!\d)/;
 
+const OTHER_LANGUAGES = ["de", "fr", "es", "pt", "it", "nl", "sv", "pl", "tr", "ru"];
+
 const two = (number: number) => String(number).padStart(2, "0");
 
 export function parseDay(iso: string): Day | null {
@@ -41,44 +43,46 @@ export function languageOf(element: Element): string {
   }
 }
 
-function monthName(month: number, language: string, width: "long" | "short", withDay = false): string {
-  const format = new Intl.DateTimeFormat(language, {
-    month: width,
-    calendar: "gregory",
-    ...(withDay && { day: "numeric" }),
-  });
-  return (
-    format.formatToParts(new Date(2001, month - 1, 15)).find(({ type }) => type === "month")?.value ?? ""
-  );
+/** Slavic languages decline a month's name beside a day. */
+function monthNames(language: string, width: "long" | "short", besideDay: boolean): string[] {
+  const day = besideDay ? "numeric" : undefined;
+  const format = new Intl.DateTimeFormat(language, { month: width, day, calendar: "gregory" });
+  const nameOf = (month: number) =>
+    format.formatToParts(new Date(2001, month, 15)).find(({ type }) => type === "month");
+  return Array.from({ length: 12 }, (_, month) => nameOf(month)?.value ?? "");
 }
 
 const monthTables = new Map<string, Map<string, number>>();
 
-/** The first month that the text names, in the page's language, the user's, or English; 0 for none. */
-export function monthIn(text: string, language: string): number {
-  let names = monthTables.get(language);
-  if (!names) {
-    names = new Map();
-    for (const each of ["en", navigator.language, language]) {
-      for (let month = 1; month <= 12; month++) {
-        // Slavic languages decline the name beside a day.
-        const forms = [
-          monthName(month, each, "long"),
-          monthName(month, each, "long", true),
-          monthName(month, each, "short"),
-        ];
-        for (const form of forms) names.set(fold(form).replace(".", ""), month);
-      }
-    }
-    monthTables.set(language, names);
+function monthTable(language: string): Map<string, number> {
+  let table = monthTables.get(language);
+  if (!table) {
+    const forms = [
+      monthNames(language, "long", false),
+      monthNames(language, "long", true),
+      monthNames(language, "short", false),
+    ];
+    table = new Map(
+      forms.flatMap((names) => names.map((name, nth) => [fold(name).replace(".", ""), nth + 1] as const)),
+    );
+    monthTables.set(language, table);
   }
+  return table;
+}
+
+/** The first month that the text names; 0 for none. */
+export function monthIn(text: string, language: string): number {
   const counted = /(\d{1,2})\s*[月월]/.exec(text);
   if (counted) return Number(counted[1]);
+  const words = fold(text).match(/\p{L}{3,}/gu) ?? [];
+  const named = (each: string, among: string[]) =>
+    among.map((word) => monthTable(each).get(word)).find(Boolean);
+  // A widget's language is often not the one that the page declares. Short words would match by chance.
+  const long = words.filter((word) => word.length > 3 || word === "mai");
   return (
-    fold(text)
-      .match(/\p{L}+/gu)
-      ?.map((word) => names.get(word))
-      .find(Boolean) ?? 0
+    [language, navigator.language, "en"].map((each) => named(each, words)).find(Boolean) ??
+    OTHER_LANGUAGES.map((each) => named(each, long)).find(Boolean) ??
+    0
   );
 }
 
@@ -119,9 +123,8 @@ function fromExample(example: string, language: string): Omit<DateFormat, "langu
       sure,
     };
   }
-  const month = monthIn(example, language);
   const named = /(\d{1,2}\.?\W+\p{L}{3,}\.?|\p{L}{3,}\.?\W+\d{1,2})\W+\d{4}/u.exec(example)?.[0];
-  if (!month || !named) return null;
+  if (!named || !monthIn(named, language)) return null;
   const pattern = named.replace(/\p{L}+/u, (name) => (name.length > 3 ? "mmmm" : "mmm"));
   return {
     pattern: pattern.replace(/\d{4}/, "yyyy").replace(/\d+/, (day) => (day[0] === "0" ? "dd" : "d")),
@@ -154,7 +157,8 @@ export function dateFormatOf(field: HTMLElement, entry: Entry): DateFormat {
 export function spellDate({ year, month, day }: Day, { pattern, language }: DateFormat): string {
   return pattern.replace(/d+|m+|y+/g, (part) => {
     if (part[0] === "y") return part.length === 2 ? two(year % 100) : String(year);
-    if (part.length > 2) return monthName(month, language, part.length === 3 ? "short" : "long", true);
+    if (part.length > 2)
+      return monthNames(language, part.length === 3 ? "short" : "long", true)[month - 1] ?? "";
     const number = part[0] === "d" ? day : month;
     return part.length === 2 ? two(number) : String(number);
   });

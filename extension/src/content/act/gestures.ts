@@ -68,7 +68,9 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
 
 function stateOf(element: Element): boolean | null {
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) return element.checked;
-  return element.isConnected ? (entryOf(element)?.checked ?? null) : null;
+  const entry = element.isConnected ? entryOf(element) : null;
+  const inListBox = entry?.role === "option" && element.closest("[aria-multiselectable=true]");
+  return entry?.checked ?? (inListBox ? element.ariaSelected === "true" : null);
 }
 
 async function click(

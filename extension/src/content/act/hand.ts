@@ -5,7 +5,8 @@ import { strokeOf } from "../../shared/keys";
 import { isOwnNode } from "../card/own";
 import { focusedElement } from "../see/flat";
 import { isSecret, safeText } from "../see/secrets";
-import { type Aim, aimAt, bringIntoReach, centreOf, isWalledOff } from "./aim";
+import { elementAt } from "../see/visibility";
+import { type Aim, aimAt, bringIntoReach, centreOf, intercept, isWalledOff } from "./aim";
 import type { Changes } from "./changes";
 import { hook } from "./hook";
 import * as synthetic from "./synthetic";
@@ -17,6 +18,7 @@ export class Failed extends Error {}
 
 const MAX_VALUE = 2000;
 const POLL_MS = 15;
+const CLICK_ATTEMPTS = 3;
 /** How long an overlay gets to fade, or a moving target to come to rest. */
 const AIM_PATIENCE_MS = 1000;
 
@@ -33,6 +35,8 @@ export class Hand {
 
   constructor(
     readonly changes: Changes,
+    /** Aborts when the gesture ends or is abandoned. Listeners on the page must not outlive it. */
+    readonly signal: AbortSignal,
     readonly need: (need: Need) => Promise<boolean>,
   ) {}
 
@@ -82,15 +86,25 @@ export class Hand {
 
   /** `preparing` is for a click that only brings the target into reach. */
   async click(element: Element, { count = 1, preparing = false } = {}): Promise<void> {
-    const { x, y, hit, real } = await this.pointAt(element);
-    if (!preparing) this.begin();
-    for (let nth = 1; nth <= count; nth++) {
-      // The first click may have redrawn the element, which a real pointer does not mind.
-      const target = hit.isConnected ? hit : (document.elementFromPoint(x, y) ?? element);
-      const delivered = real && (await this.send({ kind: "click", x, y, count: nth }, "click"));
-      if (!real) await this.pause(0);
-      if (!delivered) synthetic.click(target, { x, y }, nth);
+    const { begun } = this;
+    for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
+      const aim = await this.pointAt(element);
+      if (!preparing) this.begin();
+      const interceptor = intercept(element, this.signal);
+      await this.clickAt(aim, 1).finally(interceptor.stop);
+      if (!interceptor.missed) return count === 2 ? this.clickAt(aim, 2) : undefined;
+      this.begun = begun;
     }
+    throw new Stale("The element keeps moving.");
+  }
+
+  private async clickAt({ x, y, hit, real }: Pointing, count: number): Promise<void> {
+    if (real && (await this.send({ kind: "click", x, y, count }, "click"))) return;
+    if (!real) await this.pause(0);
+    // The first click of two may have redrawn the element, which a real pointer does not mind.
+    const target = hit.isConnected || count === 1 ? hit : elementAt({ x, y });
+    if (!target?.isConnected) throw new Stale("The element left the page.");
+    synthetic.click(target, { x, y }, count);
   }
 
   async press(chord: string): Promise<void> {
@@ -98,14 +112,14 @@ export class Hand {
     if (!stroke) throw new Failed(`There is no key called “${chord}”.`);
     this.checkFocus(!["Enter", "Tab", "Escape"].includes(stroke.key));
     this.begin();
-    if (!(await this.sendKeys({ kind: "key", chord }, "keydown"))) synthetic.press(stroke);
+    await this.useKeyboard({ kind: "key", chord }, "keydown", () => synthetic.press(stroke));
   }
 
   /** Puts text in at the caret in one piece, as an input method does. */
   async insert(text: string): Promise<void> {
     this.checkFocus(true);
     this.begin();
-    if (!(await this.sendKeys({ kind: "text", text }, "beforeinput"))) synthetic.edit("insertText", text);
+    await this.useKeyboard({ kind: "text", text }, "beforeinput", () => synthetic.edit("insertText", text));
   }
 
   /** Whether the input arrived. The debugger may detach just as it does, and it must not be made twice. */
@@ -114,7 +128,7 @@ export class Hand {
     const see = (event: Event) => {
       seen ||= event.isTrusted;
     };
-    addEventListener(witness, see, true);
+    addEventListener(witness, see, { capture: true, signal: this.signal });
     const sent = await this.need(input);
     removeEventListener(witness, see, true);
     return sent || seen;
@@ -131,7 +145,7 @@ export class Hand {
         await this.pause();
         continue;
       }
-      addEventListener("mouseover", onArrival, true);
+      addEventListener("mouseover", onArrival, { capture: true, signal: this.signal });
       const sent = aim && !late && (await this.need({ kind: "move", x: aim.x, y: aim.y }));
       removeEventListener("mouseover", onArrival, true);
       if (!sent) break;
@@ -139,7 +153,8 @@ export class Hand {
       if (!again || Math.hypot(again.x - aim.x, again.y - aim.y) > 1) continue;
       // Only the browser knows what lies over this frame, our own card included. Hover is its answer.
       if (again.hit.matches(":hover")) return { ...again, real: true };
-      if (++misses > 2) break;
+      // A subframe's place reaches the browser only with the next frames drawn.
+      if (++misses > 2 && window === top) break;
       await this.pause();
     }
     if (!element.isConnected) throw new Stale("The element left the page.");
@@ -149,12 +164,18 @@ export class Hand {
     return { ...aim, real: false };
   }
 
-  // Real keys go to whichever frame has the focus, which must be this one.
-  private async sendKeys(input: Input, witness: string): Promise<boolean> {
-    if (document.hasFocus() && !(focusedElement() instanceof HTMLIFrameElement))
-      return this.send(input, witness);
-    await this.pause(0);
-    return false;
+  private async useKeyboard(input: Input, witness: string, imitate: () => void): Promise<void> {
+    // The page may move the focus between a key's press and its character.
+    const shield = (event: Event) => {
+      const focused = focusedElement();
+      if (focused && isSecret(focused)) event.preventDefault();
+    };
+    addEventListener("beforeinput", shield, { capture: true, signal: this.signal });
+    // Real keys go to whichever frame has the focus, which must be this one.
+    const ours = document.hasFocus() && !(focusedElement() instanceof HTMLIFrameElement);
+    const sent = ours ? await this.send(input, witness) : await this.need({ kind: "pause", ms: 0 });
+    if (!sent) imitate();
+    removeEventListener("beforeinput", shield, true);
   }
 
   private checkFocus(edits: boolean): void {

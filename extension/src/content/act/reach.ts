@@ -79,7 +79,7 @@ async function open(hand: Hand, opener: Element, shown: () => Element | null): P
   if ((clicks ? shown() : await hand.soon(shown)) || leavesPage(opener)) return;
   if (opener.ariaExpanded === "true") return;
   await hand.click(surfaceOf(opener), { preparing: true });
-  await hand.soon(shown);
+  await hand.settle();
 }
 
 /** Hovers the row or card of a control that is drawn only then. */

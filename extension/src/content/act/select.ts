@@ -60,8 +60,6 @@ async function selectNative(hand: Hand, list: HTMLSelectElement, wanted: string,
 
 class CustomSelect {
   private readonly popups: Popups;
-  /** A list box that is always showing has nothing to open or close. */
-  private readonly permanent: boolean;
   private readonly seen: Labelled[] = [];
   private known: Element[] = [];
 
@@ -71,9 +69,6 @@ class CustomSelect {
     private readonly multiple: boolean,
   ) {
     this.popups = new Popups(hand, control);
-    this.permanent =
-      control.matches("[role=listbox], [role=radiogroup], [role=menu], [role=tree]") &&
-      within(control, "[role=option], [role=radio], [role^=menuitem], [role=treeitem]").some(isVisible);
   }
 
   async choose(wanted: string, pick: boolean): Promise<string | undefined> {
@@ -110,7 +105,6 @@ class CustomSelect {
   }
 
   private lists(): Element[] {
-    if (this.permanent) return [this.control];
     const lists = [...new Set([...this.known.filter(hasText), ...this.popups.fresh()])];
     const floating = lists.filter((each) => this.popups.isFloating(each));
     this.known = floating.length ? floating : lists;
@@ -235,15 +229,11 @@ class CustomSelect {
   /** Leaves the list closed, since some commit only then, and reads back what the control shows. */
   private async finish(remark?: string): Promise<string | undefined> {
     const { hand, control } = this;
-    const [list] = this.permanent ? [] : this.known.filter(hasText);
+    const [list] = this.known.filter(hasText);
     if (list) await this.popups.close(list, surfaceOf(control));
     if (!control.isConnected) return remark;
-    const picked = () =>
-      offersIn([control])
-        .filter(({ element }) => isPicked(element, true))
-        .map(({ labels }) => labels[0]);
     const typed = isTextControl(control) ? contentOf(control) : "";
-    hand.report(this.permanent ? picked().join(", ") : typed || textOf(this.display()));
+    hand.report(typed || textOf(this.display()));
     return remark;
   }
 }

@@ -102,7 +102,7 @@ export async function addTag(hand: Hand, field: HTMLElement): Promise<boolean> {
     event.stopImmediatePropagation();
   };
   const root = field.getRootNode() === document ? window : field.getRootNode();
-  root.addEventListener("submit", hold, { capture: true, signal: AbortSignal.timeout(5000) });
+  root.addEventListener("submit", hold, { capture: true, signal: hand.signal });
   await hand.press("Enter");
   root.removeEventListener("submit", hold, true);
   await hand.settle();

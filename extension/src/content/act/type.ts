@@ -150,7 +150,7 @@ class Typing {
 
   async run(): Promise<string | undefined> {
     const { hand, action, day, popups } = this;
-    const field = await takeFocus(hand, this.element);
+    let field = await takeFocus(hand, this.element);
     let text = action.value ?? "";
     if (day) {
       const format = dateFormatOf(field, this.entry);
@@ -169,6 +169,13 @@ class Typing {
     const expected = (action.append ? contentOf(field) : "") + text;
 
     await this.fill(field, text, expected);
+    // A page that redraws the field at each edit has kept only the first.
+    const redrawn = field.isConnected ? null : successorOf(field);
+    if (redrawn && !this.holds(redrawn, expected)) {
+      field = await takeFocus(hand, redrawn, { byClick: false });
+      await write(hand, field, expected, "whole");
+      await hand.settle();
+    }
     const plain =
       !day &&
       action.value_kind !== "time" &&

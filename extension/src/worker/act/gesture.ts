@@ -59,8 +59,9 @@ export async function runGesture(
   progress: Progress,
 ): Promise<Ending> {
   const deadline = performance.now() + GESTURE_PATIENCE_MS;
-  let turn: Turn = await tab.ask(() => callFrame(frame, "beginGesture", gesture));
+  let turn: Turn | null = await tab.ask(() => callFrame(frame, "beginGesture", gesture));
   for (;;) {
+    if (!turn) throw new FrameGone("The page changed during the gesture.");
     const { need } = turn;
     if (turn.begun && !progress.begun) tab.traffic.begin();
     progress.begun = turn.begun;

@@ -22,7 +22,10 @@ export class Navigation {
   private address = "";
   private startedAt: number | null = null;
 
-  constructor(private readonly tabId: number) {
+  constructor(
+    private readonly tabId: number,
+    private readonly onNewDocument: () => void,
+  ) {
     chrome.webNavigation.onBeforeNavigate.addListener(this.onStart);
     chrome.webNavigation.onCommitted.addListener(this.onCommit);
     chrome.webNavigation.onErrorOccurred.addListener(this.onError);
@@ -69,6 +72,7 @@ export class Navigation {
     this.navigated = true;
     this.error = "";
     this.committedAt = performance.now();
+    this.onNewDocument();
   };
 
   private readonly onError = (details: Details & { error: string }): void => {

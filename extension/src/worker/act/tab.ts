@@ -1,7 +1,7 @@
 /** Everything that a run holds on one tab, and the calls into it that a dialog or Stop cuts short. */
 
 import type { DialogMessage } from "../../shared/act";
-import { callFrame, type FrameTarget } from "../frames";
+import { callFrame, FrameGone, type FrameTarget } from "../frames";
 import { DebuggerSession } from "./debugger";
 import { Navigation } from "./navigation";
 import { installHook } from "./page-hook";
@@ -23,6 +23,7 @@ export class HeldTab {
   readonly traffic: Traffic;
   readonly navigation: Navigation;
   private readonly hooked = new Set<string>();
+  private readonly askers = new Set<(error: Error) => void>();
   private readonly waiters = new Set<() => void>();
 
   constructor(
@@ -31,7 +32,7 @@ export class HeldTab {
   ) {
     this.session = new DebuggerSession(id, (open) => this.setDialog(open ? (this.dialog ?? "") : null));
     this.traffic = new Traffic(id);
-    this.navigation = new Navigation(id);
+    this.navigation = new Navigation(id, this.onNewDocument);
     chrome.runtime.onMessage.addListener(this.onMessage);
     signal.addEventListener("abort", this.interrupt);
   }
@@ -42,8 +43,10 @@ export class HeldTab {
     this.traffic.close();
     this.navigation.close();
     // Not awaited: a frame behind a dialog answers only once the user has.
-    for (const documentId of this.hooked)
+    callFrame({ tabId: this.id }, "stopActing").catch(() => {});
+    for (const documentId of this.hooked) {
       callFrame({ tabId: this.id, documentId }, "stopActing").catch(() => {});
+    }
     await this.session.close();
   }
 
@@ -62,15 +65,25 @@ export class HeldTab {
     });
   }
 
-  /** A guarded call into a frame. */
+  /** A guarded call into a frame. A document that is frozen as the tab leaves it would never answer. */
   ask<T>(work: () => Promise<T>): Promise<T> {
-    return this.guard(work, { mayStall: !this.session.cdp });
+    const answer = () =>
+      new Promise<T>((resolve, reject) => {
+        this.askers.add(reject);
+        work()
+          .then(resolve, reject)
+          .finally(() => this.askers.delete(reject));
+      });
+    return this.guard(answer, { mayStall: !this.session.cdp });
   }
 
   async hook(documentId: string): Promise<void> {
     if (this.hooked.has(documentId)) return;
     this.hooked.add(documentId);
-    await this.ask(() => installHook(this.id, documentId));
+    await this.ask(() => installHook(this.id, documentId)).catch((error) => {
+      this.hooked.delete(documentId);
+      if (!(error instanceof FrameGone)) throw error;
+    });
   }
 
   /** Null if the tab is closed. */
@@ -89,6 +102,12 @@ export class HeldTab {
     this.dialog = text;
     if (text !== null) this.interrupt();
   }
+
+  private readonly onNewDocument = (): void => {
+    this.hooked.clear();
+    for (const reject of this.askers) reject(new FrameGone("The tab went to another page."));
+    this.askers.clear();
+  };
 
   private readonly interrupt = (): void => {
     for (const giveUp of this.waiters) giveUp();
