@@ -7,6 +7,7 @@ import { isEnabled, isVisible } from "../see/visibility";
 import { bringIntoReach } from "./aim";
 import { type Hand, Stale } from "./hand";
 import { ancestors, markings, within } from "./nodes";
+import { floats } from "./popups";
 import { emit } from "./synthetic";
 
 const MENU_LIKE = /menu|listbox|drop-?down|pop-?(up|over)|suggest|autocomplete|option|picker/i;
@@ -88,6 +89,15 @@ async function hoverAround(hand: Hand, element: Element): Promise<void> {
   if (visible) await hand.hover(visible);
 }
 
+/** A dialog that went away was dismissed, and its question must not be brought back to be answered. */
+function wasInMenu({ entry, node }: Subject): boolean {
+  const element = elementOf(node);
+  if (/^(menuitem|option|treeitem)/.test(entry.role) || entry.landmark === "menu") return true;
+  return (
+    entry.dialog == null && (!element || ancestors(element, 4).some((each) => MENU_LIKE.test(markings(each))))
+  );
+}
+
 async function reopen(hand: Hand, subject: Subject): Promise<void> {
   const from = trail.findLastIndex(({ opener }) => isShown(opener));
   for (const [nth, { opener, byHover }] of from < 0 ? [] : trail.slice(from).entries()) {
@@ -108,7 +118,7 @@ export async function reach(hand: Hand, { openers, mayReopen }: Gesture, target:
   if (hidden() && target.entry.state !== "collapsed") {
     const element = elementOf(target.node);
     if (element) await hoverAround(hand, element);
-    if (hidden() && mayReopen) await reopen(hand, target);
+    if (hidden() && mayReopen && wasInMenu(target)) await reopen(hand, target);
   }
   for (const [nth, subject] of openers.entries()) {
     const next = chain[nth + 1] ?? target;
@@ -154,7 +164,11 @@ function awaitsHover(element: Element): boolean {
 /** Remembers an element that has just shown a menu. Nothing else is ever pressed a second time. */
 export function noteOpener(hand: Hand, opener: Element | null, byHover = false): void {
   hand.changes.flush();
-  const isMenu = (each: Element) => isShown(each) && MENU_LIKE.test(markings(each));
+  const isMenu = (each: Element): boolean =>
+    each.contains(opener)
+      ? each === opener?.parentElement &&
+        [...each.children].some((child) => child !== opener && floats(child) && isMenu(child))
+      : isShown(each) && MENU_LIKE.test(markings(each));
   const declares = opener?.matches(
     "[aria-expanded=true], [aria-haspopup]:not([aria-haspopup=false]), [popovertarget]",
   );

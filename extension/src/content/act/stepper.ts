@@ -13,7 +13,9 @@ const MAX_PRESSES = 2000;
 const SAME = 1e-9;
 
 export function isStepper(element: Element): boolean {
-  return [element, ...ancestors(element, 1)].some((each) => /slider|spin|range/i.test(markings(each)));
+  return [element, ...ancestors(element, 1)].some((each) =>
+    /slider|spin|(?<![a-z])range/i.test(markings(each)),
+  );
 }
 
 /** Every number on show around the handle, nearest first, by the element that holds it. */

@@ -54,8 +54,8 @@ export async function type(
   let remark: string | undefined;
   if (editor instanceof HTMLInputElement && SET_WHOLE.test(editor.type) && !locked)
     await setWhole(hand, editor, value);
-  else if (isStepper(element) && (!editor || locked)) await stepTo(hand, element, value);
   else if (day && (!editor || locked)) await pickDate(hand, element, day);
+  else if (isStepper(element) && (!editor || locked)) await stepTo(hand, element, value);
   else if (element instanceof HTMLSelectElement || (entry.role === "combobox" && (!editor || locked))) {
     remark = await select(hand, element, entry, action);
   } else if (locked && !codeEditorOf(element) && (await staysLocked(hand, element)))

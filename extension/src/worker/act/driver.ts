@@ -91,7 +91,7 @@ export class TabDriver {
     try {
       ending = await this.carryOut(snapshot, action, { top, frame }, progress);
       if (progress.begun && !("stale" in ending)) {
-        await progress.settle(this.tab, frame.frameId ? frame : null);
+        if (!progress.settled) await progress.settle(this.tab, frame.frameId ? frame : null);
         await this.follow(progress, front);
       }
       await this.rest(frame);

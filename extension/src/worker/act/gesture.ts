@@ -17,6 +17,8 @@ export class Progress {
   value: string | null = null;
   changed = false;
   popupBlocked = false;
+  /** Nothing has been done since the page last settled. */
+  settled = false;
   settleMs = 0;
   waitedMs = 0;
 
@@ -24,6 +26,7 @@ export class Progress {
     const start = performance.now();
     try {
       const calm = await settle(tab, frame);
+      this.settled = this.begun;
       this.changed ||= calm.changed && this.begun;
       this.popupBlocked ||= calm.popupBlocked;
     } finally {
@@ -70,6 +73,7 @@ export async function runGesture(
     if (performance.now() - progress.waitedMs > deadline) {
       return { outcome: "failed", detail: "The page did not get there in time." };
     }
+    progress.settled = false;
     let sent = false;
     if (need.kind === "settle") await progress.settle(tab, frame.frameId ? frame : null);
     else if (need.kind === "pause") {

@@ -15,6 +15,9 @@ function hook(commandEvent: string, reportEvent: string): void {
   /** Work begun this soon after an input or an awaited reply is taken to follow from it. */
   const CAUSE_MS = 40;
   const MAX_DEPTH = 3;
+  /** How late a timer may be, as in a throttled tab, and how late a frame, before we stop waiting. */
+  const LATE_MS = 1200;
+  const FRAME_MS = 100;
   const BACKGROUND = Number.POSITIVE_INFINITY;
   const INPUTS = [
     "keydown",
@@ -91,7 +94,7 @@ function hook(commandEvent: string, reportEvent: string): void {
     args[0] = run;
     const id = call();
     const key = isFrame ? `frame ${id}` : id;
-    if (depth <= MAX_DEPTH) expect(key, delay + (document.hidden ? 1200 : 500));
+    if (depth <= MAX_DEPTH) expect(key, isFrame ? FRAME_MS : delay + LATE_MS);
     if (isFrame) frames.set(id as number, run);
     return id;
   }
@@ -152,7 +155,9 @@ function hook(commandEvent: string, reportEvent: string): void {
       if (!longestMs) pending.clear();
     } else if (verb === "poll") {
       // A hidden tab draws no frames, so content that waits for one would never appear.
-      for (const [id, callback] of document.hidden ? [...frames] : []) {
+      const overdue = (id: number) => Number(pending.get(`frame ${id}`)) < performance.now();
+      for (const [id, callback] of document.hidden || [...frames.keys()].some(overdue) ? [...frames] : []) {
+        if (!frames.has(id)) continue;
         try {
           callback(performance.now());
         } catch (error) {
