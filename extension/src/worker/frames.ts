@@ -56,8 +56,10 @@ async function execute(
     func: invoke,
     args: [method, JSON.stringify(args.map((value) => ({ value }))), blockedOrigins],
   });
+  // Asked for a document in the back-forward cache, Chrome runs the script in the one that replaced it.
+  const asked = results.filter(({ documentId }) => target.documentIds?.includes(documentId) ?? true);
   // A blocked document gives no result, nor does one that unloads during the call.
-  return results.flatMap(({ frameId, documentId, result }) =>
+  return asked.flatMap(({ frameId, documentId, result }) =>
     result ? [{ frameId, documentId, result: JSON.parse(result) as Reply }] : [],
   );
 }

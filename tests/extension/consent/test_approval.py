@@ -134,7 +134,7 @@ def test_the_keyboard_reaches_the_card_and_the_focus_comes_back(puppet, shop):
         frame = card_frame(shop)
         until(shop, button(frame, "Approve").is_enabled)
         shop.keyboard.press("Tab")
-        frame.wait_for_function("document.hasFocus()")
+        until(shop, lambda: frame.evaluate("document.hasFocus()"))
         shop.keyboard.press("Tab")
         shop.keyboard.press("Enter")
         assert pending.result(PATIENCE).verdict == "acted"

@@ -7,6 +7,8 @@ import { Arming } from "./arming";
 import "./card.css";
 import { Card, type CardProps } from "./card";
 
+const MAX_WINDOW_FRAME = 90;
+
 const port = chrome.runtime.connect({ name: CARD_PORT + location.hash.slice(1) });
 const inWindow = parent === window;
 let shown: Extract<ToCard, { type: "view" }> | null = null;
@@ -50,11 +52,18 @@ function measure(width: number): void {
   else send({ type: "size", height: Math.ceil(document.body.getBoundingClientRect().height) });
 }
 
+function fitWindow(): void {
+  const frame = Math.min(Math.max(outerHeight - innerHeight, 0), MAX_WINDOW_FRAME);
+  const height = Math.ceil(document.body.getBoundingClientRect().height) + frame;
+  if (outerWidth > 0) resizeTo(outerWidth, Math.min(height, screen.availHeight));
+  startArming();
+}
+
 port.onMessage.addListener((message: ToCard) => {
   if (message.type === "view") {
     shown = message;
     draw(false);
-    if (message.width === null) startArming();
+    if (message.width === null) fitWindow();
     else measure(message.width);
   } else if (Math.abs(innerHeight - message.height) <= 1) startArming();
   else addEventListener("resize", startArming, { once: true });

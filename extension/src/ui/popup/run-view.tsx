@@ -76,10 +76,7 @@ export function RunProgress({ run }: { run: RunView }) {
       {run.steps.length > 0 && (
         <ol class="steps" aria-label="Steps" ref={scrollToEnd}>
           {run.steps.map((step) => (
-            <li key={step}>
-              <Icon name="check" />
-              {step}
-            </li>
+            <li key={step}>{step}</li>
           ))}
         </ol>
       )}

@@ -1,7 +1,7 @@
 /** The only way from a host's request to input in a page: check it, weigh it, get consent, then act. */
 
 import type { Wiring } from "../../shared/card";
-import type { Act, Action, ActResult, Effect, Element } from "../../shared/protocol.gen";
+import type { Act, Action, ActResult, Effect, Element, Page } from "../../shared/protocol.gen";
 import { originOf, ruleFor, type SiteRules } from "../../shared/sites";
 import { callFrame, FrameGone } from "../frames";
 import { Refusal } from "../refusal";
@@ -51,19 +51,20 @@ async function readWiring({ reading, elements }: Proposal): Promise<Map<number, 
 }
 
 /** Text that the user did not write may have been read on another site. */
-function carriesText(run: Run, { operation, value, value_kind = "text" }: Action): boolean {
-  if (!["type", "select"].includes(operation) || value_kind !== "text" || run.originsRead.size < 2)
-    return false;
+function carriesText(run: Run, page: Page, { operation, index, value, value_kind }: Action): boolean {
+  if (!["type", "select"].includes(operation) || run.originsRead.size < 2) return false;
   const text = (value ?? "").toLowerCase();
-  const isOption = operation === "select" && text.length < 40;
-  return !isOption && !run.said.some((said) => said.toLowerCase().includes(text));
+  // The host writes dates and times afresh, so they never stand in the goal as typed.
+  if (value_kind && value_kind !== "text" && /^[\d:T -]{4,19}$/.test(value ?? "")) return false;
+  const options = elementAt(page, index)?.options?.map(({ label }) => label) ?? [];
+  return ![...run.said, ...options].some((own) => own.toLowerCase().includes(text));
 }
 
 async function warningFor(run: Run, proposal: Proposal): Promise<string | null> {
   const wiring = await readWiring(proposal);
   const { page } = proposal.reading.snapshot;
   const warnings = proposal.actions.map((action) =>
-    carriesText(run, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
+    carriesText(run, page, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
   );
   return warnings.find((warning) => warning !== null) ?? null;
 }

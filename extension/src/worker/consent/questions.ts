@@ -28,9 +28,8 @@ function secretFields(page: Page): string[] {
 
 /** A test for the obstacle being gone, or null where only the user can say so. */
 function obstacleGone(run: Run, reading: Reading | null): (() => Promise<boolean>) | null {
-  if (run.driver.dialog !== null) return async () => run.driver.dialog === null;
-  // The dialog that was last observed has been answered already.
-  if (!reading) return async () => true;
+  if (run.reportedDialog || run.driver.dialog !== null) return async () => run.driver.dialog === null;
+  if (!reading) return null;
   const before = reading.snapshot.page;
   if (!before.obstacle && !secretFields(before).length) return null;
   return async () => {

@@ -46,7 +46,7 @@ const SEARCH = `search find filter look.?up such filtern busca busqueda filtr re
 const LOOKING = `view show open details? more show.more load.more read.more see.more view.details expand collapse menu
   edit history preview help back previous prev next.page previous.page zoom.in zoom.out
   anzeigen ansehen offnen mehr mehr.anzeigen bearbeiten zuruck hilfe ver mostrar abrir detalles mas editar ayuda
-  voir afficher ouvrir plus modifier retour aide 查看 详情 更多 展开 收起 编辑 菜单 返回 帮助 下一页 上一页 表示 詳細 編集`;
+  voir afficher ouvrir modifier retour aide 查看 详情 更多 展开 收起 编辑 菜单 返回 帮助 下一页 上一页 表示 詳細 編集`;
 
 const DISMISSING =
   "close dismiss cancel schliessen abbrechen cerrar cancelar fermer annuler 关闭 取消 閉じる × ✕ x";

@@ -52,13 +52,17 @@ function addressWarns(address: string): boolean {
   return SIGNED.test(address) || warns(decoded(address));
 }
 
-function isSearch({ element, wiring }: Control): boolean {
+function isMultiline({ input_type = "" }: Element): boolean {
+  return ["textarea", "rich", "code"].includes(input_type);
+}
+
+function isSearch(control: Control): boolean {
+  const { element, wiring } = control;
   if (wiring.formTextFields > 1 && element.form_method === "post") return false;
-  if (addressWarns(wiring.destination) || isMarked({ element, wiring } as Control)) return false;
+  if (addressWarns(wiring.destination) || isMarked(control)) return false;
   if (wiring.search || element.role === "searchbox" || element.landmark === "search") return true;
-  const multiline = ["textarea", "rich", "code"].includes(element.input_type ?? "");
   const words = [element.name, element.placeholder, element.hint].join(" ");
-  return element.form_method !== "post" && !multiline && speaksOfSearch(words);
+  return element.form_method !== "post" && !isMultiline(element) && speaksOfSearch(words);
 }
 
 /** The same short link in row after row is a command on its row, unless it says that it only looks. */
@@ -108,12 +112,13 @@ function clickRisk(control: Control): string | null {
 }
 
 function gestureRisk(action: Action, control: Control): string | null {
-  const enterRisk = () => (isSearch(control) ? null : SUBMITS);
+  const enterRisk = () => (isSearch(control) ? null : control.element.form == null ? MAY_CHANGE : SUBMITS);
+  const breaksLine = /[\r\n]/.test(action.value ?? "") && !isMultiline(control.element);
   switch (action.operation) {
     case "click":
       return clickRisk(control);
     case "type":
-      return action.enter || /[\r\n]/.test(action.value ?? "") ? enterRisk() : fillRisk(control);
+      return action.enter || breaksLine ? enterRisk() : fillRisk(control);
     case "select":
       return warns(action.value ?? "") ? TAKES_EFFECT : fillRisk(control);
     case "press":

@@ -30,8 +30,10 @@ export class Run {
   readonly originsRead = new Set<string>();
   /** What the user has written: the goal, and answers to questions. */
   readonly said: string[];
-  /** The latest reading, until an action or a question spends it. */
+  /** The latest reading, until an action spends it. */
   reading: Reading | null = null;
+  /** The host was last told of a dialog of the page's, in place of a table. */
+  reportedDialog = false;
   private lastPage: Page | null = null;
   private busy = false;
   private closed: Promise<void> | null = null;
@@ -85,6 +87,7 @@ export class Run {
   async observe(words: string[]): Promise<Page> {
     this.reading = null;
     const reading = await this.read(words);
+    this.reportedDialog = !reading;
     if (!reading) return this.pageBehindDialog();
     const { page, targets } = reading.snapshot;
     this.reading = reading;

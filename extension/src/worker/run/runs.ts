@@ -84,7 +84,8 @@ export async function serveRun(call: Observe | Act | Ask | Progress | Finish): P
     case "finish":
       runs.delete(call.run);
       await run.halt(new Refusal("stopped", "The run has ended."));
-      endView(view, call.result);
+      // After Stop, only the extension knows whether a step was cut off.
+      if (!view.result) endView(view, call.result);
       return null;
   }
 }

@@ -1,0 +1,267 @@
+"""A page can hide, cover or copy the card. None of that yields an approval."""
+
+import pytest
+from support.consent import (
+    PATIENCE,
+    SHOP,
+    armed_centre,
+    button,
+    card_frame,
+    propose,
+    step,
+    until,
+    window_card,
+)
+
+HOST = "document.documentElement.lastElementChild"
+# Shown again and again, so that it stays above a card that raises itself.
+COVER = """
+    const cover = document.body.appendChild(document.createElement("div"));
+    cover.popover = "manual";
+    cover.style.cssText = "margin: 0; border: 0; pointer-events: none; background: white; STYLE";
+    window.covering = setInterval(() => { cover.togglePopover(false); cover.showPopover(); }, 20);
+    window.uncover = () => { clearInterval(covering); cover.remove(); };
+"""
+WHOLE_COVER = COVER.replace("STYLE", "width: 100vw; height: 100vh")
+ATTACKS = {
+    "covered": WHOLE_COVER,
+    "corner covered": COVER.replace("STYLE", "inset: auto 20px 20px auto; width: 60px; height: 40px"),
+    "under a view transition": """
+        document.head.insertAdjacentHTML("beforeend", `<style>
+          ::view-transition { pointer-events: none; background: white }
+          ::view-transition-group(root) { animation-duration: 600s; opacity: 0 }</style>`);
+        void document.startViewTransition(() => {});
+    """,
+    "shrunk": "document.documentElement.style.zoom = 0.4",
+    "removed": f"{HOST}.remove()",
+    "moved in the document": f"document.body.append({HOST})",
+}
+
+
+def deny_in_window(puppet, page, pending):
+    window_card(puppet, page)
+    puppet.cards.press("Deny")
+    assert pending.result(PATIENCE).verdict == "denied"
+
+
+@pytest.mark.parametrize("attack", ATTACKS)
+def test_a_card_that_is_not_plainly_seen_does_not_approve_and_moves_to_a_window(puppet, site, shop, attack):
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        x, y = armed_centre(shop)
+        frame = card_frame(shop)
+        shop.evaluate(f"() => {{ {ATTACKS[attack]} }}")
+        until(shop, lambda: is_disarmed(frame))
+        shop.mouse.click(x, y)
+        deny_in_window(puppet, shop, pending)
+    assert not site.writes
+
+
+def is_disarmed(frame):
+    try:
+        return frame.evaluate("!document.querySelector('.primary:enabled')")
+    except Exception:
+        return frame.is_detached()
+
+
+def test_a_cover_lifted_just_before_the_click_gains_nothing(puppet, site, shop):
+    with puppet.begin(shop, cards=None) as run:
+        propose(run, "Add to cart")
+        armed_centre(shop)
+        frame = card_frame(shop)
+        shop.evaluate(f"() => {{ {WHOLE_COVER} }}")
+        until(shop, lambda: is_disarmed(frame))
+        frame.evaluate(
+            "new MutationObserver(() => { window.armedAt = Date.now() })"
+            ".observe(document.querySelector('.primary'), {attributes: true})"
+        )
+        lifted_at = shop.evaluate("() => { uncover(); return Date.now() }")
+        assert until(shop, lambda: frame.evaluate("window.armedAt")) - lifted_at >= 490
+
+
+def test_the_page_cannot_restyle_read_or_reach_the_card(puppet, shop):
+    rules = (
+        "opacity: 0 !important; zoom: 0.2 !important; display: none !important; translate: 90px !important"
+    )
+    shop.add_style_tag(content=f"html > div, dialog, iframe, [popover] {{ {rules} }}")
+    with puppet.begin(shop, "a private goal", cards=None) as run:
+        propose(run, "Add to cart")
+        armed_centre(shop)
+        assert card_frame(shop).frame_element().bounding_box()["width"] == 380
+        seen = shop.evaluate(
+            f"[{HOST}.shadowRoot, frames.length, document.documentElement.outerHTML.includes('card.html'),"
+            " performance.getEntries().some((entry) => entry.name.includes('extension')),"
+            " window.tabhand ?? null, window.chrome?.runtime ?? null]"
+        )
+        assert seen == [None, 0, False, False, None, None]
+
+
+def test_synthetic_events_messages_and_copies_approve_nothing(puppet, site, shop):
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        x, y = armed_centre(shop)
+        frame = card_frame(shop)
+        frame.evaluate("document.querySelector('.primary').click()")
+        shop.evaluate(
+            """([x, y]) => {
+              document.elementFromPoint(x, y).click();
+              postMessage({type: "answer", answer: {choice: "approve"}}, "*");
+            }""",
+            [x, y],
+        )
+        # Even the real token, which no page can learn, admits no second card.
+        heard = frame.evaluate(
+            """() => new Promise((resolve) => {
+              const copy = chrome.runtime.connect({name: "card:" + location.hash.slice(1)});
+              copy.onMessage.addListener(resolve);
+              copy.onDisconnect.addListener(() => resolve("shut out"));
+              copy.postMessage({type: "answer", answer: {choice: "approve"}});
+            })"""
+        )
+        assert heard == "shut out"
+        puppet.cards.press("Deny")
+        assert pending.result(PATIENCE).verdict == "denied"
+    assert not site.writes
+
+
+def test_a_page_can_load_none_of_the_extensions_files(puppet, shop):
+    loaded = shop.evaluate(
+        "(urls) => Promise.all(urls.map((url) => fetch(url).then(() => true, () => false)))",
+        [f"{puppet.browser.origin}/{name}" for name in ("card.html", "popup.html", "manifest.json")],
+    )
+    assert loaded == [False, False, False]
+
+
+def test_a_press_that_began_before_the_card_was_armed_does_not_count(puppet, site, shop):
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        x, y = armed_centre(shop)
+        frame = card_frame(shop)
+        shop.evaluate(f"() => {{ {WHOLE_COVER} }}")
+        until(shop, lambda: is_disarmed(frame))
+        shop.mouse.move(x, y)
+        shop.mouse.down()
+        shop.evaluate("uncover()")
+        until(shop, button(frame, "Approve").is_enabled)
+        shop.mouse.up()
+        puppet.cards.press("Deny")
+        assert pending.result(PATIENCE).verdict == "denied"
+
+
+def test_moving_the_window_under_the_pointer_disarms_the_card(puppet, shop):
+    session = puppet.context.new_cdp_session(shop)
+    window = session.send("Browser.getWindowForTarget")
+
+    def move_to(left):
+        session.send("Browser.setWindowBounds", {"windowId": window["windowId"], "bounds": {"left": left}})
+
+    with puppet.begin(shop, cards=None) as run:
+        propose(run, "Add to cart")
+        armed_centre(shop)
+        frame = card_frame(shop)
+        frame.evaluate(
+            "const approve = document.querySelector('.primary');"
+            "new MutationObserver(() => { window.disarmed ||= approve.disabled })"
+            ".observe(approve, {attributes: true})"
+        )
+        move_to(window["bounds"]["left"] + 80)
+        try:
+            until(shop, lambda: frame.evaluate("window.disarmed"))
+        finally:
+            move_to(window["bounds"]["left"])
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_the_card_gets_above_a_modal_of_the_page(puppet, site, when):
+    page = puppet.open(site.page("<dialog><button onclick='this.remove()'>Order</button></dialog>"))
+    page.evaluate("document.querySelector('dialog').show()")
+    make_modal = "(dialog => { dialog.close(); dialog.showModal() })(document.querySelector('dialog'))"
+    with puppet.begin(page, cards=None) as run:
+        if when == "before":
+            page.evaluate(make_modal)
+        pending = propose(run, "Order")
+        card_frame(page)
+        if when == "after":
+            page.evaluate(make_modal)
+        assert not puppet.cards.press("Approve").in_window
+        assert pending.result(PATIENCE).verdict == "acted"
+    assert page.evaluate("document.querySelector(':modal').children.length") == 0
+
+
+@pytest.mark.parametrize(
+    ("policy", "in_window"),
+    [("default-src 'none'; require-trusted-types-for 'script'", False), ("sandbox allow-forms", True)],
+)
+def test_a_content_security_policy_does_not_keep_the_user_from_approving(puppet, site, policy, in_window):
+    page = puppet.open(site.page("<input aria-label=Name>", headers={"Content-Security-Policy": policy}))
+    with puppet.begin(page) as run:
+        assert step(run, "Name", "type", value="Sam").verdict == "acted"
+    assert run.cards[0].in_window == in_window
+
+
+def test_a_page_that_zooms_itself_gets_a_card_of_full_size(puppet, site):
+    page = puppet.open(site.url(SHOP))
+    page.add_style_tag(content="html { zoom: 0.6 }")
+    with puppet.begin(page) as run:
+        assert step(run, None, "wait").verdict == "acted"
+    assert not run.cards[0].in_window
+
+
+def test_closing_the_cards_window_is_a_no(puppet, site, shop):
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        card_frame(shop)
+        shop.evaluate(f"{HOST}.remove()")
+        puppet.browser.scratch.close_tab(window_card(puppet, shop).target)
+        assert pending.result(PATIENCE).verdict == "denied"
+    assert not site.writes
+
+
+def test_the_card_shows_page_text_as_text_and_a_control_as_the_user_sees_it(puppet, site):
+    label = "Delete &lt;img src=x&gt; \u202eall"
+    page = puppet.open(site.page(f"<button aria-label='Open help'>{label}</button>"))
+    with puppet.begin(page, "<b>help</b>", cards=None) as run:
+        propose(run, run.observe().elements[0].name)
+        frame = card_frame(page)
+        text = frame.inner_text("main")
+        assert "Delete <img src=x>" in text
+        assert "<b>help</b>" in text
+        assert "\u202e" not in text
+        assert "Open help" not in text
+        assert frame.locator(".content :is(img, b)").count() == 0
+
+
+def test_a_script_in_the_pages_process_cannot_pose_as_the_popup(puppet, shop):
+    heard = puppet.browser.scratch.in_worker(
+        f"""chrome.scripting.executeScript({{
+          target: {{tabId: {puppet.browser.tab_id(shop)}}},
+          func: () => Promise.all([
+            new Promise((resolve) => {{
+              const port = chrome.runtime.connect({{name: "panel"}});
+              port.onMessage.addListener(resolve);
+              port.onDisconnect.addListener(() => resolve("shut out"));
+            }}),
+            (async () => chrome.storage.local.get(null))().catch(() => "shut out"),
+          ]),
+        }}).then(([frame]) => frame.result)"""
+    )
+    assert heard == ["shut out", "shut out"]
+
+
+def test_another_extension_cannot_connect(puppet, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"manifest_version": 3, "name": "Neighbour", "version": "1"}')
+    (tmp_path / "page.html").write_text("<title>Neighbour</title>")
+    scratch = puppet.browser.scratch
+    neighbour = scratch.cdp.send("Extensions.loadUnpacked", {"path": str(tmp_path)})
+    try:
+        heard = puppet.open(f"chrome-extension://{neighbour['id']}/page.html").evaluate(
+            """(id) => new Promise((resolve) => {
+              const port = chrome.runtime.connect(id, {name: "panel"});
+              port.onMessage.addListener(resolve);
+              port.onDisconnect.addListener(() => resolve(chrome.runtime.lastError.message));
+            })""",
+            scratch.extension_id,
+        )
+    finally:
+        scratch.cdp.send("Extensions.uninstall", neighbour)
+    assert "Could not establish connection" in heard
