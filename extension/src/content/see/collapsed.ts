@@ -20,6 +20,7 @@ const POINTS_AT = "aria-controls aria-owns data-target data-bs-target popovertar
 );
 const SAYS_IT_OPENS =
   "[aria-expanded=false],[aria-haspopup]:not([aria-haspopup=false]),[data-toggle],[data-bs-toggle]";
+const MAX_SYMBOLS = 40;
 const MAX_UNFOLDED = 400;
 const MAX_COLLAPSED = 3000;
 
@@ -56,6 +57,9 @@ export class Unfolder {
       if (!way) continue;
       this.tree.unfold(fold);
       const inside = this.finder.search(fold);
+      // A palette of symbols would fill the table and tell nothing; it is read once it is open.
+      if (inside.controls.filter(({ box }) => textOf(box).length === 1).length > MAX_SYMBOLS)
+        inside.controls = [];
       let opener = outer;
       if (way !== "hover") {
         if (!way.box.control && !inside.controls.length) continue;

@@ -47,7 +47,8 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
     labels = new Map();
     labelsByRoot.set(root, labels);
     for (const label of root.querySelectorAll("label")) {
-      const { control } = label;
+      // Widgets point a label at a span, which the browser does not count as labelled.
+      const control = label.control ?? (label.htmlFor ? root.getElementById?.(label.htmlFor) : null);
       if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
     }
   }

@@ -18,6 +18,8 @@ export interface Naming {
 
 const GENERATED_ID = /\d{3}|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
 const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
+/** A placeholder that shows a format or an example does not say what the field is for. */
+const EXAMPLE = /yyyy|^e\.g\.|\w@\w|^https?:|^[\d+(]/i;
 const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
 const UTILITY_CLASS =
   /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)/;
@@ -196,7 +198,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
     );
     name =
       (after.sure && !/[:：]\W*$/.test(after === before ? "" : after.text) ? after.text : "") ||
-      placeholder ||
+      (EXAMPLE.test(placeholder) ? "" : placeholder) ||
       tooltip ||
       before.text;
     if (!name && control.role === "slider") name = leadOf(box).text;

@@ -42,7 +42,9 @@ export function operationsOf(control: Control, entry: Entry): Operations {
   // Libraries that drag with plain mouse events leave only a listener for the press.
   const mayDrag = kind === "weak" && hears & HEARS_PRESS && !(hears & HEARS_CLICK);
   const operations: Operations = ["click"];
-  if (hears & HEARS_DOUBLE_CLICK || mayDrag) operations.push("double_click");
+  // Canvases of boxes time two presses themselves, with no listener for a double click.
+  if (hears & HEARS_DOUBLE_CLICK || (kind === "weak" && (drags || hears & HEARS_PRESS)))
+    operations.push("double_click");
   if (control.opens === "hover" || hears & HEARS_HOVER) operations.push("hover");
   if (drags || mayDrag) operations.push("drag");
   if (entry.can_scroll_down || entry.can_scroll_up) operations.push("scroll");

@@ -99,10 +99,13 @@ export function optionsOf(control: Control): RawOption[] {
       ? []
       : drawnOptions(control)
           .filter((option) => !option.matches("[aria-disabled=true],.disabled"))
-          .map((option) => ({
-            label: oneLine(option.textContent ?? ""),
-            selected: option.matches("[aria-selected=true],.active,.is-selected"),
-          }));
+          .map((option) => {
+            const label = oneLine(option.textContent ?? "");
+            // The keyboard's highlight is marked like a choice, but only a choice is shown.
+            const marked = option.matches("[aria-selected=true],.active,.is-selected");
+            const shown = marked && (control.kind !== "select" || drawnValue(control.box).includes(label));
+            return { label, selected: shown || option.matches(".checked,[aria-checked=true]") };
+          });
   // Some libraries keep only the chosen options in the native select.
   const more = native.every((option) => option.selected || !option.label)
     ? drawn
