@@ -196,6 +196,16 @@ export function spellTime(time: string, field: HTMLElement): string {
   return `${shown}:${minute}${seconds}${half[1]}${half[2]?.endsWith("M") ? suffix.toUpperCase() : suffix}`;
 }
 
+/** For a field that holds a time after its date: the time asked for, else its own, else midnight. */
+export function timeSuffix(asked: string, field: HTMLElement): string {
+  const { value = "", placeholder = "" } = field as HTMLInputElement;
+  const [, gap = " ", own] = /(,? |T)(\d\d?:\d\d.*)$/.exec(value) ?? [];
+  const [, wanted] = /[T ](\d\d?:\d\d(:\d\d)?)$/.exec(asked) ?? [];
+  if (wanted) return gap + spellTime(wanted, field);
+  if (own) return gap + own;
+  return / (hh?|\d\d?):(mm|\d\d)/i.test(value + placeholder) ? ` ${spellTime("00:00", field)}` : "";
+}
+
 export function showsTime(text: string, time: string): boolean {
   return minutesOf(text) !== null && minutesOf(text) === minutesOf(time);
 }

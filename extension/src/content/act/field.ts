@@ -77,11 +77,9 @@ function isSnug(wrapper: Element, field: Element): boolean {
 
 export function hasFocus(field: Element): boolean {
   const holder = focusedElement();
-  return (
-    !!holder &&
-    holder !== document.body &&
-    (holds(field, holder) || (holds(holder, field) && (holder as HTMLElement).isContentEditable))
-  );
+  // The body has the focus when nothing does, unless it is itself the editor.
+  if (holder instanceof HTMLElement && holder.isContentEditable && holds(holder, field)) return true;
+  return holder !== document.body && holds(field, holder);
 }
 
 /** `quick` inserts all but the last character at once, `keys` types each one, and `whole` fires no key at all. */

@@ -60,12 +60,16 @@ export class Popups {
 
   /** A list that was open already, as after a click in the step before. */
   standing(): Element[] {
-    const beside = (each: Element) => !holds(each, this.anchor) && this.isNear(each) && this.isFloating(each);
-    const inside = (each: Element) =>
-      holds(this.anchor, each) || this.anchor.parentElement === each.parentElement;
-    const open = [...this.before].filter(
-      (each) => each.matches(LIKELY) && (each.matches("[role=listbox]") || inside(each)) && beside(each),
-    );
+    const { anchor } = this;
+    const box = anchor.getBoundingClientRect();
+    const hangs = (each: Element) => {
+      const { top, bottom } = each.getBoundingClientRect();
+      const outside = top < box.top - box.height || bottom > box.bottom + box.height / 2;
+      return outside && !holds(each, anchor) && this.isNear(each) && this.isFloating(each);
+    };
+    const belongs = (each: Element) =>
+      each.matches("[role=listbox]") || holds(anchor, each) || anchor.parentElement === each.parentElement;
+    const open = [...this.before].filter((each) => each.matches(LIKELY) && belongs(each) && hangs(each));
     return [...this.declared(), ...open];
   }
 

@@ -28,15 +28,22 @@ function timeless(text: string): string {
   );
 }
 
-function isSame(element: Element, { identity: approved }: Subject): boolean {
+/** Under the pointer, a row may show its buttons or hide its date. Any other difference is a new row. */
+function isSame(element: Element, { identity: approved }: Subject, hovered = false): boolean {
   const { role, name, row } = identity(element);
-  return role === approved.role && name === approved.name && timeless(row) === timeless(approved.row);
+  if (role !== approved.role || name !== approved.name) return false;
+  const [now = [], then = []] = [row, approved.row].map((text) =>
+    timeless(text).split(/\s+/).filter(Boolean),
+  );
+  const includes = (all: string[], part: string[]) =>
+    part.length > 0 && part.every((word) => all.includes(word));
+  return String(now) === String(then) || (hovered && (includes(now, then) || includes(then, now)));
 }
 
 /** Throws Stale unless the element is still what the user was shown. */
-export function confirm(element: Element, subject: Subject): void {
+export function confirm(element: Element, subject: Subject, hovered = false): void {
   if (!element.isConnected) throw new Stale("The element left the page.");
-  if (!isSame(element, subject)) throw new Stale("The element is no longer the one that was shown.");
+  if (!isSame(element, subject, hovered)) throw new Stale("The element is no longer the one that was shown.");
   if (!isEnabled(element)) throw new Stale("The element is now disabled.");
 }
 
@@ -114,6 +121,8 @@ async function reopen(hand: Hand, subject: Subject): Promise<void> {
 /** The approved element, in view if anything can bring it there. */
 export async function reach(hand: Hand, { openers, mayReopen }: Gesture, target: Subject): Promise<Element> {
   const chain = [...openers, target];
+  const present = elementOf(target.node);
+  const unchanged = present && isSame(present, target) ? present : null;
   const hidden = () => !locate(hand, target);
   if (hidden() && target.entry.state !== "collapsed") {
     const element = elementOf(target.node);
@@ -126,18 +135,21 @@ export async function reach(hand: Hand, { openers, mayReopen }: Gesture, target:
     if (exposed(hand, next)) continue;
     const opener = locate(hand, subject) ?? elementOf(subject.node);
     if (!opener) throw new Stale("The menu that held the element is gone.");
-    confirm(opener, subject);
+    if (nth === 0) confirm(opener, subject);
     if (!isShown(opener)) await hoverAround(hand, opener);
     await open(hand, opener, () => exposed(hand, next));
   }
   const element = locate(hand, target) ?? elementOf(target.node);
   if (!element) throw new Stale("The element left the page.");
-  confirm(element, target);
+  // Being shown may give it a better name, so it is enough that it was the approved one just before.
+  const approved =
+    element === unchanged && openers.length ? { ...target, identity: identity(element) } : target;
+  confirm(element, approved, element === unchanged);
   // Synthetic events set no :hover, so what only a style sheet reveals is acted on unseen.
   const wasDrawn = target.entry.state !== "collapsed" && !!target.entry.box?.[2];
   if (!isShown(element) && wasDrawn && !awaitsHover(element))
     throw new Stale("The element is no longer shown.");
-  hand.lastCheck = () => confirm(element, target);
+  hand.lastCheck = () => confirm(element, approved, true);
   return element;
 }
 

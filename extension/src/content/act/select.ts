@@ -61,6 +61,7 @@ async function selectNative(hand: Hand, list: HTMLSelectElement, wanted: string,
 class CustomSelect {
   private readonly popups: Popups;
   private readonly seen: Labelled[] = [];
+  private readonly focusedAtFirst = focusedElement();
   private known: Element[] = [];
 
   constructor(
@@ -131,18 +132,11 @@ class CustomSelect {
     await hand.settle();
   }
 
+  /** A field in the control or its list, or the one that opening it gave the focus to. */
   private searchBox(): HTMLElement | null {
-    const roots = [this.control, ...this.lists().flatMap((list) => [list, list.parentElement ?? list])];
-    const boxes = roots
-      .filter((root) => root !== document.body)
-      .flatMap((root, nth) => {
-        const box = editorOf(root);
-        // Around the list, only a field that the widget itself focused can be its search box.
-        return box && (nth % 2 === 1 || nth === 0 || hasFocus(box)) ? [box] : [];
-      });
     const focused = focusedElement();
-    if (isTextControl(focused) && (focused.role === "combobox" || focused.role === "searchbox"))
-      boxes.push(focused);
+    const boxes = [this.control, ...this.lists()].map(editorOf);
+    if (focused !== this.focusedAtFirst && isTextControl(focused)) boxes.push(focused);
     return boxes.find((box) => isTextControl(box) && !box.readOnly) ?? null;
   }
 

@@ -14,6 +14,7 @@ import {
   showsTime,
   spellDate,
   spellTime,
+  timeSuffix,
 } from "./dates";
 import {
   codeEditorOf,
@@ -163,7 +164,7 @@ class Typing {
         if (action.enter) await this.enter(field);
         return undefined;
       }
-      text = spellDate(day, format);
+      text = spellDate(day, format) + timeSuffix(text, field);
     } else if (action.value_kind === "time") text = spellTime(text, field);
     if (field instanceof HTMLInputElement) text = text.replace(/\s*[\r\n]+\s*/g, " ");
     const expected = (action.append ? contentOf(field) : "") + text;
