@@ -1,0 +1,1 @@
+"""Checkpoints to test with, and the benchmark of Laya's speed. These need the `torch` extra."""
