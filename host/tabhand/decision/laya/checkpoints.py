@@ -58,8 +58,9 @@ NAMED = {
         "A browser checkpoint from another publisher (322M parameters)",
     ),
 }
-GENERAL = "convaiinnovations/laya@55cf4c4ebb4ebe31b2550e8bdf3bd21b99753851"
-"""The checkpoint that the presets are meant for. It cannot drive a browser."""
+GENERAL = "general"
+"""The checkpoint that the presets are meant for. It cannot drive a browser, so it is not listed."""
+_GENERAL = Source("convaiinnovations/laya", revision="55cf4c4ebb4ebe31b2550e8bdf3bd21b99753851")
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ def locate(model: str) -> Checkpoint:
 
 def source_of(model: str) -> Source | None:
     """Null for a folder."""
-    if model in NAMED:
-        return NAMED[model]
+    if model in (*NAMED, GENERAL):
+        return NAMED.get(model, _GENERAL)
     try:
         if model and Path(model).expanduser().is_dir():
             return None

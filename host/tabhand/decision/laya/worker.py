@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from tabhand.decision.systemone import Backend, Questions, Reply, State
 from tabhand.protocol.settings import Runtime
@@ -25,8 +25,19 @@ class Engine:
     def start(self) -> str:
         """Loads what browser steps need, and names it."""
         if self.runtime == "mlx":
-            return f"MLX ({self.agent.device.type.name if hasattr(self.agent.device, 'type') else 'cpu'})"
-        return f"PyTorch ({self.agent.device.type})"
+            return f"MLX ({'GPU' if self.agent.device == import_module('mlx.core').gpu else 'CPU'})"
+        note = ""
+        if self.int8 and not import_module("torch").accelerator.is_available():
+            from tabhand.decision.laya import checkpoints, int8
+
+            try:
+                self.quantised = int8.load(checkpoints.locate(self.folder), self.answer)
+            except int8.NoInt8Error as reason:
+                note = f"; no int8: {reason}"
+            else:
+                vars(self).pop("agent", None)  # It was loaded only to check the copy against.
+                return "ONNX Runtime (CPU, int8)"
+        return f"PyTorch ({self.agent.device.type.upper()}{note})"
 
     @cached_property
     def agent(self) -> Any:
@@ -43,20 +54,21 @@ class Engine:
         return reply
 
 
-def _listen(requests: SimpleQueue[bytes]) -> NoReturn:
+def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> NoReturn:
     """Ends the process with its parent, even in the middle of a load or an answer."""
-    for line in sys.stdin.buffer:
+    for line in pipe:
         requests.put(line)
     os._exit(0)
 
 
 def main() -> None:
-    # Libraries print, so replies get a copy of stdout and stdout itself goes to stderr.
-    replies = os.fdopen(os.dup(1), "w")
+    # The pipes move to private descriptors, out of the reach of libraries that print or probe stdin.
+    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     os.environ["HF_HUB_OFFLINE"] = "1"
     requests: SimpleQueue[bytes] = SimpleQueue()
-    Thread(target=_listen, args=[requests], daemon=True).start()
+    Thread(target=_listen, args=[pipe, requests], daemon=True).start()
 
     def send(message: Reply) -> None:
         print(json.dumps(message), file=replies, flush=True)

@@ -1,0 +1,112 @@
+"""`tabhand model list | pull | use`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tabhand.apps.terminal import say
+from tabhand.protocol.base import TabhandError
+
+commands = typer.Typer(no_args_is_help=True, help="List, download and choose the models that decide.")
+
+
+class Decider(StrEnum):
+    auto = "auto"
+    builtin = "builtin"
+    laya = "laya"
+
+
+@commands.command("list")
+def list_() -> None:
+    """Show the models, which are downloaded, and which is in use."""
+    from tabhand import settings
+    from tabhand.decision import catalog
+    from tabhand.decision.builtin import weights
+
+    current, listing = settings.load(), catalog.list_models()
+    rows = [(catalog.BUILTIN, weights.is_fetched(), "Small and quick on any CPU", current.decider != "laya")]
+    for model in listing.models:
+        in_use = model.name == current.model and current.decider != "builtin"
+        rows.append((model.name, model.downloaded, model.description, in_use))
+    for name, here, description, in_use in rows:
+        status = "available" if here else "not downloaded"
+        say(f"{'*' if in_use else ' '} {name:<8} {status:<15} {description}")
+    say("")
+    say(f"Decider: {current.decider}. Laya's runtime: {listing.runtime or 'not installed'}.")
+
+
+@commands.command()
+def pull(
+    name: Annotated[str, typer.Argument(help="builtin, v19s, v10s, v32b, general or a repo.")] = "v19s",
+) -> None:
+    """Download a model into the Hugging Face cache."""
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    from tabhand.decision import catalog
+    from tabhand.decision.builtin import weights
+
+    if name == catalog.BUILTIN:
+        weights.fetch()
+    else:
+        columns = BarColumn(), DownloadColumn(), TimeRemainingColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("", total=None)
+            catalog.pull_model(name, lambda done, total: bar.update(task, completed=done, total=total))
+    say(f"{name} is downloaded.")
+
+
+@commands.command()
+def use(
+    name: Annotated[
+        str,
+        typer.Argument(help="builtin, a checkpoint's name, repo or folder, or a System One endpoint's URL."),
+    ],
+    decider: Annotated[
+        Decider | None, typer.Option(help="auto: Laya takes the steps that the built-in model is unsure of.")
+    ] = None,
+    allow_remote: Annotated[
+        bool, typer.Option("--allow-remote", help="Let page text leave this machine, for this endpoint.")
+    ] = False,
+    key: Annotated[
+        bool, typer.Option("--key", help="Ask for the endpoint's bearer key and store it.")
+    ] = False,
+) -> None:
+    """Choose the model for later runs."""
+    from tabhand import settings
+    from tabhand.decision import catalog
+    from tabhand.decision.endpoint import Endpoint, is_endpoint
+    from tabhand.decision.laya import checkpoints, loading
+
+    current = settings.load()
+    if name == catalog.BUILTIN:
+        settings.save(current.model_copy(update={"decider": "builtin"}))
+        say("The built-in model takes every step.")
+        return
+    change: dict[str, Any] = {"model": name, "allow_remote_endpoint": False}
+    change["decider"] = (
+        decider.value if decider else "auto" if current.decider == "builtin" else current.decider
+    )
+    if is_endpoint(name):
+        endpoint = Endpoint(name, allow_remote=allow_remote)
+        change["allow_remote_endpoint"] = endpoint.remote
+        if key:
+            endpoint.remember_key(typer.prompt("Bearer key", hide_input=True).strip())
+        if endpoint.remote:
+            say(f"Page text will leave this machine, for {endpoint.origin}.")
+    elif checkpoints.source_of(name) is None:
+        # The host does not run in this working directory.
+        change["model"] = str(checkpoints.locate(str(Path(name).expanduser().resolve())).folder)
+    chosen = current.model_copy(update=change)
+    settings.save(chosen)
+    say(f"Using {chosen.model}, with the decider {chosen.decider}.")
+    try:
+        loading.prepare(chosen)
+    except TabhandError as error:
+        say(error.message)
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(commands, name="model")
