@@ -1,0 +1,7 @@
+import pytest
+from tabhand.decision.builtin import weights
+
+
+@pytest.fixture(scope="session", autouse=True)
+def builtin_model():
+    weights.fetch(progress=False)
