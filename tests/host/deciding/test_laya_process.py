@@ -58,6 +58,16 @@ def test_stop_ends_the_child_in_the_middle_of_an_answer():
     wait_for(lambda: not running.is_running(), "the child's end")
 
 
+def test_a_child_that_died_between_runs_is_replaced():
+    process = child(HANGS)
+    process.engine()
+    psutil.Process(process.pid).kill()
+    wait_for(lambda: process.pid is None, "the child's end")
+    process.warm()
+    assert process.pid
+    process.close()
+
+
 def test_an_idle_child_ends_and_the_next_question_starts_another():
     process = child(HANGS, idle_seconds=0.05)
     process.engine()

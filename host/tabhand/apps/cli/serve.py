@@ -20,9 +20,16 @@ def serve(
     """Answer System One requests on loopback. TABHAND_API_KEY sets a bearer key."""
     import uvicorn
 
+    from tabhand import settings
     from tabhand.apps.http import create_app
+    from tabhand.decision import catalog
     from tabhand.decision.api import Model
+    from tabhand.decision.endpoint import is_endpoint
+    from tabhand.decision.laya import runtimes
 
+    if model is None and is_endpoint(settings.load().model):
+        # That endpoint may be this very server.
+        model = "v19s" if runtimes.find() and catalog.is_here("v19s") else catalog.BUILTIN
     with Model(model) as loaded:
         engine = loaded.load()
         try:

@@ -98,10 +98,12 @@ class LayaProcess:
         return child.process.pid if child and child.process.poll() is None else None
 
     def warm(self) -> None:
-        """Start loading, without waiting for it."""
+        """Start loading, without waiting for it. A child that has died since the last run is replaced."""
         if self._turn.acquire(blocking=False):
             try:
-                self._child = self._child or _Child(self.command)
+                if self.pid is None:
+                    self.close()
+                    self._child = _Child(self.command)
             finally:
                 self._end_turn()
 
