@@ -31,5 +31,5 @@ def test_laya_books_a_room_and_a_killed_child_hands_over_to_the_builtin_model(br
         return approve(card)
 
     result = book(cards=kill_then_approve).result
-    assert [step.decided_by == "laya" for step in result.steps][:2] == [True, False], result
+    assert [step.operation for step in result.steps if step.decided_by == "laya"] == ["type"], result
     assert "built-in model takes over" in result.notices[0]
