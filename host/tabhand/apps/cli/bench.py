@@ -137,6 +137,22 @@ def prove(apps: Apps = None, ids: Ids = None, folder: Folder = None) -> None:
     raise typer.Exit(1 if flaws else 0)
 
 
+@bench.command()
+def laya(
+    model: Annotated[
+        str | None, typer.Option(help="A checkpoint. Default: ModernBERT-base with an untrained head.")
+    ] = None,
+    steps: Annotated[int, typer.Option(min=1, help="Each takes about 20 s of CPU at full size.")] = 3,
+) -> None:
+    """Time Laya's steps against plain `laya.predict` and the built-in model. Needs the torch extra."""
+    from tabhand.decision.builtin import weights
+    from tabhand.lab.laya.speed import measure
+
+    weights.fetch()
+    for line in measure(model, steps):
+        say(line)
+
+
 def _line(record: "Record") -> str:
     verdict = "FALSE DONE" if record.false_done else "pass" if record.passed else "FAIL"
     ending = f"{record.status}: {record.reason}"

@@ -1,5 +1,6 @@
 """Times a step of ours against plain `laya.predict`, and counts how often the two choose differently."""
 
+import os
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,8 +9,11 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 from threading import Event
-from time import perf_counter
-from typing import Any, TypeVar
+from time import perf_counter, process_time
+from typing import Any, NamedTuple, TypeVar
+from unittest.mock import patch
+
+import psutil
 
 from tabhand.agent.interfaces import Situation
 from tabhand.decision.builtin import model as builtin
@@ -27,24 +31,30 @@ from tabhand.protocol.settings import Settings
 T = TypeVar("T")
 
 
+class Seconds(NamedTuple):
+    wall: float
+    cpu: float
+
+
 @dataclass(frozen=True)
 class Sample:
-    plain_seconds: float
-    our_seconds: float
-    builtin_cold_seconds: float
-    builtin_warm_seconds: float
+    plain_seconds: Seconds
+    our_seconds: Seconds
+    builtin_cold_seconds: Seconds
+    builtin_warm_seconds: Seconds
     differs: list[bool]
     """For each question, on the same tokens."""
     drift: float
     """The largest difference in any probability."""
 
 
-def measure(model: str | None = None, steps: int = 4) -> list[str]:
+def measure(model: str | None, steps: int) -> list[str]:
     """The report's lines. Without a model, a base-sized checkpoint with an untrained head is made."""
     runtimes.require("torch")
     import laya
 
-    with tempfile.TemporaryDirectory() as scratch:
+    # The int8 copy is made in the scratch folder, not among the user's own.
+    with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ, TABHAND_HOME=scratch):
         if model is None:
             from tabhand.lab.laya.checkpoint import make_base_sized
 
@@ -100,7 +110,7 @@ def _sample(example: Example, agent: Any, laya: Laya) -> Sample:
     )
 
 
-def _builtin_seconds(situation: Situation) -> tuple[float, float]:
+def _builtin_seconds(situation: Situation) -> tuple[Seconds, Seconds]:
     """A fresh model has cached nothing from this table; at the second step it has."""
     builtin.unload()
     model = builtin.load()
@@ -110,10 +120,15 @@ def _builtin_seconds(situation: Situation) -> tuple[float, float]:
     return cold, warm
 
 
-def _timed(work: Callable[[], T]) -> tuple[float, T]:
-    started = perf_counter()
+def _timed(work: Callable[[], T]) -> tuple[Seconds, T]:
+    children = psutil.Process().children()
+
+    def cpu() -> float:
+        return process_time() + float(sum(sum(child.cpu_times()[:2]) for child in children))
+
+    cpu_before, started = cpu(), perf_counter()
     result = work()
-    return perf_counter() - started, result
+    return Seconds(perf_counter() - started, cpu() - cpu_before), result
 
 
 def _report(samples: list[Sample], engine: str) -> Iterator[str]:
@@ -123,10 +138,15 @@ def _report(samples: list[Sample], engine: str) -> Iterator[str]:
         "Built-in model, cold cache": [s.builtin_cold_seconds for s in samples],
         "Built-in model, warm cache": [s.builtin_warm_seconds for s in samples],
     }
-    plain = statistics.mean(s.plain_seconds for s in samples)
-    for name, seconds in rows.items():
-        mean = statistics.mean(seconds)
-        yield f"{name:<40} {mean * 1000:>9.1f} ms a step {plain / mean:>8.1f}x"
+    means = {name: Seconds(*map(statistics.mean, zip(*row, strict=True))) for name, row in rows.items()}
+    plain = next(iter(means.values()))
+    yield f"{'Mean of a step':<38}{'wall ms':>10}{'faster':>9}{'CPU ms':>10}{'less':>9}"
+    for name, mean in means.items():
+        cells = (
+            f"{own * 1000:>10.1f}{base / max(own, 1e-6):>8.1f}x"
+            for own, base in zip(mean, plain, strict=True)
+        )
+        yield f"{name:<38}{''.join(cells)}"
     differs = [flag for sample in samples for flag in sample.differs]
     yield f"The choice differs on {sum(differs)} of {len(differs)} questions."
     yield f"No probability differs by more than {max(s.drift for s in samples):.4f}."
