@@ -2,6 +2,9 @@
 
 import json
 import time
+from contextlib import suppress
+
+from playwright.sync_api import Error
 
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import Action
@@ -35,11 +38,15 @@ def until(page, condition):
     return value
 
 
+def is_placed(frame):
+    with suppress(Error):  # Playwright may still list the frame of an earlier card.
+        return frame.evaluate("!!document.querySelector('.placed main')")
+    return False
+
+
 def card_frame(page):
     """The card in the page, once it is drawn."""
-    frame = until(page, lambda: next((f for f in page.frames if "/card.html" in f.url), None))
-    frame.wait_for_selector(".placed", state="attached")
-    return frame
+    return until(page, lambda: next((f for f in page.frames if "/card.html" in f.url and is_placed(f)), None))
 
 
 def button(frame, name):

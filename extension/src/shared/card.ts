@@ -50,6 +50,8 @@ export type ToCard =
   | { type: "view"; view: CardView; width: number | null; pixelRatio: number | null }
   | { type: "placed"; height: number };
 
+export const WINDOW_WIDTH = 420;
+
 /** Port names. Each is followed by the card's single-use token. */
 export const CARD_PORT = "card:";
 export const MOUNT_PORT = "mount:";
@@ -74,8 +76,6 @@ export interface Wiring {
   scripted: boolean;
   /** It is styled as dangerous, or asks for confirmation. */
   alarming: boolean;
-  /** It is a link that looks like a button. */
-  buttonLike: boolean;
   /** It is a link that loads another document. */
   navigates: boolean;
   /** The path and query that it, or its form, leads to. */

@@ -13,13 +13,14 @@ const CSS = `
     position: fixed; box-sizing: border-box; border: 3px solid #4f46e5; border-radius: 8px;
     box-shadow: 0 0 0 2px #fff, 0 0 0 7px #6366f14d; forced-color-adjust: none;
   }
+  .ring[data-number] { border-width: 2px; box-shadow: 0 0 0 1px #fff; }
   .ring[data-number]::before {
-    content: attr(data-number); position: absolute; left: -13px; top: -13px; min-width: 20px;
+    content: attr(data-number); position: absolute; right: -12px; top: -12px; min-width: 16px;
     border: 2px solid #fff; border-radius: 12px; background: #4f46e5; color: #fff;
-    font: 700 12px/20px system-ui, sans-serif; text-align: center;
+    font: 700 11px/16px system-ui, sans-serif; text-align: center;
   }
 `;
-const PADDING = 5;
+const PADDING = 4;
 const FOLLOW_MS = 100;
 
 function boxOf(element: Element): Box {

@@ -7,7 +7,6 @@ const REQUEST_ATTRIBUTE =
   /^(data-)?(hx-(post|put|patch|delete)|(turbo-|up-|ajax-)?method|remote|ajax|[\w-]*(url|endpoint|submit|autosave)|(wire|phx|ng|x-on|v-on)[:-](click|change|model).*)$/;
 const HANDLERS = ["onclick", "onchange", "oninput", "onblur"];
 const ALARMING_CLASS = /danger|destruct|delete|remove|trash|negative|(^|[\s_-])(red|del)($|[\s_-])/i;
-const BUTTON_CLASS = /(^|[\s_-])(btn|button)($|[\s_-])/i;
 const TEXT_FIELDS =
   "textarea, [contenteditable], input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio])";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";
@@ -49,7 +48,6 @@ export function wiringOf(element: Element): Wiring {
       element.getAttribute("formmethod")?.toLowerCase() === "post" ||
       (!link && formAttribute("onchange") !== null),
     alarming: ALARMING_CLASS.test(classes) || attributes.some((name) => name.includes("confirm")),
-    buttonLike: BUTTON_CLASS.test(classes) || element.getAttribute("role") === "button",
     navigates: loadsDocument(link),
     destination: url ? url.pathname + url.search + url.hash : "",
     formSubmits: outsideSubmitters.length > 0 || within(SUBMITTERS).length > 0,

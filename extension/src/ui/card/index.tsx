@@ -1,12 +1,13 @@
 /** The card's page. It gets its text from the worker and answers to the worker, never to the page around it. */
 
 import { render } from "preact";
-import { CARD_PORT, type CardAnswer, type FromCard, type ToCard } from "../../shared/card";
+import { CARD_PORT, type CardAnswer, type FromCard, type ToCard, WINDOW_WIDTH } from "../../shared/card";
 import "../theme.css";
 import { Arming } from "./arming";
 import "./card.css";
 import { Card, type CardProps } from "./card";
 
+const WINDOW_BORDERS = 20;
 const MAX_WINDOW_FRAME = 90;
 
 const port = chrome.runtime.connect({ name: CARD_PORT + location.hash.slice(1) });
@@ -53,9 +54,12 @@ function measure(width: number): void {
 }
 
 function fitWindow(): void {
-  const frame = Math.min(Math.max(outerHeight - innerHeight, 0), MAX_WINDOW_FRAME);
+  document.body.style.width = `${WINDOW_WIDTH - WINDOW_BORDERS}px`;
+  // A window that has only just opened may not know its own frame yet.
+  const known = outerHeight > innerHeight && innerHeight > 0;
+  const frame = Math.min(known ? outerHeight - innerHeight : MAX_WINDOW_FRAME, MAX_WINDOW_FRAME);
   const height = Math.ceil(document.body.getBoundingClientRect().height) + frame;
-  if (outerWidth > 0) resizeTo(outerWidth, Math.min(height, screen.availHeight));
+  resizeTo(WINDOW_WIDTH, Math.min(height, screen.availHeight));
   startArming();
 }
 

@@ -132,7 +132,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             onKeyDown={onKeyDown}
           />
           <div class="spread">
-            <span class="muted hint">{remote ? "" : "Nothing leaves this computer"}</span>
+            <span class="muted hint">
+              {settings?.allow_remote_endpoint ? "" : "Nothing leaves this computer"}
+            </span>
             {running ? (
               <StopButton tabId={tab.id} />
             ) : (

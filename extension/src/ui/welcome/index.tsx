@@ -120,7 +120,7 @@ function Welcome() {
         <Logo size={44} />
         <div>
           <h1>Welcome to Tabhand</h1>
-          <p class="muted">You say what to do, a model on this computer finds the way, and you approve it.</p>
+          <p class="muted">You say what to do. A local model finds the way. You approve.</p>
         </div>
       </header>
       <main>
@@ -130,7 +130,7 @@ function Welcome() {
           <h2 id="charge">You stay in charge</h2>
           <p>
             Nothing happens until you approve a card in the page. Whatever sends, pays or deletes always gets
-            a card of its own, and Tabhand never reads or types a password.
+            a card of its own, and Tabhand never types a password or shows one to the model.
           </p>
           <div>
             <button type="button" onClick={() => chrome.runtime.openOptionsPage()}>

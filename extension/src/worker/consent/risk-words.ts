@@ -9,7 +9,7 @@ const STEMS = {
     resend submit post$ publish unpublish pay$ buy$ purchase$ checkout$ donate transfer$ withdraw subscribe unsubscribe
     follow$ unfollow watch$ unwatch star$ unstar like$ vote upvote downvote approve$ reject$ accept$ decline confirm
     cancel revoke disable$ enable$ activate$ deactivate suspend block$ unblock ban$ archive$ unarchive merge$ deploy$
-    install$ uninstall upgrade logout logoff signout log.out sign.out log.off sign.off leave$ join$ mark$ toggle$ save$
+    install$ uninstall upgrade logout logoff signout log.out sign.out log.off sign.off leave$ join$ mark$ save$
     apply$ duplicate clone$ restart shutdown terminate kill$ execute run$ lock$ unlock spam$ flush regenerate
     disconnect unlink impersonate close$ reopen redeem claim$ renew$ order.now place.order add.to invite$ sync$`,
   de: `losch entfern senden absend abschick verschick veroffentlich bezahl zahlen$ kaufen bestellen$ abmeld auslogg
@@ -43,6 +43,9 @@ export const KNOWN_LANGUAGES = [...Object.keys(STEMS), ...Object.keys(UNSPACED)]
 const SEARCH = `search find filter look.?up such filtern busca busqueda filtr recherch chercher cerca ricerca pesquis
   zoek szukaj поиск найти 搜索 搜尋 查找 查询 筛选 検索 검색`;
 
+/** As in "Search or create a label", where Enter may do either. */
+const CREATING = "create add$ new$ ask$ erstell hinzufug crear anadir creer ajouter 创建 新建 添加 作成";
+
 const LOOKING = `view show open details? more show.more load.more read.more see.more view.details expand collapse menu
   edit history preview help back previous prev next.page previous.page zoom.in zoom.out
   anzeigen ansehen offnen mehr mehr.anzeigen bearbeiten zuruck hilfe ver mostrar abrir detalles mas editar ayuda
@@ -74,5 +77,6 @@ export const warns = matcher(
   `(?<!\\p{L})(${alternatives(Object.values(STEMS))})|${alternatives(Object.values(UNSPACED))}`,
 );
 export const speaksOfSearch = matcher(`(?<![a-z])(${alternatives([SEARCH])})`);
+export const speaksOfCreating = matcher(`(?<![a-z])(${alternatives([CREATING])})`);
 export const onlyLooks = matcher(`^(${alternatives([LOOKING, SEARCH])})[\\s.…]*$`);
 export const onlyDismisses = matcher(`^(${alternatives([DISMISSING])})$`);

@@ -9,7 +9,14 @@
 import type { Wiring } from "../../shared/card";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle, openersOf } from "./requests";
-import { KNOWN_LANGUAGES, onlyDismisses, onlyLooks, speaksOfSearch, warns } from "./risk-words";
+import {
+  KNOWN_LANGUAGES,
+  onlyDismisses,
+  onlyLooks,
+  speaksOfCreating,
+  speaksOfSearch,
+  warns,
+} from "./risk-words";
 
 export const CARRIES_TEXT = "This text is not from your goal, and may come from another site.";
 const SUBMITS = "This submits the form.";
@@ -49,7 +56,7 @@ function isMarked({ element, wiring }: Control): boolean {
 }
 
 function addressWarns(address: string): boolean {
-  return SIGNED.test(address) || warns(decoded(address));
+  return SIGNED.test(address) || /toggle/i.test(address) || warns(decoded(address));
 }
 
 function isMultiline({ input_type = "" }: Element): boolean {
@@ -60,8 +67,9 @@ function isSearch(control: Control): boolean {
   const { element, wiring } = control;
   if (wiring.formTextFields > 1 && element.form_method === "post") return false;
   if (addressWarns(wiring.destination) || isMarked(control)) return false;
-  if (wiring.search || element.role === "searchbox" || element.landmark === "search") return true;
   const words = [element.name, element.placeholder, element.hint].join(" ");
+  if (speaksOfCreating(words)) return false;
+  if (wiring.search || element.role === "searchbox" || element.landmark === "search") return true;
   return element.form_method !== "post" && !isMultiline(element) && speaksOfSearch(words);
 }
 
@@ -87,7 +95,8 @@ function linkRisk(control: Control): string | null {
 /** A field waits for its form's button, unless something is wired to it or it is a switch. */
 function fillRisk(control: Control): string | null {
   const { element, wiring } = control;
-  if (TEXT_ROLES.includes(element.role) && isSearch(control)) return null;
+  // The filter box of a picker searches, but what is picked may be saved at once.
+  if (TEXT_ROLES.includes(element.role) && element.input_type !== "select" && isSearch(control)) return null;
   const waits = wiring.formSubmits && !wiring.scripted && element.role !== "switch";
   return waits ? null : TAKES_EFFECT;
 }

@@ -1,13 +1,21 @@
 /** One showing of a card, in the page or in a window. Its token admits one frame, once. */
 
-import type { Box, CardAnswer, CardView, FromCard, Mark, ToCard } from "../../shared/card";
+import {
+  type Box,
+  type CardAnswer,
+  type CardView,
+  type FromCard,
+  type Mark,
+  type ToCard,
+  WINDOW_WIDTH,
+} from "../../shared/card";
 import { callFrame } from "../frames";
 import { bringForward } from "../run/tabs";
 import { within } from "../waiting";
 
 const LOAD_MS = 5000;
 const REMOVE_MS = 2000;
-const WINDOW = { width: 420, height: 400 };
+const WINDOW = { width: WINDOW_WIDTH, height: 400 };
 
 export interface Spot extends Mark {
   frameId: number;

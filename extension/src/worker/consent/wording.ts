@@ -104,7 +104,9 @@ function gesture(page: Page, action: Action, element: Element | undefined): Phra
 
 function contextOf(page: Page, element: Element | undefined): string {
   if (!element) return "";
-  const row = page.rows?.find(({ id }) => id === element.row)?.text;
+  const whole = page.rows?.find(({ id }) => id === element.row)?.text ?? "";
+  const ownName = ` ${element.name}`;
+  const row = whole.endsWith(ownName) ? whole.slice(0, -ownName.length) : whole;
   const places: [string, string | null | undefined][] = [
     ["Row", row],
     ["Dialog", element.dialog],
