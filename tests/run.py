@@ -75,6 +75,7 @@ STAGES = {
     "typescript": lambda: passes(NPM, "run", "-s", "check", cwd=EXTENSION),
     "schema": types_are_current,
     "pytest": lambda: passes(PYTHON, "-m", "pytest", "-q", "--durations=15"),
+    "laya": lambda: passes(PYTHON, "tests/laya/run.py"),
 }
 
 

@@ -86,7 +86,7 @@ class Runner:
             result = RunResult(status="error", reason=error.message)
         except Exception as error:
             _log.exception("the model did not load")
-            reason = f"The model did not load ({type(error).__name__}); run `tabhand doctor`."
+            reason = f"The model did not load ({type(error).__name__}); run `tabhand install` to mend it."
             result = RunResult(status="error", reason=reason)
         browser.finish(result)
         _log.info(
