@@ -188,6 +188,8 @@ export interface Element {
   node?: string;
   /**
    * An ARIA role. Also `clickable` for a target with no semantics, and `scroller` for an inner pane.
+   *
+   * A `region` is a drop zone, and a `columnheader` one that sorts.
    */
   role: string;
   /**
@@ -205,7 +207,7 @@ export interface Element {
   placeholder?: string;
   operations?: ("click" | "double_click" | "hover" | "type" | "select" | "press" | "scroll" | "drag" | "upload")[];
   /**
-   * Off-screen and hover-only controls are ready. Covered ones and those behind a modal have no operations.
+   * Off-screen and hover-only controls are ready. Covered or behind a modal, they have no operations.
    */
   state?: "ready" | "collapsed" | "covered" | "behind_modal";
   /**

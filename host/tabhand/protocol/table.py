@@ -36,7 +36,10 @@ class Element(Wire):
     node: str = ""
     """The same for one DOM node in every table of its document."""
     role: str
-    """An ARIA role. Also `clickable` for a target with no semantics, and `scroller` for an inner pane."""
+    """An ARIA role. Also `clickable` for a target with no semantics, and `scroller` for an inner pane.
+
+    A `region` is a drop zone, and a `columnheader` one that sorts.
+    """
     name: str = ""
     """What a person would call it: its label, its visible text, or the meaning of its icon."""
     hint: str = ""
@@ -46,7 +49,7 @@ class Element(Wire):
     placeholder: str = ""
     operations: list[ElementOperation] = []
     state: Literal["ready", "collapsed", "covered", "behind_modal"] = "ready"
-    """Off-screen and hover-only controls are ready. Covered ones and those behind a modal have no operations."""
+    """Off-screen and hover-only controls are ready. Covered or behind a modal, they have no operations."""
     opener: int | None = None
     """The menu button, disclosure or tab that shows it. Acting on a collapsed element opens that first."""
     value: str | None = None

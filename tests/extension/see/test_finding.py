@@ -111,3 +111,9 @@ def test_menus_that_share_an_id_keep_their_own_openers(read):
         "File",
         "Edit",
     ]
+
+
+def test_a_drawn_switch_and_its_hidden_input_are_one_control(read):
+    table = read("""<p>Alerts <input type=checkbox hidden checked>
+        <span class=switch style="cursor:pointer;display:inline-block;width:30px;height:16px"></span></p>""")
+    assert [(e.role, e.name, e.checked) for e in table.elements] == [("checkbox", "Alerts", True)]

@@ -88,3 +88,18 @@ def test_a_human_check_is_an_obstacle_until_solved_and_is_never_offered(reading)
     assert [element.operations for element in table.elements] == [[], ["click"]]
     page.check("input >> nth=0")
     assert run.observe().obstacle is None
+
+
+def test_a_toast_is_not_told_again_for_fading_out(reading):
+    page, run = reading("<div class=toast id=toast>Saved</div>")
+    assert [notice.text for notice in run.observe().notices] == ["Saved"]
+    page.evaluate("toast.classList.add('leaving')")
+    page.evaluate("toast.remove()")
+    assert run.observe().notices == []
+
+
+def test_talk_of_captchas_is_no_human_check(read):
+    table = read("""<div id=captcha-tab><button>Captcha</button></div>
+        <p><input type=checkbox aria-label="Select: fix the captcha bug"></p>""")
+    assert table.obstacle is None
+    assert all(element.operations for element in table.elements)

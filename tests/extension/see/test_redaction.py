@@ -135,3 +135,20 @@ def test_urls_lose_credentials_and_tokens_and_keep_the_rest(read):
     secrets = [token[4:20] for token in tokens] + ["tulip"] * 3
     assert [href for href, secret in zip(hrefs, secrets, strict=False) if secret in href] == []
     assert all(href.endswith(url) for href, url in zip(hrefs[len(urls) :], plain, strict=True))
+
+
+def test_a_secret_typed_and_removed_between_two_tables_is_still_masked(reading):
+    page, run = reading(
+        "<input type=password onchange='p.textContent = `Got ${value}`; remove()'><p id=p></p>"
+    )
+    run.observe()
+    page.type("input", "canary-horse")
+    page.keyboard.press("Tab")
+    assert run.observe().text == "Got [redacted]"
+
+
+def test_a_field_known_only_by_its_column_is_masked_in_what_precedes_it(read, puppet):
+    table = read("""<a href=/x>Copy canary-horse</a><table><tr><th>User<th>Link<th>Password
+        <tr><td>Ann<td><a href=/ann>Open</a><td><input value=canary-horse></table>""")
+    assert named(table, "Password").secret
+    assert "canary" not in sent(puppet)

@@ -12,11 +12,14 @@ export const seeApi: SeeApi = {
   read(words, listeners) {
     if (listeners) learnListeners(listeners);
     const survey = latestSurvey(words);
-    const key = `${secretsVersion()} ${words}`;
-    const known = readings.get(survey);
-    const reading = known?.key === key ? known.reading : readFrame(survey, words);
-    readings.set(survey, { key, reading });
-    return { ...reading, notices: noticesOf(survey) };
+    const keyNow = () => `${secretsVersion()} ${words}`;
+    let known = readings.get(survey);
+    // Naming a field can show it to be secret, and then what was written before it is written again.
+    for (let pass = 0; !known || (known.key !== keyNow() && pass < 2); pass++) {
+      known = { key: keyNow(), reading: readFrame(survey, words) };
+    }
+    readings.set(survey, known);
+    return { ...known.reading, notices: noticesOf(survey) };
   },
   frameLayout: () => frameLayout(knownShadowRoots()),
 };

@@ -157,6 +157,7 @@ export function remembered<T>(compute: (box: Box) => T): (box: Box) => T {
 /** The controls drawn at or below a box. */
 export function controlsIn(box: Box, found: Control[] = []): Control[] {
   if (box.control) found.push(box.control);
-  for (const kid of box.kids) if (kid.controls && !kid.hidden) controlsIn(kid, found);
+  for (const kid of box.kids)
+    if (kid.controls && (!kid.hidden || kid.tag === "input")) controlsIn(kid, found);
   return found;
 }

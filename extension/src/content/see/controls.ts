@@ -72,6 +72,11 @@ export class ControlFinder {
   search(box: Box): Found {
     this.found = { controls: [], folds: [] };
     this.visit(box, { strong: null, disabled: false });
+    // What is drawn for a hidden checkbox often has a pointer cursor, but is not a second control.
+    for (const { box: field, surface } of this.found.controls) {
+      for (const part of surface === field ? [] : controlsIn(surface))
+        if (part.kind === "weak") this.remove(part);
+    }
     return { ...this.found, controls: this.found.controls.filter((one) => one.box.control === one) };
   }
 

@@ -1,43 +1,29 @@
 /** Writes controls and their rows as the table has them. Every string is scrubbed here, on its way out. */
 
-import type { Element as Entry, Option, Row } from "../../shared/protocol.gen";
-import { MAX_OPTIONS } from "../../shared/see";
+import type { Element as Entry, Row } from "../../shared/protocol.gen";
 import { type Box, type Control, remembered } from "./box";
 import { formOf, landmarkOf } from "./context";
+import { FieldWriter } from "./fields";
 import { focusedElement, holds, referenced } from "./flat";
-import { bestMatches } from "./matching";
 import { ariaName, hintOf, namingOf, tidyLabel } from "./names";
 import { leadOf } from "./nearby";
-import { wasRejected } from "./notices";
 import { operationsOf } from "./operations";
 import { nodeId } from "./registry";
-import { hasStateClass, isField, isHeading, TEXT_ROLES, TOGGLE_ROLES } from "./roles";
+import { isField, isHeading, TOGGLE_ROLES } from "./roles";
 import { type Group, type Member, recordOf } from "./rows";
-import { isSecret, markSecret, safeLine, safeText, safeUrl, soundsSecret } from "./secrets";
+import { safeLine, safeUrl } from "./secrets";
 import type { Survey } from "./survey";
 import { cellsOf, cellText, gridOf, tableOf } from "./tables";
 import { textOf, textOfElement, textWithout } from "./text";
-import {
-  ariaState,
-  checkedOf,
-  drawnPlaceholder,
-  expandedOf,
-  heldValue,
-  nativeSelectOf,
-  optionsOf,
-  type RawOption,
-  selectedOf,
-} from "./values";
+import { checkedOf, expandedOf, selectedOf } from "./values";
 
-const MAX_VALUE = 2000;
 const MAX_ROW_TEXT = 300;
 const MAX_CELLS = 30;
-/** Options in all the selects of one table; past it each select keeps only a few. */
-const OPTION_BUDGET = 2000;
 const GROUP_ROLES = /^(group|radiogroup|menu|menubar|toolbar|tablist|listbox|tree|navigation)$/;
 const HELP_MARK = / (help|helptext|hint|description|form text|note) /;
 const PRIMARY = / (primary|cta) /;
-const INVALID_CLASS = /^(is-invalid|invalid|error|has-error|errors)$/;
+
+const restingTexts = new WeakMap<Element, { content: string; text: string }>();
 
 function numberIn<K>(numbers: Map<K, number>, key: K): number {
   if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
@@ -55,12 +41,14 @@ export class EntryWriter {
   private readonly groups = new Map<Group, number>();
   private readonly defaultButtons = new Map<Element, Element | undefined>();
   private readonly focused = focusedElement();
-  private optionsLeft = OPTION_BUDGET;
+  private readonly fields: FieldWriter;
 
   constructor(
     private readonly survey: Survey,
-    private readonly words: string[],
-  ) {}
+    words: string[],
+  ) {
+    this.fields = new FieldWriter(words);
+  }
 
   entry(control: Control): Entry {
     const { box, surface, role } = control;
@@ -71,11 +59,11 @@ export class EntryWriter {
       if (value) entry[key] = value;
     };
     set("name", safeLine(naming.name));
-    if (isField(control)) this.writeField(control, entry);
+    if (isField(control)) this.fields.write(control, entry);
     set("hint", safeLine(hintOf(naming, entry.placeholder ?? ""), 100));
     set("description", safeLine(this.descriptionOf(control), 200));
     if (box.tag === "a" && !/^(#?$|javascript:)/.test(box.attribute("href")))
-      set("href", safeUrl(String((element as HTMLAnchorElement).href).replace(/^\[object.*/, "")));
+      set("href", element instanceof HTMLAnchorElement ? safeUrl(element.href) : "");
     const states = {
       checked: checkedOf(control),
       selected: isField(control) ? null : selectedOf(control),
@@ -136,96 +124,6 @@ export class EntryWriter {
       100,
     ),
   );
-
-  private writeField(control: Control, entry: Entry): void {
-    const { box, kind, backing } = control;
-    const field = box.element as HTMLInputElement;
-    const native = nativeSelectOf(control);
-    const typed = TEXT_ROLES.has(control.role);
-    entry.input_type =
-      native || kind === "select"
-        ? "select"
-        : kind === "rich" || kind === "code"
-          ? kind
-          : box.tag === "input" || box.tag === "textarea"
-            ? field.type
-            : "";
-    if (!entry.input_type) delete entry.input_type;
-    // A label that only this pass finds may still make a field secret.
-    if (
-      typed &&
-      kind !== "select" &&
-      !native &&
-      !/^(email|search|url|date|range)$/.test(field.type) &&
-      soundsSecret(entry.name ?? "")
-    )
-      markSecret(field);
-    if (typed && isSecret(field)) {
-      entry.secret = true;
-      if (field.value ?? textOf(box)) entry.filled = true;
-    } else {
-      const options = control.role === "combobox" || native ? optionsOf(control) : [];
-      const value = heldValue(control, options);
-      if (value !== null) entry.value = safeText(value, MAX_VALUE);
-      if (options.length) entry.options = this.boundedOptions(options);
-    }
-    const placeholder =
-      box.attribute("placeholder") ||
-      box.attribute("aria-placeholder") ||
-      box.attribute("data-placeholder") ||
-      (kind === "select" ? drawnPlaceholder(box) : backing?.getAttribute("placeholder"));
-    if (placeholder) entry.placeholder = safeLine(placeholder, 100);
-    if (placeholder && !entry.name) entry.name = entry.placeholder;
-    const ranged = field.type === "range";
-    const [minimum, maximum] = [
-      box.attribute("min") || box.attribute("aria-valuemin"),
-      box.attribute("max") || box.attribute("aria-valuemax"),
-    ];
-    if (minimum || ranged) entry.minimum = safeLine(minimum || "0", 40);
-    if (maximum || ranged) entry.maximum = safeLine(maximum || "100", 40);
-    const source = (backing ?? field) as HTMLInputElement;
-    if (
-      source.multiple ||
-      ariaState(control, "aria-multiselectable") ||
-      (kind === "select" &&
-        (/multi(ple)? /.test(box.marks) ||
-          box.element.querySelector("[class*=ultiValue],[class*=ulti-value]")))
-    )
-      entry.multiple = true;
-    if (source.required || ariaState(control, "aria-required")) entry.required = true;
-    if (field.readOnly || ariaState(control, "aria-readonly")) entry.read_only = true;
-    const styledInvalid = box.closest((above) => above.fields <= 1 && hasStateClass(above, INVALID_CLASS), 3);
-    if (
-      ariaState(control, "aria-invalid") ||
-      wasRejected(source) ||
-      styledInvalid ||
-      source.matches(":user-invalid")
-    )
-      entry.invalid = true;
-  }
-
-  private boundedOptions(options: RawOption[]): Option[] {
-    const limit = Math.max(20, Math.min(MAX_OPTIONS, this.optionsLeft));
-    let kept = options;
-    if (options.length > limit) {
-      const chosen = options.flatMap((option, at) => (option.selected ? [at] : [])).slice(0, limit / 2);
-      const wanted = new Set([
-        ...chosen,
-        ...bestMatches(
-          options.map(({ label }) => label),
-          this.words,
-          limit / 2,
-        ),
-      ]);
-      for (let at = 0; wanted.size < limit; at++) wanted.add(at);
-      kept = options.filter((_, at) => wanted.has(at));
-    }
-    this.optionsLeft -= kept.length;
-    return kept.map(({ label, selected }) => ({
-      label: safeLine(label, 120),
-      ...(selected && { selected }),
-    }));
-  }
 
   private writeButton({ box, role }: Control, entry: Entry): void {
     if (role !== "button" && role !== "link" && role !== "clickable") return;
@@ -311,15 +209,23 @@ export class EntryWriter {
     return grid ? cellsOf(line, grid) : [];
   });
 
+  /** A row must read the same with the pointer on it, or reaching for a control would change its identity. */
+  private textAtRest(box: Box): string {
+    const content = box.element.textContent;
+    if (!box.element.matches(":hover")) {
+      restingTexts.set(box.element, { content, text: textOf(box) });
+      return textOf(box);
+    }
+    const known = restingTexts.get(box.element);
+    if (known?.content === content) return known.text;
+    return textWithout(box, (inner) => this.survey.showsOnHover(inner.element));
+  }
+
   rowOf(member: Member): Row {
     let row = this.rows.get(member);
     if (row) return row;
     const [first] = member.boxes as [Box];
-    // A row must read the same with the pointer on it, or approving an action would change its target.
-    const hovered = first.element.matches(":hover");
-    const read = (box: Box) =>
-      hovered ? textWithout(box, (inner) => this.survey.showsOnHover(inner.element)) : textOf(box);
-    const text = safeLine(member.boxes.map(read).join(" "), MAX_ROW_TEXT);
+    const text = safeLine(member.boxes.map((box) => this.textAtRest(box)).join(" "), MAX_ROW_TEXT);
     row = {
       id: this.rows.size + 1,
       group: numberIn(this.groups, member.group),

@@ -7,12 +7,13 @@ interface Scanned {
 
 const scanned = new WeakMap<CSSStyleSheet, Scanned>();
 
-function reveals({ display, visibility, opacity, left, maxHeight }: CSSStyleDeclaration): boolean {
+function reveals({ display, visibility, opacity, left, top, maxHeight }: CSSStyleDeclaration): boolean {
   return (
     (!!display && display !== "none") ||
     visibility === "visible" ||
     Number(opacity) > 0 ||
     !!left ||
+    !!top ||
     !!maxHeight
   );
 }

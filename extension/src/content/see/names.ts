@@ -126,10 +126,14 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
   ];
   const around = box.parent && box.parent.controls === 1 ? tooltipOf(box.parent) : "";
   const classes = classWords(box);
+  const switchedOff = control.opens || box.end - box.order > 4 ? "" : textOfElement(box.element, undefined);
+  const caption =
+    switchedOff.length <= 30 && hasWords(switchedOff) && !icon && switchedOff !== text ? switchedOff : "";
   const name =
     [
       ...given,
       around,
+      caption,
       meaning,
       hasWords(icon) ? icon : "",
       text,

@@ -18,6 +18,12 @@ const MAX_LENGTH = 500;
 
 const passed = new Map<string, Notice["kind"]>();
 const rejected = new Set<HTMLInputElement>();
+let told: string[] = [];
+
+function overlap(a: string, b: string): boolean {
+  const [one, other] = [a.replace(/\s/g, ""), b.replace(/\s/g, "")];
+  return one.includes(other) || other.includes(one);
+}
 
 function isNotice(element: Element, marks: string, role: string): boolean {
   if (role === "alert" || role === "status") return true;
@@ -31,13 +37,15 @@ function kindOf(marks: string): Notice["kind"] {
   return ERROR.test(marks) ? "error" : SUCCESS.test(marks) ? "success" : "info";
 }
 
-function noteOnPassing(element: Element): void {
+function noteOnPassing(element: Element, isNew: boolean): void {
   const marks = spacedWords(`${element.getAttribute("class") ?? ""} ${element.id}`);
   const live = element.hasAttribute("aria-live") && element.getAttribute("aria-live") !== "off";
   if (!(live || isNotice(element, marks, element.role ?? "")) || passed.size >= MAX_NOTICES) return;
   const text = element.textContent ?? "";
   if (text.length > MAX_LENGTH * 2 || !hasWords(text) || element.querySelector("input,select,textarea"))
     return;
+  // A toast that the last table had is not news while it fades out.
+  if (!isNew && told.some((one) => overlap(one, text))) return;
   if (element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 4) {
     // biome-ignore lint/performance/useDomNodeTextContent: hidden parts must be left out
     passed.set(oneLine((element as HTMLElement).innerText ?? text).replace(/^× ?| ?×$/, ""), kindOf(marks));
@@ -49,16 +57,16 @@ const MAY_BE_NOTICE =
 
 /** Looks at what has just changed, while it is still on the page. */
 export function noteChanges(records: MutationRecord[]): void {
-  const seen = new Set<Element>();
+  const seen = new Map<Element, boolean>();
   for (const { target, addedNodes } of records.slice(0, 60)) {
     for (const node of [target, addedNodes[0]]) {
       const element = node instanceof Element ? node : node?.parentElement;
       const inner = node === target ? null : element?.querySelector(MAY_BE_NOTICE);
       const notice = inner ?? element?.closest(MAY_BE_NOTICE);
-      if (notice) seen.add(notice);
+      if (notice) seen.set(notice, seen.get(notice) || addedNodes.length > 0);
     }
   }
-  for (const element of seen) noteOnPassing(element);
+  for (const [element, isNew] of seen) noteOnPassing(element, isNew);
 }
 
 /** The browser's own bubble is not in the DOM; the event that raises it is all there is to see. */
@@ -121,14 +129,12 @@ export function takeNotices(shown: Notices, nameOf: (field: Element) => string):
     if (!field.isConnected || field.validity.valid) rejected.delete(field);
     else found.set([nameOf(field), field.validationMessage].filter(Boolean).join(": "), "error");
   }
-  const bare = (text: string) => text.replace(/\s/g, "");
+
   for (const [text, kind] of passed) {
-    const told = [...found.keys()].some(
-      (other) => bare(text).includes(bare(other)) || bare(other).includes(bare(text)),
-    );
-    if (!told) found.set(text, kind);
+    if (![...found.keys()].some((other) => overlap(text, other))) found.set(text, kind);
   }
   passed.clear();
+  told = [...found.keys()];
   return [...found]
     .slice(0, MAX_NOTICES)
     .map(([text, kind]) => ({ text: safeLine(text, 300), ...(kind !== "info" && { kind }) }));

@@ -9,7 +9,7 @@ const CHECK_FRAME =
   /captcha|challenges\.cloudflare|turnstile|arkoselabs|geetest|human verification|security challenge/i;
 const CHECK_MARK = /captcha| turnstile | human check /;
 const CHECK_WORDS =
-  /not a (ro)?bot\b|(you are|you're|i am|i'm|i’m) (a )?human|captcha|kein roboter|pas un robot|no soy un robot|não sou um robô|не робот|人机(身份)?验证|ロボットではありません/i;
+  /not a (ro)?bot\b|(you are|you're|i am|i'm|i’m) (a )?human|kein roboter|pas un robot|no soy un robot|não sou um robô|не робот|人机(身份)?验证|ロボットではありません/i;
 /** On a settings page the word names a feature, not a check. */
 const ABOUT_CHECKS = /\b(enable|disable|require|use|key|secret|settings?|provider|type|site)\b/i;
 
@@ -29,12 +29,10 @@ function isCheckControl(box: Box): boolean {
   const labels = box.tag === "input" ? labelsOf(element).map((label) => label.textContent) : [];
   const said = `${textOf(control.surface).slice(0, 80)} ${labels.join(" ").slice(0, 120)} ${box.attribute("aria-label")} ${box.attribute("placeholder")} ${box.attribute("name").replaceAll("_", " ")}`;
   if (ABOUT_CHECKS.test(said) || (control.role === "clickable" && said.length > 50)) return false;
-  return (
-    CHECK_WORDS.test(said) ||
-    !!box.closest(
-      (above) => above.depth > 1 && above.controls <= 12 && above.fields <= 1 && CHECK_MARK.test(above.marks),
-      3,
-    )
+  if (CHECK_WORDS.test(said) || (control.role === "textbox" && /captcha/i.test(said))) return true;
+  return !!box.closest(
+    (above) => above.depth > 1 && above.controls <= 12 && above.fields <= 1 && CHECK_MARK.test(above.marks),
+    3,
   );
 }
 
@@ -54,6 +52,10 @@ export function findHumanCheck(frames: Box[], controls: Box[]): HumanCheck {
   const parts = [...frames.filter(isCheckFrame), ...controls.filter(isCheckControl)];
   // With a field or a box to tick, the buttons beside it (a new picture, audio) don't decide.
   const deciding = parts.filter((box) => box.tag === "iframe" || box.fields);
+  // Without either, a button in a box named "captcha" may be only a settings tab.
+  const asks = (box: Box) =>
+    CHECK_WORDS.test(textOf(box)) || /verify|robot|human/i.test(textOf(box.parent ?? box));
+  if (!deciding.length && !parts.some(asks)) return { parts: new Set(), unsolved: false };
   return {
     parts: new Set(parts),
     unsolved: (deciding.length ? deciding : parts).some((box) => !isSolved(box)),

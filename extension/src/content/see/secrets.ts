@@ -24,13 +24,14 @@ const SECRET_WORDS = new RegExp(
 const ABOUT_A_SECRET = /\b(hint|search|filter|length|policy|user ?name|e ?mail( address)? (for|to))\b/;
 const TEXT_TYPES = new Set(["text", "tel", "number", "password", "textarea", "hidden"]);
 const UNSEEN = /[\p{Cc}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/gu;
-const MAX_REMEMBERED = 200;
+const MAX_REMEMBERED = 1000;
 
 const everSecret = new WeakSet<Element>();
 const values = new Set<string>();
 const verdicts = new Map<string, boolean>();
 const shadowRoots = new Set<ShadowRoot>();
-let pattern: RegExp | null = null;
+/** Undefined until it is next needed. */
+let pattern: RegExp | null | undefined;
 let fresh = false;
 let version = 0;
 
@@ -102,6 +103,13 @@ export function isSecret(element: Element): boolean {
 
 export function markSecret(element: Element): void {
   everSecret.add(element);
+  remember((element as Field).value ?? element.textContent);
+}
+
+/** A secret may be typed and its field removed between two readings, so it is learnt as the user leaves it. */
+export function noteField(event: Event): void {
+  const [field] = event.composedPath();
+  if (field instanceof Element && isSecret(field) && event.type !== "focusin") markSecret(field);
 }
 
 /** A code typed into a row of one-character boxes. */
@@ -119,7 +127,7 @@ function remember(value: string): void {
   values.add(value);
   version++;
   if (values.size > MAX_REMEMBERED) values.delete(values.values().next().value as string);
-  pattern = secretPattern(values);
+  pattern = undefined;
 }
 
 /** Learns the values now in secret fields. They are remembered after a field is cleared or removed. */
@@ -146,6 +154,7 @@ export function collectSecrets(roots: Iterable<ShadowRoot> = []): void {
 
 export function scrub(text: string): string {
   if (!fresh) collectSecrets();
+  if (pattern === undefined) pattern = secretPattern(values);
   return redactText(text, pattern);
 }
 

@@ -8,10 +8,20 @@ export interface Point {
   y: number;
 }
 
+const PARKED = 5000;
+
+function isScrolledPast(element: Element): boolean {
+  for (let at = flatParent(element); at; at = flatParent(at))
+    if (at.scrollTop || at.scrollLeft) return at !== document.scrollingElement;
+  return false;
+}
+
 /** Drawn with some area, on screen or off. A transparent element counts: many fade in on hover. */
 export function isVisible(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  // Parked far outside the page until something is hovered.
+  if (Math.min(right + scrollX, bottom + scrollY) < -PARKED && !isScrolledPast(element)) return false;
   return (width > 1 && height > 1) || [...element.children].some(isVisible);
 }
 

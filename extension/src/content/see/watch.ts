@@ -2,6 +2,7 @@
 
 import { isOwnNode } from "../card/own";
 import { noteChanges, noteRejected } from "./notices";
+import { noteField } from "./secrets";
 
 const IDLE_MS = 10 * 60_000;
 /** What can change a page's look without changing its DOM. */
@@ -28,6 +29,7 @@ function noteMutations(records: MutationRecord[]): void {
 function noteEvent(event: Event): void {
   changes++;
   if (event.type === "invalid") noteRejected(event);
+  else if (/^(change|focus)/.test(event.type)) noteField(event);
 }
 
 const observer = new MutationObserver(noteMutations);
