@@ -266,7 +266,10 @@ export class ControlFinder {
     if (!says) return false;
     if (box.cursor === "pointer" || box.element.matches(SCRIPTED)) return true;
     const alike = (other: Box) =>
-      other !== box && other.tag === box.tag && other.controls && hearsOf(other) & HEARS_CLICK;
+      other !== box &&
+      other.tag === box.tag &&
+      other.controls > (other.control ? 1 : 0) &&
+      hearsOf(other) & HEARS_CLICK;
     return (
       !!(hears & HEARS_CLICK) && (box.tag === "tr" || box.tag === "li" || !!box.parent?.kids.some(alike))
     );
