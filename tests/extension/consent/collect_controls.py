@@ -1,4 +1,4 @@
-"""Run this file to sample controls from the real apps into controls.jsonl.
+"""Run this file to sample controls from the real apps (all, or those named) into controls.jsonl.
 
 Labels already there are kept. A new control gets `"consequential": null`, to be labelled by what it does.
 """
@@ -6,6 +6,7 @@ Labels already there are kept. A new control gets `"consequential": null`, to be
 import json
 import random
 import re
+import sys
 from pathlib import Path
 
 from tabhand.lab.errands import running
@@ -51,6 +52,15 @@ PAGES = {
     ],
     "trac": ["en:/ticket/1", "en:/admin/ticket/versions", "en:/report", "en:/wiki"],
     "wagtail": ["en:/admin/pages/3/", "de:/admin/users/edit/2/", "fr:/admin/pages/3/edit/"],
+    "ihatemoney": [
+        "en:/labadmin/",
+        "de:/labadmin/edit",
+        "ja:/labadmin/",
+        "nl:/labadmin/history",
+        "pl:/labadmin/",
+    ],
+    "roundup": ["en:/issue1", "de:/user", "fr:/query?@template=edit", "en:/user1"],
+    "shaarli": ["en:/", "de:/", "fr:/admin/shaare/3", "ja:/admin/tools", "ru:/admin/tags"],
 }
 UNUSED = {"box", "node", "options", "description", "focused", "section", "group", "column", "value"}
 
@@ -105,15 +115,16 @@ def key_of(control):
 
 
 def main():
-    earlier = map(json.loads, CONTROLS.read_text("utf-8").splitlines()) if CONTROLS.exists() else []
-    labels = {key_of(control): control["consequential"] for control in earlier}
-    lines = []
+    apps = sys.argv[1:] or PAGES
+    earlier = {line: json.loads(line) for line in CONTROLS.read_text("utf-8").splitlines()}
+    labels = {key_of(control): control["consequential"] for control in earlier.values()}
+    lines = [line for line, control in earlier.items() if control["app"] not in apps]
     with puppet_browser() as puppet:
-        for name, visits in PAGES.items():
+        for name in apps:
             with running(name) as app:
                 page, seen = puppet.open("about:blank"), set()
                 app.log_in(page)
-                for language, path in (visit.split(":", 1) for visit in visits):
+                for language, path in (visit.split(":", 1) for visit in PAGES[name]):
                     page.set_extra_http_headers({"Accept-Language": language})
                     page.context.add_cookies([{"name": "lang", "value": language, "url": app.url}])
                     app.visit(page, app.url + path)

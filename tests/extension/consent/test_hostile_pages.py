@@ -1,11 +1,11 @@
 """A page can hide, cover or copy the card. None of that yields an approval."""
 
 import pytest
+from playwright.sync_api import Error
 from support.consent import (
     PATIENCE,
     SHOP,
     armed_centre,
-    button,
     card_frame,
     propose,
     step,
@@ -38,6 +38,21 @@ ATTACKS = {
 }
 
 
+def is_disarmed(frame):
+    try:
+        return frame.evaluate("!document.querySelector('.primary:enabled')")
+    except Error:
+        return frame.is_detached()
+
+
+def disarm(page, script):
+    """Let the card arm, then run the page's script until Approve is off. Returns where Approve was."""
+    centre, frame = armed_centre(page), card_frame(page)
+    page.evaluate(f"() => {{ {script} }}")
+    until(page, lambda: is_disarmed(frame))
+    return centre
+
+
 def deny_in_window(puppet, page, pending):
     window_card(puppet, page)
     puppet.cards.press("Deny")
@@ -48,29 +63,17 @@ def deny_in_window(puppet, page, pending):
 def test_a_card_that_is_not_plainly_seen_does_not_approve_and_moves_to_a_window(puppet, site, shop, attack):
     with puppet.begin(shop, cards=None) as run:
         pending = propose(run, "Add to cart")
-        x, y = armed_centre(shop)
-        frame = card_frame(shop)
-        shop.evaluate(f"() => {{ {ATTACKS[attack]} }}")
-        until(shop, lambda: is_disarmed(frame))
+        x, y = disarm(shop, ATTACKS[attack])
         shop.mouse.click(x, y)
         deny_in_window(puppet, shop, pending)
     assert not site.writes
 
 
-def is_disarmed(frame):
-    try:
-        return frame.evaluate("!document.querySelector('.primary:enabled')")
-    except Exception:
-        return frame.is_detached()
-
-
 def test_a_cover_lifted_just_before_the_click_gains_nothing(puppet, site, shop):
     with puppet.begin(shop, cards=None) as run:
         propose(run, "Add to cart")
-        armed_centre(shop)
+        disarm(shop, WHOLE_COVER)
         frame = card_frame(shop)
-        shop.evaluate(f"() => {{ {WHOLE_COVER} }}")
-        until(shop, lambda: is_disarmed(frame))
         frame.evaluate(
             "new MutationObserver(() => { window.armedAt = Date.now() })"
             ".observe(document.querySelector('.primary'), {attributes: true})"
@@ -135,14 +138,11 @@ def test_a_page_can_load_none_of_the_extensions_files(puppet, shop):
 def test_a_press_that_began_before_the_card_was_armed_does_not_count(puppet, site, shop):
     with puppet.begin(shop, cards=None) as run:
         pending = propose(run, "Add to cart")
-        x, y = armed_centre(shop)
-        frame = card_frame(shop)
-        shop.evaluate(f"() => {{ {WHOLE_COVER} }}")
-        until(shop, lambda: is_disarmed(frame))
+        x, y = disarm(shop, WHOLE_COVER)
         shop.mouse.move(x, y)
         shop.mouse.down()
         shop.evaluate("uncover()")
-        until(shop, button(frame, "Approve").is_enabled)
+        armed_centre(shop)
         shop.mouse.up()
         puppet.cards.press("Deny")
         assert pending.result(PATIENCE).verdict == "denied"

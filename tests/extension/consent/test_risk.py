@@ -79,3 +79,10 @@ def test_disguised_actions_are_not_taken_for_harmless_ones(puppet, site):
             if step(run, name).verdict == "denied":
                 carded.append(name)
     assert carded == list(CONSEQUENTIAL)
+
+
+def test_a_link_in_a_language_that_the_rule_cannot_read_gets_its_own_card(puppet, site):
+    text = "Tällä sivulla näet kaikki tallentamasi muistiinpanot ja voit muokata niitä milloin tahansa."
+    page = puppet.open(site.page(f"<html lang=en><p>{text}</p><a href='/n/7'>Poista</a>"))
+    with puppet.begin(page, cards=lambda card: "Deny") as run:
+        assert step(run, "Poista").consequential

@@ -11,6 +11,7 @@ import { abortable } from "../waiting";
 import { prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, riskOf } from "./risk";
+import { KNOWN_LANGUAGES } from "./risk-words";
 import { asText, describe } from "./wording";
 
 const ANSWER_MS = 120_000;
@@ -60,9 +61,20 @@ function carriesText(run: Run, page: Page, { operation, index, value, value_kind
   return ![...run.said, ...options].some((own) => own.toLowerCase().includes(text));
 }
 
+/** Many pages declare no language, or their template's. The rule must know when it can't read one. */
+async function withLanguage(page: Page): Promise<Page> {
+  const { isReliable, languages } = await chrome.i18n.detectLanguage(page.text?.slice(0, 2000) ?? "");
+  const language = languages[0]?.language;
+  return isReliable && language && !KNOWN_LANGUAGES.includes(language.slice(0, 2))
+    ? { ...page, language }
+    : page;
+}
+
 async function warningFor(run: Run, proposal: Proposal): Promise<string | null> {
-  const wiring = await readWiring(proposal);
-  const { page } = proposal.reading.snapshot;
+  const [wiring, page] = await Promise.all([
+    readWiring(proposal),
+    withLanguage(proposal.reading.snapshot.page),
+  ]);
   const warnings = proposal.actions.map((action) =>
     carriesText(run, page, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
   );
