@@ -117,3 +117,10 @@ def test_a_drawn_switch_and_its_hidden_input_are_one_control(read):
     table = read("""<p>Alerts <input type=checkbox hidden checked>
         <span class=switch style="cursor:pointer;display:inline-block;width:30px;height:16px"></span></p>""")
     assert [(e.role, e.name, e.checked) for e in table.elements] == [("checkbox", "Alerts", True)]
+
+
+def test_hover_rules_are_found_in_nested_css(read):
+    table = read("""<style>.on-hover { display: none }
+        .on-hover { &:is(.group:hover *) { @media (min-width: 1px) { display: inline } } }</style>
+        <p class=group>Trip <button class=on-hover>Rename</button></p>""")
+    assert named(table, "Rename").state == "ready"

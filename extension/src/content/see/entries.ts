@@ -174,6 +174,10 @@ export class EntryWriter {
     return label || (box.parent ? this.declaredGroup(box.parent) : "");
   });
 
+  private readonly nameOf = remembered(({ control }) =>
+    control ? namingOf(control, this.survey.tree).name : "",
+  );
+
   private groupOf(control: Control, entry: Entry): string {
     const { box, surface, opener } = control;
     const declared = box.parent ? this.declaredGroup(box.parent) : "";
@@ -187,7 +191,7 @@ export class EntryWriter {
         : "";
     const close =
       leadText !== entry.name && leadText !== entry.section && (lead?.sure || !declared) ? leadText : "";
-    const opened = opener && !isField(control) ? namingOf(opener, this.survey.tree).name : "";
+    const opened = opener && !isField(control) ? this.nameOf(opener.box) : "";
     return safeLine(opened || close || tidyLabel(declared), 100);
   }
 

@@ -19,15 +19,15 @@ function reveals({ display, visibility, opacity, left, top, maxHeight }: CSSStyl
 }
 
 function scan(rules: CSSRuleList, outer: string, selectors: string[]): void {
+  const small = rules.length < 300;
   for (const rule of rules) {
     if (rule instanceof CSSStyleRule) {
       const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
-      if (selector.includes(":hover") && reveals(rule.style)) {
-        // Only where something other than the hovered element itself is shown.
-        const parts = selector.split(/,(?![^(]*\))/).filter((part) => /:hover[^ ]* +\S/.test(part));
-        selectors.push(...parts.filter((part) => !part.includes("::")).map(atRest));
-      }
-      if (selector.length < 200 && rule.cssRules.length) scan(rule.cssRules, selector, selectors);
+      if (selector.includes(":hover") && reveals(rule.style)) selectors.push(...revealed(selector));
+      // Asking each rule of a large sheet for nested ones would double the scan.
+      if (small || selector.includes("hover")) scan(rule.cssRules, selector, selectors);
+    } else if (outer.includes(":hover") && "style" in rule) {
+      if (reveals(rule.style as CSSStyleDeclaration)) selectors.push(...revealed(outer));
     } else if (rule instanceof CSSImportRule) {
       if (rule.styleSheet) selectors.push(...selectorsOf(rule.styleSheet));
     } else if (rule instanceof CSSGroupingRule) {
@@ -37,7 +37,13 @@ function scan(rules: CSSRuleList, outer: string, selectors: string[]): void {
   }
 }
 
-const atRest = (selector: string): string => selector.replace(/(?<!\\):hover/g, ":is(*)");
+/** The selectors for what a hover rule shows, other than the hovered element itself, as it is at rest. */
+function revealed(selector: string): string[] {
+  return selector
+    .split(/,(?![^(]*\))/)
+    .filter((part) => /:hover[^ ]* +\S/.test(part) && !part.includes("::"))
+    .map((part) => part.replace(/(?<!\\):hover/g, ":is(*)"));
+}
 
 function selectorsOf(sheet: CSSStyleSheet): string[] {
   try {

@@ -93,7 +93,8 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
   const aria = ariaName(box, tree) || (twin ? ariaName(twin, tree) : "");
   const tooltip = tooltipOf(box) || (twin ? tooltipOf(twin) : "");
   const worded = hasWords(text) && !/^[xX]$/.test(text);
-  const styled = worded ? null : styledContent(box);
+  const pictured = !worded && box.find((inner) => inner.tag === "svg" || inner.tag === "img");
+  const styled = worded || pictured ? null : styledContent(box);
   if (styled?.text) text = styled.text;
   const icon = iconWords(box) || styled?.icon || "";
   const identifier = identifierWords(box.element);

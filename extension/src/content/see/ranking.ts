@@ -22,24 +22,24 @@ function searchText(control: Control): string {
 }
 
 /** Without the goal's words: what is in front, on screen, and not one of hundreds alike. */
-function standing(control: Control, survey: Survey, first: boolean): number {
+function standing(control: Control, survey: Survey): number {
   const { surface } = control;
   if (survey.layers.isBehindModal(surface)) return 0;
   if (control.opener) return 1;
   if (survey.layers.modal || isOnScreen(surface)) return 5;
   const record = recordOf(surface);
-  if (!record) return control.role === "link" && !first ? 2 : 4;
+  if (!record) return control.role === "link" && !isPager(surface) ? 2 : 4;
   return record.position <= 10 || record.position > record.group.count - 3 ? 3 : 2;
 }
 
-const isPager = (box: Box): boolean => !!box.closest((above) => /pagina|pager/.test(above.marks), 3);
+const isPager = (box: Box): boolean => !!box.closest((above) => /pagina|pager/i.test(above.classes), 3);
 
 /** The controls to keep, in reading order, each with its rank. An opener ranks with the best that it opens. */
 export function rank(survey: Survey, words: string[]): Map<Control, number> {
   const { controls } = survey;
   if (controls.length <= MAX_ELEMENTS && !survey.frames.length && window === top)
     return new Map(controls.map((one) => [one, 0]));
-  const ranks = new Map(controls.map((one) => [one, standing(one, survey, isPager(one.box))]));
+  const ranks = new Map(controls.map((one) => [one, standing(one, survey)]));
   const scores = matchScores(words.length ? controls.map(searchText) : [], words);
   const matches = scores.flatMap((score, at) =>
     score > 0.05 ? [{ score, control: controls[at] as Control }] : [],
