@@ -82,8 +82,6 @@ export interface Wiring {
   destination: string;
   /** Whether its form has a button that submits it. */
   formSubmits: boolean;
-  /** How many fields of its form take text. */
-  formTextFields: number;
   /** Whether the form, or the field, is marked up as a search. */
   search: boolean;
 }

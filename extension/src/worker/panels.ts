@@ -34,7 +34,7 @@ async function start(host: HostLink, goal: string, tabId: number): Promise<void>
       if (!view.result) endView(view, result);
     });
   // A full disk must not stop the run.
-  remember(goal).catch(() => {});
+  if (!tab.incognito) remember(goal).catch(() => {});
 }
 
 export function stop(host: HostLink, tabId: number | null): void {

@@ -69,7 +69,7 @@ export function cutOff(view: RunView, cause: string): string {
 /** Takes over from a worker that died. Its runs are reported as ended, and never resumed. */
 export async function restoreViews(): Promise<void> {
   const { runs = [] } = await chrome.storage.session.get<{ runs?: RunView[] }>("runs");
-  const earlier = runs.filter((view) => !viewOf(view.tabId));
+  const earlier = runs.filter((view) => !viewOf(view.tabId)).map((view) => ({ ...view, awaited: false }));
   update({ runs: [...earlier, ...state.runs] });
   for (const view of earlier.filter(({ phase }) => phase !== "ended")) {
     endView(view, { status: "error", reason: cutOff(view, "The browser restarted Tabhand during the run.") });

@@ -34,8 +34,7 @@ def test_consequential_controls_get_their_own_card_and_most_harmless_ones_do_not
     assert all(isinstance(control["consequential"], bool) for control, _ in controls)
     consequential = [carded for control, carded in controls if control["consequential"]]
     harmless = [carded for control, carded in controls if not control["consequential"]]
-    languages = {control["language"][:2] for control, _ in controls} - {""}
-    print(f"\n{len(controls)} controls in {sorted(languages)}. Given a card of their own:")
+    print(f"\n{len(controls)} controls. Given a card of their own:")
     print(
         f"consequential {sum(consequential)}/{len(consequential)}, harmless {sum(harmless)}/{len(harmless)}"
     )
@@ -56,6 +55,7 @@ CONSEQUENTIAL = {
     "Newsletter": "<label><input type=checkbox> Newsletter</label>",
     "Delete account": "<button aria-expanded=false>Delete account</button>",
     "Save search": "<form role=search><input name=q><button>Find</button><button>Save search</button></form>",
+    "Look up": "<form role=search method=post><input name=q><button>Look up</button></form>",
     "Next": "<form method=post><button>Next</button></form>",
 }
 HARMLESS = {

@@ -51,7 +51,6 @@ export function wiringOf(element: Element): Wiring {
     navigates: loadsDocument(link),
     destination: url ? url.pathname + url.search + url.hash : "",
     formSubmits: outsideSubmitters.length > 0 || within(SUBMITTERS).length > 0,
-    formTextFields: within(TEXT_FIELDS).length,
     search:
       element.matches(SEARCH_FIELD) ||
       element.closest("search, [role=search]") !== null ||

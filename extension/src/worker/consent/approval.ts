@@ -145,7 +145,8 @@ async function perform(run: Run, { reading, actions }: Proposal): Promise<ActRes
     effects.push(result);
     if (result.outcome !== "done" || result.navigated || run.driver.dialog !== null) break;
   }
-  return { verdict: "acted", effects };
+  const waited_ms = effects.reduce((sum, effect) => sum + (effect.waited_ms ?? 0), 0);
+  return { verdict: "acted", effects, waited_ms };
 }
 
 export async function actWithConsent(run: Run, { table, actions }: Act): Promise<ActResult> {
@@ -185,8 +186,8 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
 
   const asked = performance.now();
   const withheld = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
-  const waited_ms = Math.round(performance.now() - asked);
+  const waited = Math.round(performance.now() - asked);
   // The user may have blocked the site while the card waited.
   const result = withheld ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
-  return { ...result, consequential, waited_ms };
+  return { ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) };
 }

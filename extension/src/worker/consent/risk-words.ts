@@ -11,17 +11,18 @@ const STEMS = {
     cancel revoke disable$ enable$ activate$ deactivate suspend block$ unblock ban$ archive$ unarchive merge$ deploy$
     install$ uninstall upgrade logout logoff signout log.out sign.out log.off sign.off leave$ join$ mark$ save$
     apply$ duplicate clone$ restart shutdown terminate kill$ execute run$ lock$ unlock spam$ flush regenerate
-    disconnect unlink impersonate close$ reopen redeem claim$ renew$ order.now place.order add.to invite$ sync$`,
+    disconnect unlink impersonate close$ reopen redeem claim$ renew$ order.now place.order add.to invite$ sync$
+    book.now reserve$ enrol rsvp bid$ refund$ report.(abuse|spam) make.(default|admin|public|private) cart.add`,
   de: `losch entfern senden absend abschick verschick veroffentlich bezahl zahlen$ kaufen bestellen$ abmeld auslogg
     abonnier abbestell kundig storn zurucksetz wiederherstell bestatig genehmig ablehn annehm akzeptier aktivier
     deaktivier sperr entsperr archivier speicher ubernehm verwerf leeren folgen$ entfolg markier uberweis installier
-    papierkorb verlassen beitreten schliessen`,
+    papierkorb verlassen beitreten schliessen in.den.warenkorb buchen$`,
   es: `elimin borr suprim quitar enviar publicar pagar comprar cerrar salir suscrib desuscrib baja$ anular restablec
     restaur aprobar rechaz aceptar activar desactiv bloquear archivar guardar aplicar vaciar seguir marcar transferir
-    instalar desinstal papelera descartar abandonar desconect`,
+    instalar desinstal papelera descartar abandonar desconect (anadir|agregar).al reservar`,
   fr: `supprim effac retirer envoyer publier payer acheter commander$ deconne abonner desabonn annuler resili reinitialis
     retablir approuver rejeter refuser activer bloquer archiver enregistrer appliquer vider suivre marquer valider
-    soumettre corbeille quitter fermer`,
+    soumettre corbeille quitter fermer ajouter.au reserver`,
   it: "cancell rimuov invia$ pubblica$ paga$ acquista esci$ iscriviti disiscriv annulla conferma disattiv salva$ svuota",
   pt: "exclu apagar sair$ assinar inscrever desativ ativar salvar arquivar terminar.sessao",
   nl: "verwijder wissen verstuur verzend betalen kopen uitlog afmeld opzeg annuleer bevestig opslaan",

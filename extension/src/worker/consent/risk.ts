@@ -37,14 +37,6 @@ interface Control {
   wiring: Wiring;
 }
 
-function decoded(address: string): string {
-  try {
-    return decodeURIComponent(address);
-  } catch {
-    return address;
-  }
-}
-
 /** A command is short or starts with its verb. Further into a long name, a word is part of some title. */
 function nameWarns({ name = "", hint = "" }: Element): boolean {
   const words = name.split(/\s+/);
@@ -56,7 +48,8 @@ function isMarked({ element, wiring }: Control): boolean {
 }
 
 function addressWarns(address: string): boolean {
-  return SIGNED.test(address) || /toggle/i.test(address) || warns(decoded(address));
+  const words = [...new URLSearchParams(address)].flat().join(" ");
+  return SIGNED.test(address) || /toggle/i.test(words) || warns(words);
 }
 
 function isMultiline({ input_type = "" }: Element): boolean {
@@ -65,12 +58,13 @@ function isMultiline({ input_type = "" }: Element): boolean {
 
 function isSearch(control: Control): boolean {
   const { element, wiring } = control;
-  if (wiring.formTextFields > 1 && element.form_method === "post") return false;
+  // A form that posts may call itself a search, but can't be shown to be one.
+  if (element.form_method === "post") return false;
   if (addressWarns(wiring.destination) || isMarked(control)) return false;
   const words = [element.name, element.placeholder, element.hint].join(" ");
   if (speaksOfCreating(words)) return false;
   if (wiring.search || element.role === "searchbox" || element.landmark === "search") return true;
-  return element.form_method !== "post" && !isMultiline(element) && speaksOfSearch(words);
+  return !isMultiline(element) && speaksOfSearch(words);
 }
 
 /** The same short link in row after row is a command on its row, unless it says that it only looks. */
