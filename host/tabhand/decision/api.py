@@ -41,6 +41,7 @@ from tabhand.decision.systemone import (
     choice_answer,
     read_choice,
 )
+from tabhand.decision.teamwork import choose_midway
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.table import Page
 
@@ -129,7 +130,8 @@ class Model:
         request = TableRequest.model_validate({"goal": goal, "page": page, "history": history})
         recalled = builtin_answers.recall(request.page, [entry.model_dump() for entry in request.history])
         notices: list[str] = []
-        decision = self.policy(goal).choose(Situation(goal, request.page, recalled, notify=notices.append))
+        situation, policy = Situation(goal, request.page, recalled, notify=notices.append), self.policy(goal)
+        decision = policy.choose(situation) if self._laya else choose_midway(policy, situation)
         return NextStep(model=self.name, notices=sorted(set(notices)), **_describe(decision, request.page))
 
     def _answer(self, state: State, questions: Questions) -> Reply:

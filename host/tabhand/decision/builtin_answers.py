@@ -7,10 +7,11 @@ from typing import Any
 
 from tabhand.agent.interfaces import ClaimDone, Consult, Decision, Policy, Proceed, Situation, Taken
 from tabhand.decision.browser_step import BrowserStep
-from tabhand.decision.laya.formats import ARROW, TARGET_QUESTIONS, Control
+from tabhand.decision.laya.formats import ARROW, HISTORY_LENGTH, TARGET_QUESTIONS, Control
 from tabhand.decision.laya.request import KINDS, OPERATIONS
 from tabhand.decision.laya.shortlist import Rank
 from tabhand.decision.systemone import Reply, UnanswerableError, choice_answer
+from tabhand.decision.teamwork import choose_midway
 from tabhand.protocol.actions import Action, Effect
 from tabhand.protocol.table import Element, Option, Page
 
@@ -22,10 +23,10 @@ def answer(step: BrowserStep, policy: Policy, rank: Rank) -> Reply:
     if "operation" not in step.questions:
         raise UnanswerableError("The built-in model needs a step's `operation` question beside its targets.")
     page, keys = _page(step)
-    situation = Situation(step.goal, page, recall(page, step.scene.history))
+    situation = Situation(step.goal, page, recall(page, step.scene.history[-HISTORY_LENGTH:]))
     offered = list(step.questions["operation"]["criteria"])
-    for _ in range(_ATTEMPTS):
-        decision = policy.choose(situation)
+    for attempt in range(_ATTEMPTS):
+        decision = policy.choose(situation) if attempt else choose_midway(policy, situation)
         operation, key = _express(decision, page, keys)
         targets = step.targets.get(TARGET_QUESTIONS.get(operation, ""), {})
         if operation in offered and (key is None or key in targets):
@@ -46,18 +47,22 @@ def answer(step: BrowserStep, policy: Policy, rank: Rank) -> Reply:
 
 
 def recall(page: Page, history: Iterable[Mapping[str, Any]]) -> list[Taken]:
-    """Laya's `recent_actions` as history. An element that has left the page is known by its label alone."""
+    """Laya's `recent_actions` as history. Their pages are guessed: this one, plus the element if it has gone."""
     operations = {kind: operation for operation, kind in KINDS.items()}
     named = {element.name: element for element in reversed(page.elements)}
+    unused = 1 + max((element.index for element in page.elements), default=0)
     recalled = []
     for entry in history:
         operation = operations.get(str(entry.get("kind")), "click")
         label, _, option = str(entry.get("action") or "").partition(ARROW)
-        element = None
+        element, then = None, page
         if operation in OPERATIONS:
             role = {"type": "textbox", "select": "combobox"}.get(operation, "button")
-            gone = Element(index=0, role=role, name=label)
-            element = named.get(label) or named.get(label.removeprefix(_TWIN), gone)
+            element = named.get(label) or named.get(label.removeprefix(_TWIN))
+            if element is None:
+                fields = {"index": unused, "role": role, "name": label, "operations": [operation]}
+                element = Element.model_validate(fields)
+                then = page.model_copy(update={"elements": [*page.elements, element]})
         direction = "up" if "up" in label.lower() else "down"
         values = {
             "type": str(entry.get("text") or ""),
@@ -69,7 +74,7 @@ def recall(page: Page, history: Iterable[Mapping[str, Any]]) -> list[Taken]:
             {"operation": operation, "index": element and element.index, "value": values.get(operation)}
         )
         effect = Effect(outcome="done", changed=bool(entry.get("page_changed")))
-        recalled.append(Taken(action, element, page, effect, False, "caller"))
+        recalled.append(Taken(action, element, then, effect, False, "caller"))
     return recalled
 
 

@@ -11,6 +11,7 @@ MAX_BYTES = 2 * 2**20
 MAX_QUESTIONS = 32
 MAX_OPTIONS = 1000
 MAX_ELEMENTS = 5000
+MAX_HISTORY = 100
 
 Content = str | dict[str, JsonValue] | list[JsonValue]
 Preset = Literal["guard", "triage", "router"]
@@ -79,7 +80,7 @@ class PastAction(_Input):
 class TableRequest(_Input):
     goal: Annotated[Name, StringConstraints(max_length=MAX_GOAL_LENGTH)]
     page: Page
-    history: Annotated[list[PastAction], Field(max_length=MAX_OPTIONS)] = []
+    history: Annotated[list[PastAction], Field(max_length=MAX_HISTORY)] = []
 
     @model_validator(mode="before")
     @classmethod

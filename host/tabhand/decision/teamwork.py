@@ -1,6 +1,7 @@
 """Shares a run between the built-in model and Laya."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from tabhand.agent.interfaces import Decision, Policy, Situation
@@ -44,4 +45,12 @@ class Team:
             except TabhandError as missing:
                 raise TabhandError(missing.code, f"{failure.message} {missing.message}") from failure
             situation.notify(f"{failure.message} The built-in model takes over.")
-            return own or builtin.choose(situation)
+            return own or choose_midway(builtin, situation)
+
+
+def choose_midway(policy: Policy, situation: Situation) -> Decision:
+    """A policy that joins a run late is shown its earlier steps first, so that it repeats none of them."""
+    for count, taken in enumerate(situation.history):
+        earlier = replace(situation, page=taken.page, history=situation.history[:count])
+        policy.choose(replace(earlier, answers=(), vetoed=(), notify=lambda _: None))
+    return policy.choose(situation)
