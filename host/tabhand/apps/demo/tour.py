@@ -36,6 +36,9 @@ def tour(*, headless: bool) -> bool:
         say(f"Signed in to the demo shop at {shop.url} in a scratch browser.")
         if headless:
             return _run_and_check(browser, shop, tab)
+        for address in ("about:blank", browser.origin):
+            if other := browser.target_at(address):
+                browser.close_tab(other)
         say("Type this in Tabhand's popup (behind the toolbar's puzzle piece), and press Enter:")
         say(f"  {GOAL}")
         say("Close the browser, or press Ctrl+C, to end the demo.")
