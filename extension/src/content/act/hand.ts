@@ -152,7 +152,8 @@ export class Hand {
       const again = aimAt(element);
       if (!again || Math.hypot(again.x - aim.x, again.y - aim.y) > 1) continue;
       // Only the browser knows what lies over this frame, our own card included. Hover is its answer.
-      if (again.hit.matches(":hover")) return { ...again, real: true };
+      // In quirks mode a bare :hover matches only links.
+      if (again.hit.matches(":not(:root):hover")) return { ...again, real: true };
       // A subframe's place reaches the browser only with the next frames drawn.
       if (++misses > 2 && window === top) break;
       await this.pause();

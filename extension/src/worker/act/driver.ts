@@ -4,11 +4,12 @@ import type { Ending } from "../../shared/act";
 import type { Action, Effect } from "../../shared/protocol.gen";
 import { callFrame, FrameGone, type FrameTarget } from "../frames";
 import type { Snapshot } from "../see/observe";
+import { sleep } from "../waiting";
 import type { Cdp } from "./debugger";
 import { gestureOf, Progress, runGesture } from "./gesture";
 import { movesTab, moveTab } from "./history";
 import { settle } from "./settle";
-import { HeldTab, Interrupted, sleep } from "./tab";
+import { HeldTab, Interrupted } from "./tab";
 
 export type { Cdp };
 

@@ -5,8 +5,9 @@ import type { Action } from "../../shared/protocol.gen";
 import { callFrame, FrameGone, type FrameTarget } from "../frames";
 import type { Snapshot } from "../see/observe";
 import { frameOffset } from "../see/offsets";
+import { sleep } from "../waiting";
 import { settle } from "./settle";
-import { type HeldTab, sleep } from "./tab";
+import type { HeldTab } from "./tab";
 
 const GESTURE_PATIENCE_MS = 45_000;
 const MAX_OPENERS = 6;

@@ -3,7 +3,8 @@
 import type { Ending } from "../../shared/act";
 import type { Action } from "../../shared/protocol.gen";
 import { callFrame } from "../frames";
-import { type HeldTab, sleep } from "./tab";
+import { sleep } from "../waiting";
+import type { HeldTab } from "./tab";
 
 const START_PATIENCE_MS = 2000;
 

@@ -2,7 +2,8 @@
 
 import type { Pulse } from "../../shared/act";
 import { callFrame, FrameGone, type FrameTarget } from "../frames";
-import { type HeldTab, sleep } from "./tab";
+import { sleep } from "../waiting";
+import type { HeldTab } from "./tab";
 
 /** How long nothing must happen. A new document gets longer: the hook missed its start. */
 const QUIET_MS = 25;

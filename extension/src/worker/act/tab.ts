@@ -13,10 +13,6 @@ const STALL_MS = 4000;
 /** The run was stopped, or a dialog of the page blocks the tab. */
 export class Interrupted extends Error {}
 
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 export class HeldTab {
   dialog: string | null = null;
   readonly session: DebuggerSession;
