@@ -124,3 +124,14 @@ def test_hover_rules_are_found_in_nested_css(read):
         .on-hover { &:is(.group:hover *) { @media (min-width: 1px) { display: inline } } }</style>
         <p class=group>Trip <button class=on-hover>Rename</button></p>""")
     assert named(table, "Rename").state == "ready"
+
+
+def test_a_menu_opened_by_a_checkbox_has_it_as_opener(read):
+    table = read("""<style>:not(:checked) ~ .menu { display: none }</style><nav style="position:relative">
+        <input type=checkbox id=m role=button aria-haspopup=true
+          style="position:absolute;inset:0;width:100%;height:100%;opacity:0">
+        <label for=m>More</label><div class=menu><a href=/move>Move</a></div></nav>""")
+    assert [(e.name, e.state, e.opener) for e in table.elements] == [
+        ("More", "ready", None),
+        ("Move", "collapsed", 1),
+    ]

@@ -131,6 +131,10 @@ export class Unfolder {
     if (fold.role === "group" && fold.parent?.role === "treeitem") return controlsIn(fold.parent)[0] ?? null;
     const before = this.shownBefore(fold);
     if (!before || before.controls > 3) return null;
+    // Without scripts, a menu is opened by a checkbox that its label stands for.
+    const labelled = before.tag === "label" ? (before.element as HTMLLabelElement).control : null;
+    const box = labelled?.matches("[type=checkbox]") ? this.tree.boxes.get(labelled) : null;
+    if (box?.control && box.parent === fold.parent && (menu || saysItOpens(box.control))) return box.control;
     const near = controlsIn(before).filter((one) => !isField(one) && one.kind !== "scroller");
     const declared = near.findLast(saysItOpens);
     const titles = isHeading(before) || before.tag === "legend";

@@ -16,7 +16,7 @@ export interface Naming {
   hints: string[];
 }
 
-const GENERATED_ID = /\d{3}|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
+const GENERATED_ID = /\d{3}|#|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
 const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
 /** A placeholder that shows a format or an example does not say what the field is for. */
 const EXAMPLE = /yyyy|^e\.g\.|\w@\w|^https?:|^[\d+(]/i;
@@ -63,6 +63,8 @@ function shownText(control: Control): string {
   const { box } = control;
   if (box.element instanceof HTMLInputElement) {
     const { type, value } = box.element;
+    // A checkbox that serves as a menu's button shows its label, not its value.
+    if (type === "checkbox") return oneLine(labelsOf(box.element)[0]?.textContent ?? "");
     return type === "image" ? "" : oneLine(value) || ({ submit: "Submit", reset: "Reset" }[type] ?? "");
   }
   if (!box.kids.length) return textOf(box);

@@ -24,7 +24,9 @@ export function ariaState({ box, twin }: Control, name: string): boolean | null 
 
 export function checkedOf(control: Control): boolean | null {
   const { element } = control.box;
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked;
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+    return control.role === "button" ? null : element.checked;
+  }
   const declared = ariaState(control, "aria-checked") ?? ariaState(control, "aria-pressed");
   if (declared !== null) return declared;
   const drawn =
