@@ -47,7 +47,7 @@ def answer(step: BrowserStep, policy: Policy, rank: Rank) -> Reply:
 
 
 def recall(page: Page, history: Iterable[Mapping[str, Any]]) -> list[Taken]:
-    """Laya's `recent_actions` as history. Their pages are guessed: this one, plus the element if it has gone."""
+    """Laya's `recent_actions` as history. Each page is guessed: this one, plus the element if gone."""
     operations = {kind: operation for operation, kind in KINDS.items()}
     named = {element.name: element for element in reversed(page.elements)}
     unused = 1 + max((element.index for element in page.elements), default=0)
