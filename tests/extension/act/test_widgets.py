@@ -94,7 +94,7 @@ def test_jquery_ui_fields(show):
     user = show("jquery")
     user.do("type", "Language", "lisp")
     user.do("type", "Guests", "4")
-    user.do("select", "speed", "Fast")
+    user.do("select", "Speed", "Fast")
     user.do("type", "Volume", "63")
     held = "[language.value, jQuery(guests).spinner('value'), speed.value, jQuery(volume).slider('value')]"
     assert user.sees(held) == ["Common Lisp", 4, "Fast", 63]

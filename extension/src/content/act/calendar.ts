@@ -101,6 +101,8 @@ function jump(calendar: Element, { year, month }: Day): boolean {
     if (control instanceof HTMLInputElement) {
       if (!/^\d{4}$/.test(control.value) || control.value === String(year)) continue;
       synthetic.setValue(control, String(year));
+      // Some calendars read their year only when a key comes up.
+      control.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, key: String(year % 10) }));
     } else {
       const options = [...control.options];
       const years = options.filter(({ label }) => /^\d{4}$/.test(label.trim()));

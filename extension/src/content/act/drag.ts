@@ -40,9 +40,10 @@ export async function dragTo(hand: Hand, handle: Element, end: (from: Point) => 
   let real = start.real && (await hand.send({ kind: "down", x, y, count: 1 }, "pointerdown"));
   if (!real) {
     await hand.pause(0);
+    const allowed = synthetic.point(hit, "down", start, { buttons: 1 });
+    // A library may make the item draggable only once it is pressed.
     const source = hit.closest("[draggable=true]");
-    if (synthetic.point(hit, "down", start, { buttons: 1 }) && source)
-      return dragNatively(hand, source, start, end(start));
+    if (allowed && source) return dragNatively(hand, source, start, end(start));
   }
   const to = end(start);
   const length = Math.hypot(to.x - x, to.y - y) || 1;
