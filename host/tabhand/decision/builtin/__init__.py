@@ -1,1 +1,6 @@
 """The built-in decider: small pretrained encoders under heads that we train."""
+
+import os
+
+# Our matrices are small, and a spinning BLAS pool would take the cores that the browser needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,110 @@
+"""What a page offers, as the scorer sees it: each element, and each option of a select."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
+
+from tabhand.agent.validation import is_reachable
+from tabhand.goals.words import words
+from tabhand.protocol.table import Element, Page, Row
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    element: Element
+    label: str
+    owner: str = ""
+    """The select, group or menu that it is a choice of."""
+    context: str = ""
+    hint: str = ""
+    option: int | None = None
+    row: Row | None = None
+    twins: list["Control"] = field(default_factory=list)
+    """Other controls that read the same, such as each row's Delete."""
+
+    @property
+    def key(self) -> str:
+        return str(self.element.index) if self.option is None else f"{self.element.index}:{self.option + 1}"
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner} {self.label}".strip()
+
+    @property
+    def is_field(self) -> bool:
+        return self.option is None and ("type" in self.element.operations or self.element.secret)
+
+    @property
+    def is_select(self) -> bool:
+        return self.option is None and "select" in self.element.operations
+
+    @property
+    def is_toggle(self) -> bool:
+        return self.option is None and self.element.checked is not None
+
+    @property
+    def is_pressable(self) -> bool:
+        """A link, button, tab or the like: a click does something rather than hold something."""
+        holds = self.option is not None or self.is_field or self.is_select or self.is_toggle
+        return not holds and "click" in self.element.operations
+
+    @property
+    def is_chosen(self) -> bool:
+        if self.option is not None:
+            return self.element.options[self.option].selected
+        return bool(self.element.checked if self.is_toggle else self.element.selected)
+
+
+def url_words(url: str) -> str:
+    parts = urlsplit(url)
+    return " ".join(re.findall(r"[^\W\d_]{3,}", unquote(f"{parts.path} {parts.query} {parts.fragment}"))[-5:])
+
+
+class View:
+    """One reading of a page, indexed."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.rows = {row.id: row for row in page.rows}
+        self._elements = {element.index: element for element in page.elements}
+        self.controls = [control for element in page.elements for control in self._controls_of(element)]
+
+    def _controls_of(self, element: Element) -> Iterable[Control]:
+        if not (element.operations or element.secret) or element.role == "scroller":
+            return
+        if not is_reachable(self.page, element):
+            return
+        row = self.rows.get(element.row) if element.row is not None else None
+        opener = self._elements.get(element.opener or 0)
+        name = element.name or element.placeholder or element.column or element.hint
+        owner = element.group or (opener.name if opener else "")
+        context = " ".join(filter(None, (element.section, element.dialog, element.column, row and row.text[:80])))
+        address = url_words(element.href) if element.href else ""
+        hint = " ".join(filter(None, (element.hint, element.placeholder, element.description[:120], address)))
+        yield Control(element, name, "" if owner == name else owner, context, hint, None, row)
+        if "select" in element.operations:
+            for number, option in enumerate(element.options):
+                if words(option.label):
+                    yield Control(element, option.label, name or owner, context, hint, number, row)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        texts = [self.page.title, *(c.label for c in self.controls), *(row.text for row in self.page.rows)]
+        return frozenset(word for text in texts for word in words(text))
+
+    @cached_property
+    def heading(self) -> str:
+        """What the page says it is about. An open dialog speaks for it."""
+        return self.dialog or " ".join([self.page.title[:70], *(h[:50] for h in self.page.headings[:2])])
+
+    @cached_property
+    def dialog(self) -> str | None:
+        return next((c.element.dialog for c in self.controls if c.element.dialog is not None), None)
+
+    def in_row(self, row: Row) -> list[Control]:
+        return [control for control in self.controls if control.row is row]
+
+    def in_form(self, form: int | None) -> list[Control]:
+        return [c for c in self.controls if c.element.form == form and c.option is None]

@@ -1,0 +1,210 @@
+"""A task and a control as numbers: meaning, shared words, structure and state."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.encoder import Floats
+from tabhand.decision.builtin.meaning import Meaning
+from tabhand.goals import lexicon
+from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
+from tabhand.goals.values import shape_of
+from tabhand.goals.words import coverage, fold, is_negated, same, words
+
+SHORTLIST = 16
+# Past this many unseen labels, a page's long tail is matched by its words alone.
+_NEW_LABELS = 140
+_ACTS = (("open",), ("do", "double", "hover", "drag", "upload"), ("create",), VALUE_ACTS, ("post",), TOGGLE_ACTS)
+_ACTS += (("search",), ("sort",), ("filter",), ("submit",))  # type: ignore[assignment]
+_SHAPE_WORDS = {
+    "email": ("email", "mail", "to"),
+    "url": ("url", "website", "link"),
+    "date": ("date", "datetime", "deadline", "due"),
+    "time": ("time",),
+    "phone": ("tel", "phone", "mobile"),
+    "number": ("number", "range", "slider", "spinbutton"),
+}
+_UNNAMED = {"search": "search", "submit": "save", "post": "comment", "append": "content", "upload": "choose file"}
+
+
+class Question:
+    """A task, spelled as this page spells it."""
+
+    def __init__(self, task: Task, view: View, meaning: Meaning) -> None:
+        def respelled(text: str) -> str:
+            return text if task.literal else meaning.respell(text, view.vocabulary)
+
+        self.task, self.view, self.meaning = task, view, meaning
+        self.kind, self.gist, self.record = respelled(task.kind), respelled(task.gist), task.record
+        self.value = "" if task.act == "search" else task.value[:80]
+        self.target = respelled(task.target) or _UNNAMED.get(task.act, "")
+        if task.act == "create":
+            self.target, self.value = f"new {self.kind}".strip(), ""
+        elif not self.target and task.act not in VALUE_ACTS:
+            self.target = self.kind or ("" if task.record or task.widget else self.gist)
+        self.shape = shape_of(task.value) if task.value else None
+        self.roles = lexicon.roles_of(fold(task.widget))
+        self.negated = is_negated(task.target) or task.act in ("off", "uncheck")
+        self.every = task.every or bool(lexicon.EVERY & set(words(task.text)))
+        self.site = urlsplit(view.page.url).netloc
+
+    def shortlist(self, controls: Sequence[Control], for_way: bool = False) -> list[Control]:
+        groups: dict[tuple[object, ...], Control] = {}
+        for control in controls:
+            element = control.element
+            key = (control.label, control.owner, element.role, element.state, element.section, element.dialog)
+            place = (element.form, element.href) if control.row is None else control.row.group
+            if (first := groups.get((key, place))) is not None:
+                first.twins.append(control)
+            else:
+                groups[key, place] = replace(control, twins=[])
+        shared = {control: self._shared_words(control) for control in groups.values()}
+        ordered = sorted(shared, key=lambda c: (-shared[c], _is_long_tail(c)))
+        unseen = [control for control in ordered if not self.meaning.knows(control.label)]
+        skipped = set(unseen[_NEW_LABELS:])
+        kept = [control for control in ordered if control not in skipped]
+        wishes = [self.target, self.gist, self.value, self.kind, self.record, self.view.heading]
+        self.meaning.learn([*wishes, *(c.label for c in kept), *(c.owner for c in kept)])
+        chosen = sorted(kept, key=lambda c: -0.6 * shared[c] - self._closeness(c, for_way))[:SHORTLIST]
+        self.meaning.learn([*(c.full_name for c in chosen), *(c.element.hint for c in chosen)])
+        return sorted(chosen, key=lambda control: control.element.index)
+
+    def _shared_words(self, control: Control) -> float:
+        return (
+            max(
+                coverage(self.target, control.label),
+                0.7 * coverage(self.target, f"{control.full_name} {control.hint}"),
+                0.5 * coverage(self.kind, control.label),
+            )
+            + 0.3 * coverage(self.kind, control.context)
+            + coverage(self.value, control.label)
+            + 0.5 * (control.element.role in self.roles)
+            + 0.5 * (control.is_field and self.task.act in (*VALUE_ACTS, "search"))
+        )
+
+    def _closeness(self, control: Control, for_way: bool) -> float:
+        alike, label = self.meaning.alike, control.label
+        if for_way:
+            wishes = (self.target, self.gist, self.kind, self.record)
+            return max(alike(self.kind, label), *(self.meaning.leads(label, wish) for wish in wishes))
+        direct = max(alike(self.target, label), alike(self.gist, label), alike(self.value, label))
+        return direct + 0.3 * max(0, alike(self.target, control.owner))
+
+    def table(self, controls: Sequence[Control]) -> Floats:
+        """A row for each control, then one for "none of these"."""
+        matches = np.array([self._match(control) for control in controls], np.float32)
+        best = matches.max(axis=0)
+        own = np.hstack([matches, matches - best, np.array([self._structure(c) for c in controls], np.float32)])
+        none = np.zeros((1, own.shape[1]), np.float32)
+        asked = np.tile(np.array(self._asked(), np.float32), (len(controls) + 1, 1))
+        is_none = np.array([[0]] * len(controls) + [[1]], np.float32)
+        return np.hstack([np.vstack([own, none]), asked, is_none])
+
+    def _match(self, control: Control) -> list[float]:
+        plain, alike, leads = self.meaning.plain, self.meaning.alike, self.meaning.leads
+        target, value, kind, label, owner = self.target, self.value, self.kind, control.label, control.owner
+        free = control.is_field and not control.is_select
+        everything = f"{control.full_name} {control.context} {control.hint}"
+        return [
+            plain(target, label),
+            alike(target, label),
+            alike(self.gist, label),
+            alike(target, owner),
+            alike(target, control.full_name),
+            plain(self.gist, control.full_name),
+            alike(target, control.element.hint),
+            alike(kind, label),
+            0 if free else plain(value, label),
+            0 if free else alike(value, label),
+            leads(label, target),
+            leads(label, self.gist),
+            leads(label, kind),
+            leads(label, self.record),
+            coverage(target, label),
+            coverage(label, target),
+            same(target, label),
+            bool(target) and target == label,
+            coverage(target, owner),
+            coverage(target, control.hint),
+            coverage(target, control.context),
+            coverage(target, everything),
+            coverage(label, self.task.text),
+            coverage(kind, label),
+            coverage(kind, everything),
+            coverage(self.task.place, everything),
+            0 if free else coverage(value, label),
+            0 if free else coverage(label, value),
+            not free and same(value, label),
+        ]
+
+    def _structure(self, control: Control) -> list[float]:
+        element, label = control.element, control.label
+        said = set(words(label))
+        described = {*words(f"{label} {element.hint} {element.input_type}"), element.role}
+        wants = [shape for shape in _SHAPE_WORDS if element.input_type.startswith(_SHAPE_WORDS[shape][0])]
+        answer = (fold(label) in lexicon.YES) - (fold(label) in lexicon.NO)
+        is_search = element.role == "searchbox" or element.landmark == "search" or "search" in described
+        return [
+            element.role == "link",
+            element.role == "button",
+            element.role in ("tab", "treeitem"),
+            element.role == "clickable",
+            control.is_pressable,
+            control.is_field,
+            control.is_field and element.input_type in ("textarea", "rich", "code"),
+            control.is_field and is_search,
+            control.is_field and not element.value,
+            control.is_select,
+            control.is_select and not element.options,
+            control.option is not None,
+            control.is_toggle,
+            element.role == "radio",
+            control.is_chosen,
+            element.state == "collapsed",
+            element.expanded is not None,
+            control.row is not None,
+            bool(control.twins),
+            element.in_header,
+            element.landmark in ("navigation", "header", "aside"),
+            element.landmark == "footer",
+            element.dialog is not None,
+            element.submits,
+            element.required,
+            not element.name,
+            min(len(said), 8) / 8,
+            bool(element.href) and urlsplit(element.href).netloc not in ("", self.site),
+            element.href == self.view.page.url,
+            bool(said & lexicon.EVERY) and not self.every,
+            bool(said & lexicon.EVERY) and self.every,
+            -answer if self.negated else answer,
+            is_negated(label) != self.negated,
+            bool(self.roles) and (1 if element.role in self.roles else -1),
+            control.is_field and bool(described & set(_SHAPE_WORDS.get(self.shape or "", ()))),
+            control.is_field and bool(self.shape and wants) and self.shape not in wants,
+        ]
+
+    def _asked(self) -> list[float]:
+        task = self.task
+        return [
+            *(task.act in acts for acts in _ACTS),
+            bool(task.target),
+            bool(self.value),
+            bool(self.kind),
+            bool(self.record),
+            task.literal,
+            self.shape not in (None, "text"),
+            min(len(words(self.target)), 8) / 8,
+            min(len(words(self.value)), 8) / 8,
+            coverage(self.kind, self.view.heading),
+            self.meaning.plain(self.kind, self.view.heading),
+        ]
+
+
+def _is_long_tail(control: Control) -> int:
+    """Which labels to skip first on a huge page: long lists of options, then records' own links."""
+    if control.option is not None and len(control.element.options) > 20:
+        return 2
+    return int(control.row is not None and not control.twins and control.is_pressable)

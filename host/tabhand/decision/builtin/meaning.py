@@ -1,0 +1,80 @@
+"""How close two texts are: to the plain encoder, as words for one control, and as a way to a goal."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from tabhand.decision.builtin.encoder import Encoder, Floats, unit
+from tabhand.decision.builtin.layers import Weights, perceptron
+from tabhand.goals.words import fold
+
+_MAX_WORDS = 16
+_PLAIN, _TUNED, _WAY = range(3)
+
+
+def key_of(text: str) -> str:
+    return " ".join(text.casefold().split()[:_MAX_WORDS]).strip(" :*")
+
+
+class Meaning:
+    """Vectors are cached by text, because most labels stand on every page of a site."""
+
+    def __init__(self, encoder: Encoder, weights: Weights, capacity: int = 6000) -> None:
+        self._encoder, self._weights, self._capacity = encoder, weights, capacity
+        self._vectors: dict[str, Floats] = {}
+        self._common = [str(word) for word in weights["common_words"]]
+        self._is_common = frozenset(self._common).__contains__
+
+    def knows(self, text: str) -> bool:
+        return key_of(text) in self._vectors
+
+    def learn(self, texts: Iterable[str]) -> None:
+        """Embed in one batch what is about to be compared."""
+        keys = dict.fromkeys(map(key_of, texts))
+        if len(self._vectors) > self._capacity:
+            self._vectors = {key: self._vectors[key] for key in keys if key in self._vectors}
+        if new := [key for key in keys if key and key not in self._vectors]:
+            plain = self._encoder.embed(new)
+            tuned = unit(plain + perceptron(self._weights, "tuned", plain))
+            way = unit(tuned + perceptron(self._weights, "way", plain))
+            self._vectors.update(zip(new, np.stack([plain, tuned, way], axis=1), strict=True))
+
+    def plain(self, one: str, other: str) -> float:
+        return self._cosine(one, _PLAIN, other, _PLAIN)
+
+    def alike(self, one: str, other: str) -> float:
+        return self._cosine(one, _TUNED, other, _TUNED)
+
+    def leads(self, label: str, wish: str) -> float:
+        return self._cosine(label, _TUNED, wish, _WAY)
+
+    def _cosine(self, one: str, one_space: int, other: str, other_space: int) -> float:
+        one, other = key_of(one), key_of(other)
+        if not one or not other:
+            return 0
+        a, b = self._vectors.get(one), self._vectors.get(other)
+        if a is None or b is None:
+            self.learn((one, other))
+            a, b = self._vectors[one], self._vectors[other]
+        return float(a[one_space] @ b[other_space])
+
+    def is_word(self, word: str) -> bool:
+        return self._is_common(word) or len(self._encoder.tokenize(word)) == 1
+
+    def respell(self, text: str, nearby: frozenset[str]) -> str:
+        """Mend typos, towards the page's words first. A real word is left alone, however close."""
+        return " ".join(self._respell(word, nearby) for word in text.split(" "))
+
+    def _respell(self, word: str, nearby: frozenset[str]) -> str:
+        folded = fold(word)
+        if len(folded) < 4 or not folded.isalpha() or not word.isascii() or folded in nearby or self.is_word(folded):
+            return word
+        for vocabulary in (sorted(nearby), self._common):
+            alike = [known for known in vocabulary if known[0] == folded[0] and len(known) > 3]
+            limit = 2 if len(folded) > 8 else 1
+            for known, distance, _ in process.extract(folded, alike, scorer=OSA.distance, score_cutoff=limit):
+                if distance == 1 or known[:3] == folded[:3]:
+                    return known
+        return word

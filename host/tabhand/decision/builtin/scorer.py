@@ -1,0 +1,49 @@
+"""Turns feature tables into calibrated probabilities, with "none of these" among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from tabhand.agent.interfaces import Choice
+from tabhand.decision.builtin.encoder import Floats
+from tabhand.decision.builtin.layers import Weights, perceptron, softmax
+
+T = TypeVar("T")
+NONE = "none"
+
+
+def probabilities(weights: Weights, name: str, table: Floats) -> list[float]:
+    """The stored output layer already carries the temperature."""
+    return [float(p) for p in softmax(perceptron(weights, name, table)[:, 0])]
+
+
+@dataclass(frozen=True)
+class Ranking(Generic[T]):
+    ranked: Sequence[tuple[T, float]] = ()
+    """The likeliest first."""
+    keys: Sequence[str] = ()
+    none: float = 1
+
+    @classmethod
+    def of(cls, items: Sequence[T], keys: Sequence[str], chances: Sequence[float]) -> "Ranking[T]":
+        """`chances` ends with that of none."""
+        order = sorted(range(len(items)), key=lambda number: -chances[number])
+        return cls([(items[n], chances[n]) for n in order], [keys[n] for n in order], chances[-1])
+
+    @property
+    def best(self) -> T | None:
+        return self.ranked[0][0] if self.ranked and self.ranked[0][1] >= self.none else None
+
+    @property
+    def chance(self) -> float:
+        return self.ranked[0][1] if self.ranked else 0
+
+    def without_none(self) -> "Ranking[T]":
+        """For when something must be chosen, and a wrong choice is harmless."""
+        total = sum(chance for _, chance in self.ranked) or 1
+        return Ranking([(item, chance / total) for item, chance in self.ranked], self.keys, 0)
+
+    @property
+    def choice(self) -> Choice:
+        chances = {key: chance for key, (_, chance) in zip(self.keys, self.ranked, strict=True)} | {NONE: self.none}
+        return Choice(max(chances, key=chances.__getitem__), list(chances), chances)

@@ -1,0 +1,61 @@
+"""What a clause asks for, with what it leaves unsaid taken from its neighbours."""
+
+from dataclasses import dataclass
+
+from tabhand.goals.clauses import Clause
+from tabhand.goals.lexicon import position_of
+from tabhand.goals.words import fold
+
+VALUE_ACTS = ("fill", "set", "post", "append")
+TOGGLE_ACTS = ("check", "uncheck", "on", "off")
+
+
+@dataclass(frozen=True)
+class Task:
+    act: str
+    text: str = ""
+    gist: str = ""
+    target: str = ""
+    """The words for the control."""
+    value: str = ""
+    record: str = ""
+    """The content that picks a record."""
+    kind: str = ""
+    ordinal: str = ""
+    place: str = ""
+    widget: str = ""
+    every: bool = False
+    exceptions: tuple[str, ...] = ()
+    literal: bool = False
+    """The target or the record was quoted."""
+    literal_value: bool = False
+    implied: bool = False
+    """The goal needs this step without spelling it out."""
+
+    @property
+    def position(self) -> int | None:
+        return position_of(fold(self.ordinal)) if self.ordinal else None
+
+    @property
+    def subject(self) -> str:
+        """For a sentence about this task."""
+        return self.target or self.record or self.value or self.kind or self.text
+
+
+def task_of(clause: Clause) -> Task:
+    return Task(
+        act=clause.act,
+        text=clause.text,
+        gist=clause.gist,
+        target=clause.joined("T"),
+        value=clause.joined("V"),
+        record=clause.joined("R"),
+        kind=next(iter(clause.all("K")), ""),
+        ordinal=clause.joined("O"),
+        place=clause.joined("P"),
+        widget=clause.joined("W"),
+        every=bool(clause.all("Q")),
+        exceptions=clause.all("X"),
+        literal=any(span.quoted for span in clause.spans if span.tag in "TR"),
+        literal_value=any(span.quoted for span in clause.spans if span.tag == "V"),
+    )

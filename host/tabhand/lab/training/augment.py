@@ -1,0 +1,90 @@
+"""More goals from the written ones: other names, values and labels, other joints, case and typos."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from tabhand.lab.training.markup import MARK, Concept
+
+_JOINTS = {
+    "en": [", ", ", ", " and ", ", then ", " then ", " and then ", ". ", "; ", ", and ", " "],
+    "de": [", ", " und ", ", dann ", ". "],
+    "es": [", ", " y ", ", luego ", ". "],
+    "fr": [", ", " et ", ", puis ", ". "],
+    "zh": ["，", "，然后", "，再", "并"],
+}
+_LABEL_KINDS = {"open": "place", "do": "command", "fill": "field", "set": "field"}
+_LABEL_KINDS |= dict.fromkeys(("check", "uncheck", "on", "off"), "toggle")
+
+
+def with_typo(word: str, random: Random) -> str:
+    if len(word) < 5 or not word.isalpha() or not word.isascii():
+        return word
+    at = random.randrange(1, len(word) - 1)
+    return random.choice(
+        [word[:at] + word[at + 1] + word[at] + word[at + 2 :], word[:at] + word[at + 1 :], word[: at + 1] + word[at:]]
+    )
+
+
+class Augmenter:
+    def __init__(self, goals: dict[str, list[str]], concepts: Sequence[Concept], random: Random) -> None:
+        self._goals, self._random = goals, random
+        self._spans: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for language, written in goals.items():
+            for line in written:
+                act = ""
+                for mark in MARK.finditer(line):
+                    act = mark.group("act") or act
+                    if mark.group("span"):
+                        self._spans[_pool(language, act, mark.group("span"))].append(mark.group("text"))
+        self._labels: dict[str, list[str]] = defaultdict(list)
+        for concept in concepts:
+            self._labels[concept.kind].extend(label for label in concept.labels if not re.search(r"[\[\]{}]", label))
+
+    def variant(self, language: str) -> str:
+        random = self._random
+        line = random.choice(self._goals[language])
+        if random.random() < 0.3:
+            line = self._join(line, random.choice(self._goals[language]), language)
+        line = "".join(self._swap(clause, language) for clause in re.split(r"(?=\{[a-z]+\})", line) if clause)
+        if random.random() < 0.15:
+            line = re.sub(r"(?<![{\w])[a-z]{5,}", lambda m: with_typo(m[0], random) if random.random() < 0.25 else m[0], line)
+        if random.random() < 0.2:
+            line = re.sub(r"(?<!\[)[A-Z]", lambda m: m[0].lower(), line)
+        elif random.random() < 0.15:
+            line = re.sub(r"^(\{\w+\} (?:\[\w )?)(\w)", lambda m: m[1] + m[2].upper(), line).rstrip(".") + "."
+        return line
+
+    def _join(self, first: str, second: str, language: str) -> str:
+        joint = self._random.choice(_JOINTS[language])
+        punctuation, word = re.match(r"([\W]*)(.*)", joint).groups()  # type: ignore[union-attr]
+        act, rest = second.split("}", 1)
+        return f"{first.rstrip('.?!。')}{punctuation}{act}}} {word}{rest.lstrip()}"
+
+    def _swap(self, clause: str, language: str) -> str:
+        random, act = self._random, clause[1 : clause.index("}")]
+
+        def swapped(mark: re.Match[str]) -> str:
+            tag, text = mark.group("span"), mark.group("text")
+            if not tag:
+                return mark[0]
+            before = clause[: mark.start()]
+            # A T that follows an article or a quote is a label, and any label could stand there.
+            if tag == "T" and act in _LABEL_KINDS and re.search(r"""(\b(the|my|its|click|hit|press) |["'])$""", before):
+                if random.random() < 0.6:
+                    text = random.choice(self._labels[_LABEL_KINDS[act]] or [text])
+                    text = text.lower() if random.random() < 0.6 else text
+            elif random.random() < {"T": 0.12 * (clause.count("[T") == 1), "Q": 0}.get(tag, 0.6):
+                source = "en" if tag in "VRPX" and random.random() < 0.4 else language
+                text = random.choice(self._spans[_pool(source, act, tag)] or [text])
+            if tag in "VR" and not re.search(r"[\"'“”„«»]", clause + text) and random.random() < 0.08:
+                return f'"[{tag} {text}]"'
+            return f"[{tag} {text}]"
+
+        clause = MARK.sub(swapped, clause)
+        return re.sub(r'"(\[[VRT] [^\]]*\])"', r"\1", clause) if random.random() < 0.25 else clause
+
+
+def _pool(language: str, act: str, tag: str) -> tuple[str, ...]:
+    return (language, tag, act if tag in "TV" else "")

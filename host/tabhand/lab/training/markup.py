@@ -1,0 +1,81 @@
+"""Reads the marked-up goals and the concepts that fixtures/training/README.md describes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabhand.goals.clauses import ACTS, Clause, Tagged, clauses_of
+from tabhand.goals.tokens import tokenize
+
+MARK = re.compile(r"\{(?P<act>[a-z]+)\} ?|\[(?P<span>[TVRKOQXPW]) (?P<text>[^\]]*)\]")
+
+
+def lines(path: Path) -> Iterator[str]:
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.strip() and not line.startswith("#"):
+            yield line.strip()
+
+
+def parse(line: str) -> tuple[str, list[Tagged]]:
+    """The goal as typed, and its words with their labels."""
+    goal, done = "", 0
+    acts: list[tuple[int, str]] = []
+    spans: list[tuple[int, int, str]] = []
+    for mark in MARK.finditer(line):
+        goal += line[done : mark.start()]
+        done = mark.end()
+        if act := mark.group("act"):
+            if act not in ACTS:
+                raise ValueError(f"{act} is not an act: {line}")
+            acts.append((len(goal), act))
+        else:
+            spans.append((len(goal), len(goal) + len(mark.group("text")), mark.group("span")))
+            goal += mark.group("text")
+    goal += line[done:]
+    if not acts or acts[0][0]:
+        raise ValueError(f"a goal must start with an act: {line}")
+    words: list[Tagged] = []
+    last_clause, last_span = None, None
+    for token in tokenize(goal):
+        # Punctuation between clauses is written on either side of the mark; it counts to the first.
+        joint = bool(words) and not token.quoted and not any(c.isalnum() for c in token.text)
+        span = next((s for s in spans if s[0] < token.end and token.start < s[1]), None)
+        clause = last_clause if joint and not span else max(a for a in acts if a[0] <= token.start)
+        assert clause
+        words.append(Tagged(token, clause[1], clause != last_clause, span[2] if span else "", bool(span) and span != last_span))
+        last_clause, last_span = clause, span
+    return goal, words
+
+
+def read_clauses(line: str) -> list[Clause]:
+    return clauses_of(*parse(line))
+
+
+def read_goals(folder: Path) -> dict[str, list[str]]:
+    """Marked-up lines by language."""
+    goals: dict[str, list[str]] = {}
+    for path in sorted((folder / "goals").glob("*.txt")):
+        goals.setdefault(path.stem.split("-")[0], []).extend(lines(path))
+    return goals
+
+
+@dataclass(frozen=True)
+class Concept:
+    kind: str
+    labels: tuple[str, ...]
+    sayings: tuple[str, ...]
+    ways: tuple[str, ...]
+
+
+def entries(part: str) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in part.split(";") if entry.strip())
+
+
+def read_concepts(folder: Path) -> list[Concept]:
+    concepts = []
+    for path in sorted((folder / "concepts").glob("*.txt")):
+        for line in lines(path):
+            kind, labels, sayings, ways = [*line.split("::"), ""][:4]
+            concepts.append(Concept(kind.strip(), entries(labels), entries(sayings), entries(ways)))
+    return concepts
