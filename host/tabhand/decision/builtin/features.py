@@ -56,7 +56,9 @@ class Question:
         for control in controls:
             element = control.element
             key = (control.label, control.owner, element.role, element.state, element.section, element.dialog)
-            place = (element.form, element.href) if control.row is None else control.row.group
+            # Rows' twins count once, unless the task's words point at one of the rows.
+            named = coverage(f"{self.kind} {self.target} {self.task.place}", control.context)
+            place = (element.form, element.href) if control.row is None else (control.row.group, named)
             if (first := groups.get((key, place))) is not None:
                 first.twins.append(control)
             else:

@@ -1,22 +1,108 @@
-"""Holds a run to its goal."""
+"""Holds a run to its goal, whichever policy chose the steps."""
 
-from tabhand.agent.interfaces import Situation, Verdict
+from dataclasses import replace
+from functools import cached_property
+
+from tabhand.agent.interfaces import ClaimDone, Consult, Situation, Verdict
+from tabhand.agent.narration import label_of, quoted
+from tabhand.decision.builtin import model
+from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.policy import BuiltinPolicy
+from tabhand.decision.builtin.pursuit.trail import forbids
+from tabhand.goals.plan import Plan, plan_of
+from tabhand.goals.tasks import TOGGLE_ACTS, Task
+from tabhand.goals.words import same
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
+
+# Below this, a step that visibly worked may still have been the wrong step.
+PROOF = 0.75
+_REPLAYS = 20
 
 
 class GoalJudge:
     def __init__(self, goal: str) -> None:
         self._goal = goal
 
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_of(model.load().reader(self._goal).read(self._goal))
+
     def verdict(self, situation: Situation) -> Verdict:
-        return Verdict("unverified", "Every step ran, but the page shows no proof.")
+        """Replays the run against the plan: a task is met only by a step whose effect the next page showed."""
+        policy = BuiltinPolicy(self._goal, model.load())
+        ending = _replay(policy, situation)
+        trail = policy.trail
+        assert trail is not None
+        if not isinstance(ending, ClaimDone):
+            left = quoted((trail.upcoming(0) or Task("do", self._goal)).text)
+            if situation.history:
+                return Verdict("unverified", f"The steps ran, but the page shows no proof of {left}.")
+            return Verdict("blocked", f"The model took no step, and the page does not show {left} as done.")
+        proof = "; ".join(dict.fromkeys(trail.evidence[-3:]))
+        if proof and trail.confidence >= PROOF:
+            return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
+        if proof and trail.confidence:
+            return Verdict("unverified", f"{proof[0].upper()}{proof[1:]}. Please check that this is what you meant.")
+        return Verdict("unverified", "Every step ran, but the page shows no proof that it worked.")
 
     def objection(self, situation: Situation, action: Action) -> str | None:
+        element = situation.page.element(action.index)
+        if element is None or action.operation == "scroll":
+            return None
+        reader = model.load().reader(self._goal)
+        if ban := forbids(self._plan, reader, label_of(element)):
+            return f"the goal says not to {quoted(ban)}"
+        for task in self._plan.tasks:
+            is_named = task.act in TOGGLE_ACTS and same(task.target, element.name) and action.checked is None
+            if is_named and element.checked == (task.act in ("check", "on")):
+                return f"{quoted(element.name)} is already as asked"
+        if element.submits and (empty := self._still_empty(situation, element)):
+            return f"{quoted(empty.name)} is still empty"
         return None
+
+    def _still_empty(self, situation: Situation, button: Element) -> Element | None:
+        given = {taken.action.value for taken in situation.history}
+        touched = {taken.element.node for taken in situation.history if taken.element}
+        wanted = [task.target for task in self._plan.tasks if task.value and task.value not in given and not task.record]
+        fields = (e for e in situation.page.elements if e.form == button.form and "type" in e.operations)
+        blank = (e for e in fields if not e.value and not e.secret and e.node not in touched)
+        return next((e for e in blank if button.primary and any(same(name, e.name) for name in wanted)), None)
+
+
+def _replay(policy: BuiltinPolicy, end: Situation) -> object:
+    history, answers = end.history, list(end.answers)
+    starts = [n for n, taken in enumerate(history) if n == 0 or taken.page is not history[n - 1].page]
+    given = 0
+    decision: object = None
+    for start in [*starts, len(history)]:
+        page = history[start].page if start < len(history) else end.page
+        for _ in range(_REPLAYS):
+            now = replace(end, page=page, history=history[:start], answers=answers[:given], vetoed=(), notify=lambda _: None)
+            decision = policy.choose(now)
+            if not isinstance(decision, Consult):
+                break
+            asked = [n for n in range(given, len(answers)) if answers[n][0].text == decision.question.text]
+            if not asked:
+                break
+            answers[asked[0]], given = (decision.question, answers[asked[0]][1]), asked[0] + 1
+    return decision
 
 
 def text_for(situation: Situation, element: Element) -> str | None:
     """The text from the goal that belongs in this field."""
-    parts = situation.goal.split('"')
-    return parts[1] if len(parts) > 2 else None
+    reader = model.load().reader(situation.goal)
+    typed = {taken.action.value for taken in situation.history if taken.effect.outcome == "done"}
+    tasks = plan_of(reader.read(situation.goal)).tasks
+    waiting = [task for task in tasks if task.value and task.value not in typed and task.act != "create"]
+    if len(waiting) < 2:
+        searched = next((task.record for task in tasks if task.record and element.role == "searchbox"), None)
+        return searched or next((task.value for task in waiting), None)
+    view = View(situation.page)
+    fields: list[Control] = [control for control in view.controls if control.is_field]
+
+    def fit(task: Task) -> float:
+        ranked = reader.control(task, view, fields).ranked
+        return next((chance for control, chance in ranked if control.element is element), 0)
+
+    return max(waiting, key=fit).value

@@ -1,29 +1,118 @@
-"""The loaded built-in model."""
+"""The built-in model: an encoder and the heads trained on it, for English and for other languages."""
 
+import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
 
-from tabhand.decision.builtin import weights
-from tabhand.decision.builtin.encoder import EnglishEncoder
+from tabhand.decision.builtin import likeness, weights
+from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.encoder import Encoder, EnglishEncoder
+from tabhand.decision.builtin.features import Question
+from tabhand.decision.builtin.layers import Weights, linear, read_weights
+from tabhand.decision.builtin.meaning import Meaning
+from tabhand.decision.builtin.scorer import Ranking, probabilities
+from tabhand.decision.builtin.tagger import Tagger
+from tabhand.goals.tasks import Task
+from tabhand.goals.tokens import tokenize
 from tabhand.protocol.base import TabhandError
+
+Record = TypeVar("Record", bound=likeness.Titled)
+
+
+class Reader:
+    """Reads goals and scores pages with one encoder."""
+
+    def __init__(self, encoder: Encoder, tagger: Weights, heads: Weights) -> None:
+        self.read = lru_cache(8)(Tagger(encoder, tagger).read)
+        self.meaning = Meaning(encoder, heads)
+        self._heads = heads
+
+    def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
+        """Which control does what the task asks."""
+        return self._rank("control", task, view, among)
+
+    def way(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
+        """Which control leads towards it."""
+        return self._rank("route", task, view, among)
+
+    def _rank(self, head: str, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
+        question = Question(task, view, self.meaning)
+        if not (controls := question.shortlist(among, for_way=head == "route")):
+            return Ranking()
+        chances = probabilities(self._heads, head, question.table(controls))
+        return Ranking.of(controls, [control.key for control in controls], chances)
+
+    def record(self, phrase: str, records: Sequence[Record]) -> Ranking[Record]:
+        """Which record the phrase picks."""
+        if not records:
+            return Ranking()
+        numbers = likeness.shortlist(phrase, records, self.meaning)
+        kept = [records[number] for number in numbers]
+        chances = probabilities(self._heads, "record", likeness.table(phrase, kept, self.meaning))
+        return Ranking.of(kept, [f"record {number + 1}" for number in numbers], chances)
+
+
+def own_words(goal: str) -> str:
+    """The goal without quotations, addresses and numbers, which say nothing of its language."""
+    return " ".join(t.text for t in tokenize(goal) if not t.quoted and not re.search(r"[\d@/]", t.text))
 
 
 class Model:
-    def __init__(self) -> None:
+    def __init__(self, trained: Path = weights.TRAINED) -> None:
+        self._trained = trained
         self._encoder = EnglishEncoder()
+        self._heads = read_weights(trained / "english-heads.npz")
+        self.english = Reader(self._encoder, read_weights(trained / "english-tagger.npz"), self._heads)
+
+    @cached_property
+    def _multilingual(self) -> Reader:
+        from tabhand.decision.builtin.multilingual import MultilingualEncoder
+
+        try:
+            encoder = MultilingualEncoder()
+        except Exception as error:
+            raise _damaged() from error
+        tagger, heads = (read_weights(self._trained / f"multilingual-{part}.npz") for part in ("tagger", "heads"))
+        return Reader(encoder, tagger, heads)
+
+    def is_english(self, goal: str) -> bool:
+        return bool(linear(self._heads, "foreign", self._encoder.embed([own_words(goal)]))[0, 0] < 0)
+
+    def reader(self, goal: str) -> Reader:
+        return self.english if self.is_english(goal) or not weights.MULTILINGUAL.is_fetched() else self._multilingual
 
     def rank(self, text: str, options: Sequence[str]) -> list[float]:
         """How relevant each option is to the text; higher is better."""
-        vectors = self._encoder.embed([text, *options])
-        return [float(score) for score in vectors[1:] @ vectors[0]]
+        meaning = self.reader(text).meaning
+        meaning.learn([text, *options])
+        return [max(meaning.plain(text, option), meaning.alike(text, option)) for option in options]
+
+
+def _damaged() -> TabhandError:
+    return TabhandError("model_unavailable", "The built-in model's files are damaged: run `tabhand install` to mend them.")
+
+
+# The popup warms the model while the first goal may already be on its way.
+_loading = Lock()
+
+
+def load() -> Model:
+    with _loading:
+        return _load()
 
 
 @cache
-def load() -> Model:
+def _load() -> Model:
     if problem := weights.problem():
         raise TabhandError("model_unavailable", problem)
-    return Model()
+    try:
+        return Model()
+    except Exception as error:  # onnxruntime and tokenizers raise bare Exceptions
+        raise _damaged() from error
 
 
 def unload() -> None:
-    load.cache_clear()
+    _load.cache_clear()

@@ -1,20 +1,108 @@
-"""The built-in policy."""
+"""The built-in policy: reads the goal into a plan, and pursues its tasks one after another."""
 
-from tabhand.agent.interfaces import ClaimDone, Decision, GiveUp, Move, Proceed, Situation
-from tabhand.decision.builtin.model import Model
-from tabhand.protocol.actions import Action
+from collections.abc import Callable, Sequence
+
+from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
+from tabhand.decision.builtin import weights
+from tabhand.decision.builtin.controls import View
+from tabhand.decision.builtin.model import Model, Reader
+from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
+from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
+from tabhand.goals.tasks import TOGGLE_ACTS, Task
+from tabhand.goals.words import same
+
+_NEEDS_A_WRITER = "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
+
+
+def _decline(trail: Trail, task: Task) -> Steps[None]:
+    raise Lost("Tabhand can act on a page, but can't answer questions about it.")
+    yield
+
+
+_PURSUITS: dict[str, Callable[[Trail, Task], Steps[int] | Steps[None]]] = {
+    **dict.fromkeys(("open", "do", "double", "hover", "upload"), commands.command),
+    **dict.fromkeys(FORM_ACTS, filling.fill_in),
+    **dict.fromkeys(("key", "scroll", "back", "reload", "wait", "url", "drag"), gestures.gesture),
+    "create": creating.create,
+    "submit": submitting.submit,
+    "search": lists.search,
+    "sort": lists.sort,
+    "filter": lists.narrow,
+    "ask": _decline,
+}
+
+
+def read_plan(goal: str, reader: Reader, view: View) -> Plan:
+    """A goal that is word for word a control's label needs no reading."""
+    if any(control.is_pressable and same(goal, control.label) for control in view.controls):
+        return Plan((Task("do", goal, goal, goal),))
+    return plan_of(reader.read(goal))
 
 
 class BuiltinPolicy:
     def __init__(self, goal: str, model: Model) -> None:
         self._goal, self._model = goal, model
+        self.trail: Trail | None = None
+        self._steps: Steps[int] | Steps[None] | None = None
+        self._proposal: Proceed | Consult | None = None
 
     def choose(self, situation: Situation) -> Decision:
-        if situation.history:
-            return ClaimDone()
-        ready = [e for e in situation.page.elements if e.state == "ready" and "click" in e.operations]
-        if not ready:
-            return GiveUp("There is nothing to click on this page.")
-        scores = self._model.rank(self._goal, [element.name for element in ready])
-        best = ready[scores.index(max(scores))]
-        return Proceed([Move(Action(operation="click", index=best.index))], "builtin", max(scores) > 0.6)
+        trail = self._catch_up(situation)
+        tasks = trail.plan.tasks
+        if any(task.act == "write" for task in tasks):
+            return GiveUp(_NEEDS_A_WRITER)
+        if not tasks:
+            return GiveUp("The goal says only what not to do.")
+        while trail.done < len(tasks):
+            task = tasks[trail.done]
+            pursue = lists.tick_all if task.act in TOGGLE_ACTS and (task.every or task.exceptions) else _PURSUITS[task.act]
+            self._steps = self._steps or pursue(trail, task)
+            try:
+                self._proposal = next(self._steps)
+                return self._proposal
+            except StopIteration as finished:
+                trail.done += finished.value or 1
+                self._steps = None
+            except Lost as lost:
+                self._steps = None
+                return GiveUp(str(lost), sure=False)
+        return ClaimDone(sure=trail.confidence >= SURE or bool(situation.history))
+
+    def _catch_up(self, situation: Situation) -> Trail:
+        """Tell the waiting task what came of its step."""
+        view, trail = View(situation.page), self.trail
+        if trail is None:
+            reader = self._model.reader(self._goal)
+            if not weights.MULTILINGUAL.is_fetched() and not self._model.is_english(self._goal):
+                situation.notify("The model for other languages is missing: `tabhand install` fetches it.")
+            self.trail = Trail(read_plan(self._goal, reader, view), reader, situation, view)
+            return self.trail
+        new = situation.history[len(trail.situation.history) :]
+        answers = situation.answers[len(trail.situation.answers) :]
+        proposal, self._proposal = self._proposal, None
+        proposed = [move.action for move in proposal.moves] if isinstance(proposal, Proceed) else []
+        trail.taken = new if [taken.action for taken in new] == proposed[: len(new)] else ()
+        trail.answer = next((a for q, a in answers if isinstance(proposal, Consult) and q == proposal.question), None)
+        trail.situation, trail.view = situation, view
+        if new and not trail.taken:
+            self._credit(trail, new)
+        return trail
+
+    def _credit(self, trail: Trail, steps: Sequence[Taken]) -> None:
+        """Another policy took these. One that plainly did the task counts, but proves nothing."""
+        self._steps = None
+        for taken in steps:
+            if (task := trail.upcoming(0)) is None:
+                return
+            gave_value = bool(task.value) and same(task.value, taken.action.value or "")
+            toggled = task.act in TOGGLE_ACTS and taken.element is not None and taken.element.checked is not None
+            commanded = task.act in ("do", "submit") and (taken.effect.wrote or taken.consequential)
+            named = task.act == "open" and taken.element is not None and same(task.subject, taken.element.name)
+            if taken.effect.outcome == "done" and (gave_value or toggled or commanded or named):
+                trail.done += 1
+                trail.prove(None)
+                if task.act in FORM_ACTS:
+                    trail.unsaved.append(taken)
+                else:
+                    trail.leave_form()

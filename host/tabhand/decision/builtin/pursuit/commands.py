@@ -1,0 +1,251 @@
+"""Opens pages and records, and presses the control that a task names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tabhand.agent.interfaces import Choice, Taken
+from tabhand.agent.narration import quoted
+from tabhand.decision.builtin import eligibility
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import submitting
+from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at, key_of
+from tabhand.decision.builtin.pursuit.records import Found, Locator, match, open_record
+from tabhand.decision.builtin.pursuit.things import things_of
+from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, activation, certainty, fail_if_refused
+from tabhand.goals import lexicon
+from tabhand.goals.tasks import Task
+from tabhand.goals.words import content, coverage, fold, same, stem, words
+from tabhand.protocol.actions import Action
+
+_OPERATIONS = {"double": "double_click", "hover": "hover", "upload": "upload"}
+
+
+@dataclass(frozen=True)
+class Pick:
+    control: Control
+    chance: float = 1
+    choices: tuple[Choice, ...] = ()
+
+
+def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pick | None:
+    view = trail.view
+    task = replace(task, record="")
+    among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
+    if exact := _exact(task, among):
+        return Pick(exact)
+    roles = lexicon.roles_of(fold(task.widget or task.target))
+    widgets = [c for c in view.controls if c.option is None and c.element.role in roles and c.element.state == "ready"]
+    if widgets and not task.target and not task.kind:
+        return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
+    ranking = trail.reader.control(task, view, among)
+    if (best := ranking.best) is not None:
+        if _sweeps(task, best):
+            return pick(trail, task, [c for c in among if c.label != best.label])
+        return Pick(best, certainty(ranking), (ranking.choice,))
+    only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
+    return Pick(widgets[0], 0.5) if only_widget and scope is None else None
+
+
+def _exact(task: Task, among: Sequence[Control]) -> Control | None:
+    """The one control that bears the name, with case, visibility and widget as tie-breakers."""
+    named = [c for c in among if same(task.target, c.label) or same(f"{task.target} {task.kind}", c.label)]
+    if task.act == "create" or (task.place and len(named) > 1):
+        return None
+    roles = lexicon.roles_of(fold(task.widget))
+    for keeps in (
+        lambda c: c.element.role in roles,
+        lambda c: task.literal and c.label == task.target,
+        lambda c: c.element.state == "ready",
+        lambda c: c.option is None,
+    ):
+        named = list(filter(keeps, named)) or named
+    one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])
+    return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
+
+
+def _sweeps(task: Task, control: Control) -> bool:
+    """ "Delete all" is never the way to delete one."""
+    asks_all = task.every or bool(lexicon.EVERY & set(words(task.text))) or not task.text
+    singular = bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
+    return task.act == "do" and singular and not asks_all and bool(lexicon.EVERY & set(words(control.label)))
+
+
+def _undone_by(task: Task, control: Control) -> bool:
+    """ "Unstar" on the page means that it is starred."""
+    verbs = {stem(word) for word in content(task.target)}
+    label = stem(words(control.label)[0]) if words(control.label) else ""
+    return label not in verbs and any(label == f"un{verb}" or verb == f"un{label}" for verb in verbs)
+
+
+def _press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -> Steps[bool]:
+    """False if the page changed first."""
+    control, chance = chosen.control, min(chosen.chance, found.chance if found else 1)
+    rows = {twin.row.id: twin for twin in (control, *control.twins) if twin.row}
+    if len(rows) > 1:
+        resolved = yield from _which_row(trail, task, list(rows.values()))
+        if resolved is None:
+            return False
+        control = resolved
+    if _undone_by(task, control):
+        trail.prove(f"the page offers {quoted(control.label)} already", chance)
+        return True
+    holds = control.option is not None or control.element.role in ("radio", "tab") or task.act != "do"
+    if control.is_chosen and holds and task.act in ("open", "do", "sort", "filter") and not task.literal:
+        if control.element.role != "link" or control.element.href == trail.view.page.url:
+            trail.prove(f"{quoted(control.label)} is chosen already", chance)
+            return True
+    action = activation(control)
+    if task.act in _OPERATIONS:
+        action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
+        if action.operation not in control.element.operations:
+            action = activation(control)
+    taken = yield from trail.attempt(action, chosen.choices, chance >= SURE)
+    if taken:
+        yield from _follow_through(trail, task, control, taken, chance)
+    return taken is not None
+
+
+def _which_row(trail: Trail, task: Task, twins: list[Control]) -> Steps[Control | None]:
+    recent = trail.unsaved[-1] if trail.unsaved else None
+    nodes = {c.element.node: c.row for c in trail.view.controls}
+    for fits in (
+        lambda twin: recent and recent.element and nodes.get(recent.element.node) is twin.row,
+        lambda twin: coverage(trail.subject, twin.row.text) == 1,
+        lambda twin: twin.element.href and all(other.element.href == twin.element.href for other in twins),
+    ):
+        if fitting := list(filter(fits, twins)):
+            return fitting[0]
+    shared = [coverage(task.text, twin.row.text if twin.row else "") for twin in twins]
+    if shared.count(max(shared)) == 1:
+        return twins[shared.index(max(shared))]
+    return (yield from trail.pick(f"There are {len(twins)} of {quoted(twins[0].label)}. Which one?", twins))
+
+
+def _follow_through(trail: Trail, task: Task, control: Control, taken: Taken, chance: float) -> Steps[None]:
+    fail_if_refused(taken)
+    following, page = trail.upcoming(), trail.view.page
+    if (control.option is not None or control.is_toggle) and not taken.effect.navigated:
+        trail.unsaved.append(taken)
+        trail.prove(f"{quoted(control.label)} is chosen", chance)
+        is_request = task.act in ("sort", "filter") or control.option is not None
+        if is_request and (following is None or following.act in ("open", "search")) and page.url == taken.page.url:
+            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=control.element.form is None))
+    elif task.act == "do" and not control.is_field:
+        sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
+        yield from submitting.conclude(trail, task, taken, chance, trail.leave_form() if sends else ())
+    else:
+        if taken.effect.navigated:
+            trail.leave_form()
+        trail.prove(arrival(trail, taken), chance)
+
+
+def arrival(trail: Trail, taken: Taken) -> str | None:
+    page = trail.view.page
+    if page.url != taken.page.url:
+        return None if re.search(r"\b(40[0-9]|50[0-9])\b.*(not found|error|forbidden)", fold(page.title)) else f"the tab shows {quoted(page.title or page.url)}"
+    name = quoted(taken.element.name) if taken.element else "it"
+    return f"the page opened {name}" if taken.effect.changed else None
+
+
+def command(trail: Trail, task: Task) -> Steps[None]:
+    explorer = Explorer(trail, task.place)
+    if task.record or task.ordinal:
+        return (yield from _on_record(trail, task, explorer))
+    if task.act == "open" and not (task.target or task.kind or task.widget) and trail.done and not task.place:
+        return  # "open it", said of what is open
+    if not task.target and not task.kind and task.place:
+        task, explorer = replace(task, target=task.place, place=""), Explorer(trail)
+    yield from _seek(trail, task, explorer)
+
+
+def _seek(trail: Trail, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10) -> Steps[None]:
+    while True:
+        if (yield from explorer.reach_place()):
+            continue
+        chosen = pick(trail, task) or _as_record(trail, task)
+        # Far from where the user stood, a weak match is more likely a stranger than the thing.
+        if chosen and task.act == "do" and explorer.steps and chosen.chance < 0.6:
+            chosen = None
+        if chosen and found and chosen.control.row and chosen.control.twins and not _in_subject_row(trail, chosen):
+            chosen = None
+        if chosen:
+            if (yield from _press(trail, task, chosen, found)):
+                return
+        elif task.act == "open" and is_at(trail, task.target or task.kind):
+            return trail.prove(f"the tab shows {quoted(trail.view.page.title)}")
+        elif undone := next((c for c in trail.view.controls if not c.row and _undone_by(task, c)), None):
+            return trail.prove(f"the page offers {quoted(undone.label)} already", 0.85)
+        elif task.act == "open" and trail.done and trail.plan.tasks[trail.done - 1].record and not task.target:
+            return  # "her record", after she was opened
+        elif not explorer.steps and trail.subject and not found and (listed := _subject_row(trail)):
+            return (yield from _on_record(trail, replace(task, record=listed), explorer))
+        elif not (yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 2)):
+            raise Lost(explorer.not_found(task.subject))
+
+
+def _in_subject_row(trail: Trail, chosen: Pick) -> bool:
+    return any(c.row and coverage(trail.subject, c.row.text) == 1 for c in (chosen.control, *chosen.control.twins))
+
+
+def _subject_row(trail: Trail) -> str | None:
+    """After a search, "delete her" means the result."""
+    searched = trail.done and trail.plan.tasks[trail.done - 1].act == "search"
+    return trail.subject if searched else None
+
+
+def _as_record(trail: Trail, task: Task) -> Pick | None:
+    """What the reader took for a page's name may be a record's."""
+    if task.act not in ("open", "double") or not task.target:
+        return None
+    found = match(trail, task.target, things_of(trail.view, task.target))
+    if found and found.thing.door and not found.rivals and coverage(task.target, found.thing.text) == 1:
+        return Pick(found.thing.door, 0.7 * found.chance, found.choices)
+    return None
+
+
+def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
+    locator = Locator(trail, explorer, task)
+    alike = trail.reader.meaning.alike
+    just_open = not task.target or (task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7)
+    while True:
+        if whole := _exact(replace(task, target=f"{task.target} {task.record}", kind=""), trail.view.controls):
+            if (yield from _press(trail, task, Pick(whole))):
+                return
+            continue
+        found = yield from locator.locate()
+        thing = found.thing
+        if just_open and task.act == "open" and found.is_open and not thing.row:
+            return trail.prove(f"the tab shows {quoted(trail.view.page.title)} already", found.chance)
+        door = thing.door or thing.box
+        names_it = door and thing.row is None and coverage(task.target, door.label) == 1
+        if door and (just_open or names_it):
+            chosen: Pick | None = Pick(door, 1, found.choices)
+        else:
+            chosen = pick(trail, task, thing.controls) if thing.controls and not just_open else None
+            if chosen and thing.row is None and (found.is_open or chosen.chance < SURE):
+                chosen = None  # a neighbour on the same line is weak evidence
+        if chosen is None:
+            break
+        if (yield from _press(trail, task, chosen, found)):
+            return
+    if just_open:
+        return trail.prove(f"the page shows {quoted(thing.title)}", found.chance)
+    if thing.box and thing.row and _bulk_control(trail, task) and (not thing.door or not thing.door.element.href):
+        return (yield from _in_bulk(trail, task, locator, found))
+    found = yield from open_record(trail, locator, found)
+    yield from _seek(trail, replace(task, ordinal=""), Explorer(trail, tried=explorer.tried), found, budget=3)
+
+
+def _bulk_control(trail: Trail, task: Task) -> Pick | None:
+    return pick(trail, task, [control for control in trail.view.controls if control.row is None])
+
+
+def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[None]:
+    """Tick the row, then use the list's own command."""
+    while (box := found.thing.box) and not box.is_chosen:
+        if taken := (yield from trail.attempt(Action(operation="click", index=box.element.index, checked=True), found.choices)):
+            trail.unsaved.append(taken)
+            break
+        found = yield from locator.locate()
+    yield from _seek(trail, task, Explorer(trail), found, budget=1)

@@ -1,0 +1,274 @@
+"""Gives fields, selects and switches their values. Those of one form share a card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tabhand.agent import handover
+from tabhand.agent.interfaces import Move, Taken
+from tabhand.agent.narration import quoted
+from tabhand.agent.validation import is_fill
+from tabhand.decision.builtin import eligibility
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
+from tabhand.decision.builtin.pursuit.records import Found, Locator, open_record
+from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
+from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, certainty, fail_if_refused
+from tabhand.decision.builtin.scorer import Ranking
+from tabhand.goals import lexicon
+from tabhand.goals.plan import FORM_ACTS
+from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
+from tabhand.goals.words import coverage, fold, same
+from tabhand.protocol.actions import Action, Question
+
+
+@dataclass(frozen=True)
+class Fill:
+    task: Task
+    control: Control
+    action: Action | None
+    """None if the control holds the value already."""
+    ranking: Ranking[Control] | None = None
+    """None for a rule."""
+    doubt: float = 1
+
+    @property
+    def chance(self) -> float:
+        return self.doubt * (certainty(self.ranking) if self.ranking else 1)
+
+
+def choose(trail: Trail, task: Task, scope: Sequence[Control] | None = None, used: Sequence[Fill] = ()) -> Fill | None:
+    view = trail.view
+    if fold(task.value) in lexicon.SELF and not task.literal_value:
+        task = replace(task, value=entries.own_name(view) or task.value)
+    task = replace(task, record="")
+    spent = {**trail.filled, **{fill.control.element.node: fill.task for fill in used}}
+    among = [
+        control
+        for control in eligibility.serving(task, view)
+        if (scope is None or control in scope)
+        and trail.form in (None, control.element.form)
+        and (control.element.node not in spent or _takes_several(control, task, spent[control.element.node]))
+        and (not is_search_box(control) or _may_search(task, control))
+    ]
+    among = trail.allowed(among)
+    if task.position and (boxes := lineup(task, view, trail.reader.meaning)) and abs(task.position) <= len(boxes):
+        nth = boxes[task.position - (task.position > 0)]
+        control = nth.box if task.act in TOGGLE_ACTS else next((c for c in nth.controls if c.is_field), nth.box)
+        if control:
+            return Fill(task, control, entries.entry(task, control, view))
+    if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
+        return Fill(task, exact[0], entries.entry(task, exact[0], view))
+    ranking, doubt = trail.reader.control(task, view, among), 1.0
+    if ranking.best is None and (fallback := _obvious_fields(trail, task, among)):
+        ranking, doubt = trail.reader.control(task, view, fallback).without_none(), 0.6
+    if (best := ranking.best) is None:
+        return None
+    if best.twins and best.row:
+        best = max((best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else ""))
+    return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _is_exact(task: Task, control: Control) -> bool:
+    if task.act in TOGGLE_ACTS:
+        return control.is_toggle and same(task.target, control.label)
+    if control.is_field:
+        return same(task.target, control.label) and not task.implied
+    is_choice = control.option is not None or control.is_toggle
+    return is_choice and same(task.value, control.label) and (not task.target or same(task.target, control.owner))
+
+
+def _takes_several(control: Control, task: Task, earlier: Task) -> bool:
+    return control.element.multiple or (task.text == earlier.text and not control.is_field and not task.implied)
+
+
+def _may_search(task: Task, control: Control) -> bool:
+    """A value for a record doesn't belong in the site's search box."""
+    return task.act in ("fill", "filter") and not task.implied or coverage(task.target, control.label + " " + control.hint) > 0
+
+
+def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[Control]:
+    """Where a value must go although no label says so."""
+    if task.act not in VALUE_ACTS:
+        return []
+    fields = [c for c in among if c.is_field and c.element.state == "ready" and not c.element.secret]
+    if roles := lexicon.roles_of(fold(task.widget)):
+        fields = [c for c in fields if c.element.role in roles] or fields
+    fields = [c for c in fields if not is_search_box(c)] or (fields if task.act == "fill" and not task.target else [])
+    long = [c for c in fields if c.element.input_type in ("textarea", "rich", "code")]
+    empty = [c for c in fields if not c.element.value]
+    underway = bool(trail.unsaved or trail.done)
+    if task.implied:
+        return [c for c in empty if c not in long][:1] or empty[:1]
+    if task.act in ("post", "append"):
+        return long if len(long) == 1 else []
+    if not task.target and (task.act == "fill" or underway):
+        return long if len(long) == 1 and underway else empty[:1] or fields[:1]
+    # A label that is on the page and means something else is a reason to look elsewhere.
+    unnamed = [c for c in fields if not c.element.name]
+    if task.act == "fill" and len(fields) == 1 and (unnamed or underway or task.widget):
+        return fields
+    return unnamed if len(unnamed) == 1 and (underway or task.act == "fill") else []
+
+
+def _only_opens(fill: Fill) -> bool:
+    """A radio or button that is the way to the field, such as "reassign to", is not the value itself."""
+    control, value = fill.control, fill.task.value
+    if not value or not (control.is_toggle or control.is_pressable) or fold(value) in lexicon.YES | lexicon.NO:
+        return False
+    return coverage(value, control.label) < 0.5 and coverage(fill.task.target, control.label) >= 0.5 or (
+        control.element.role == "radio" and control.label.endswith((" to", " as")) and not coverage(value, control.label)
+    )
+
+
+def fill_in(trail: Trail, task: Task) -> Steps[int]:
+    """Does this task and those after it that share its form. Returns how many that was."""
+    explorer = Explorer(trail, task.place if task.act != "fill" else "")
+    if task.act in VALUE_ACTS and not task.value:
+        task = yield from _ask_value(trail, task)
+    locator = Locator(trail, explorer, task) if task.record or (task.ordinal and task.kind) else None
+    found = None
+    while True:
+        if (yield from explorer.reach_place()):
+            continue
+        if locator:
+            found, first = yield from _at_record(trail, locator, task)
+            if first is None:
+                locator, task = None, replace(task, ordinal="")
+                continue
+        else:
+            first = choose(trail, task)
+            if first and found and not _still_on(trail, found):
+                first = None
+        if first and first.control.element.secret:
+            yield from trail.ask(handover.for_secret(trail.view.page, first.control.element))
+            trail.prove(None)
+            return 1
+        if first and _only_opens(first) and key_of(first.control) not in explorer.tried:
+            if first.action is None or (yield from trail.attempt(first.action)):
+                explorer.tried.add(key_of(first.control))
+                trail.filled[first.control.element.node] = replace(task, text="")
+        elif first and not _only_opens(first):
+            if count := (yield from perform(trail, _with_followers(trail, first), found.chance if found else 1)):
+                return count
+        elif (shown := _shown_already(trail, task, found)) is not None:
+            trail.prove(shown, 0.85)
+            return 1
+        elif not (yield from explorer.step(replace(task, record=""), budget=2 if task.implied else 10)):
+            if task.implied and task.act == "on":
+                trail.situation.notify(f"Found no setting for {quoted(task.target)}, so that was left as it is.")
+                trail.prove(None)
+                return 1
+            raise Lost(explorer.not_found(task.target or task.value))
+
+
+def _ask_value(trail: Trail, task: Task) -> Steps[Task]:
+    while not task.value:
+        answer = yield from trail.ask(Question(kind="value", text=f"What should {quoted(task.subject)} be?"))
+        task = replace(task, value=answer.text or "" if answer else "", literal_value=True)
+    return task
+
+
+def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found | None, Fill | None]]:
+    """The fill in the record's own row if there is one; else the record is opened."""
+    joined = replace(task, target=f"{task.record} {task.target}".strip())
+    direct = choose(trail, joined) if task.record and task.target else None
+    if direct and coverage(joined.target, f"{direct.control.full_name} {direct.control.element.section}") == 1:
+        return None, direct
+    found = yield from locator.locate()
+    thing = found.thing
+    selects_row = task.act in ("check", "uncheck") and not task.target
+    if thing.box and task.act in TOGGLE_ACTS and (selects_row or not thing.door or thing.door.is_toggle):
+        if sum(control.is_toggle for control in thing.controls) == 1 or not task.target or thing.row is None:
+            return found, Fill(task, thing.box, entries.entry(task, thing.box, trail.view))
+    if selects_row and thing.door:
+        return found, Fill(task, thing.door, Action(operation="click", index=thing.door.element.index))
+    inside = choose(trail, replace(task, ordinal=""), thing.controls) if thing.row else None
+    if inside and inside.doubt == 1 and not _only_opens(inside) and not (inside.control.is_pressable and task.value):
+        return found, inside
+    if _shown_already(trail, task, found) is None:
+        found = yield from open_record(trail, locator, found, to_edit=task.act != "post")
+        found = replace(found, thing=replace(found.thing, row=None))
+    return found, None
+
+
+def _still_on(trail: Trail, found: Found) -> bool:
+    """A field of the right name on a page that no longer speaks of the record is someone else's."""
+    page = trail.view.page
+    values = " ".join(element.value or "" for element in page.elements)
+    everything = f"{page.title} {page.url} {page.text} {values}"
+    return max(coverage(name, everything) for name in (found.thing.title, trail.subject)) >= 0.5
+
+
+def _shown_already(trail: Trail, task: Task, found: Found | None) -> str | None:
+    """A page that only displays the record can still show that it has the value."""
+    if task.act != "set" or not task.target or trail.unsaved or not (found and found.thing.row):
+        return None
+    for header, text in found.thing.row.cells.items():
+        if text.strip() == task.value and trail.reader.meaning.alike(task.target, header) > 0.7:
+            return f"{quoted(header)} is {quoted(text)} already"
+    return None
+
+
+def _with_followers(trail: Trail, first: Fill) -> list[Fill]:
+    fills = [first]
+    while (task := trail.upcoming(len(fills))) and task.act in FORM_ACTS and not (task.place or task.every):
+        if not _shares_card(first) or (task.act in VALUE_ACTS and not task.value):
+            break
+        fill = None if task.record else choose(trail, task, used=fills)
+        if task.record and not task.target and task.act in ("check", "uncheck"):
+            found = Locator(trail, Explorer(trail), task).here()
+            if found and not found.rivals and (box := found.thing.box):
+                fill = Fill(task, box, entries.entry(task, box, trail.view), doubt=found.chance)
+        if not fill or not _shares_card(fill) or fill.control.element.form != first.control.element.form:
+            break
+        if fill.chance < SURE and not _is_plain(first):
+            break  # the first choice may bring up a better field for this one
+        fills.append(fill)
+    return fills
+
+
+def _is_plain(fill: Fill) -> bool:
+    return fill.control.is_field
+
+
+def _shares_card(fill: Fill) -> bool:
+    element = fill.control.element
+    if element.secret or _only_opens(fill) or (element.multiple and element.input_type == "select"):
+        return False
+    return fill.action is None or is_fill(fill.action, element)
+
+
+def perform(trail: Trail, fills: Sequence[Fill], chance: float) -> Steps[int]:
+    moves = [Move(f.action, [f.ranking.choice] if f.ranking else []) for f in fills if f.action]
+    taken = list((yield from trail.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
+    for count, fill in enumerate(fills):
+        if fill.action and not taken:
+            return count
+        trail.filled[fill.control.element.node] = fill.task
+        if fill.action is None:
+            trail.prove(f"{entries.state_of(fill.control)} already", min(chance, fill.chance))
+            continue
+        step = taken.pop(0)
+        fail_if_refused(step)
+        trail.unsaved.append(step)
+        now = next((c for c in trail.view.controls if (c.element.node, c.option) == (fill.control.element.node, fill.control.option)), None)
+        proof = entries.state_of(now) if now and not now.is_pressable else None
+        trail.prove(proof or (f"the page changed after {quoted(fill.control.label)}" if step.effect.changed else None), min(chance, fill.chance))
+        yield from _move_across(trail, step)
+    return len(fills)
+
+
+def _move_across(trail: Trail, step: Taken) -> Steps[None]:
+    """In a pair of lists, a pick counts only once the button between them has moved it."""
+    source = step.element
+    if not (source and source.multiple and source.input_type == "select"):
+        return
+    at = next((e.index for e in trail.view.page.elements if e.node == source.node), 0)
+    other = next((e.index for e in trail.view.page.elements if e.multiple and 0 < e.index - at < 7), 0)
+    between = [c for c in trail.view.controls if at < c.element.index < other and c.is_pressable]
+    for control in between:
+        said = set(fold(control.label).split())
+        if not said & lexicon.EVERY and not said & {"remove"}:
+            yield from trail.use(control)
+            return

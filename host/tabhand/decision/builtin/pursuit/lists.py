@@ -1,0 +1,143 @@
+"""Works a list as a whole: searches it, sorts it, narrows it, ticks all of it."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from tabhand.agent.interfaces import Move
+from tabhand.agent.narration import quoted
+from tabhand.decision.builtin import eligibility
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import commands, filling, submitting
+from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.records import match
+from tabhand.decision.builtin.pursuit.things import Thing, is_search_box
+from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, certainty, fail_if_refused
+from tabhand.goals import lexicon
+from tabhand.goals.tasks import Task
+from tabhand.goals.values import as_number
+from tabhand.goals.words import coverage, fold, words
+from tabhand.protocol.actions import Action
+
+_DOWN = re.compile(r"desc|z.{1,4}a\b|revers|high\w* (to|first)|(new|lat|bigg|larg|high|dear)est|most|absteig|decroiss|降序")
+_UP = re.compile(r"asc|\ba.{1,4}z\b|low\w* (to|first)|(old|earli|small|low|cheap)est|alphabet|aufsteig|croiss|升序")
+
+
+def search(trail: Trail, task: Task) -> Steps[None]:
+    explorer = Explorer(trail)
+    query = task.value or task.record or task.target
+    asked = replace(task, target=task.target if task.value else "")
+    while True:
+        fields = eligibility.serving(task, trail.view)
+        boxes = [c for c in fields if is_search_box(c)] or (fields if len(fields) == 1 else [])
+        ranking = trail.reader.control(asked, trail.view, boxes).without_none() if boxes else trail.reader.control(asked, trail.view, fields)
+        if (box := ranking.best) is None:
+            opener = commands.pick(trail, Task("do", "search", "search", "search"))
+            if opener and not explorer.steps:
+                explorer.steps += bool((yield from trail.use(opener.control, opener.choices)))
+            elif not (yield from explorer.step(asked, budget=3)):
+                raise Lost("Found no search box here.")
+            continue
+        action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
+        if taken := (yield from trail.attempt(action, [ranking.choice])):
+            break
+    fail_if_refused(taken)
+    page = trail.view.page
+    if page.url == taken.page.url and page.text == taken.page.text:
+        # Some boxes don't listen to Enter.
+        button = submitting.button_for(trail, Task("submit", target="search"), taken.element)
+        if button and trail.reader.meaning.alike(button.label, "search") > 0.6:
+            yield from trail.use(button)
+    page, trail.subject = trail.view.page, query
+    changed = page.url != taken.page.url or page.text != taken.page.text
+    trail.prove(f"the page shows the results for {quoted(query)}" if changed else None, max(certainty(ranking), 0.5))
+
+
+def sort(trail: Trail, task: Task) -> Steps[None]:
+    task = replace(task, target=task.target or task.value, value="", ordinal="", record="")
+    before = len(trail.situation.history)
+    yield from commands.command(trail, task)
+    steps = trail.situation.history[before:]
+    header = steps[-1].element if steps else None
+    wanted = fold(task.text)
+    if not (header and header.in_header and (_DOWN.search(wanted) or _UP.search(wanted))):
+        return
+    # A header toggles between the two orders, and only its column tells which one is showing.
+    descending = _is_descending(trail, header.column or header.name)
+    if descending == bool(_DOWN.search(wanted)) or (descending is None and _UP.search(wanted)):
+        return
+    again = next((c for c in trail.view.controls if c.element.in_header and coverage(header.name, c.label) == 1), None)
+    if again:
+        yield from trail.use(again)
+
+
+def _is_descending(trail: Trail, column: str) -> bool | None:
+    cells = [text for row in trail.view.page.rows for name, text in row.cells.items() if coverage(column, name) == 1]
+    numbers = [float(number) for text in cells if (number := as_number(text.lstrip("#")))]
+    keys: list[float] | list[str] = numbers if len(numbers) == len(cells) else [fold(text) for text in cells]
+    if len(set(keys)) < 2 or keys not in (sorted(keys), sorted(keys, reverse=True)):
+        return None
+    return keys != sorted(keys)
+
+
+def narrow(trail: Trail, task: Task) -> Steps[None]:
+    value = task.value or task.record
+    task = replace(task, value=value, record="", ordinal="")
+    if not value:
+        if commands.pick(trail, task) is None and coverage(task.target, " ".join(row.text for row in trail.view.page.rows)) == 1:
+            return (yield from search(trail, replace(task, act="search")))
+        return (yield from commands.command(trail, task))
+    while True:
+        fill = filling.choose(trail, task)
+        if fill is None or is_search_box(fill.control):
+            return (yield from search(trail, replace(task, act="search")))
+        if (yield from filling.perform(trail, [fill], 1)):
+            break
+    following = trail.upcoming()
+    if trail.unsaved and (following is None or following.act not in ("filter", "submit", "do", "fill")):
+        if trail.unsaved[-1].page.url == trail.view.page.url:
+            yield from submitting.submit(trail, Task("submit", task.text, "filter", "filter"))
+        trail.leave_form()
+
+
+def tick_all(trail: Trail, task: Task) -> Steps[None]:
+    state = task.act in ("check", "on")
+    while True:
+        boxes = _boxes(trail, task)
+        things = [Thing(c.label, f"{c.label} {c.row.text if c.row else ''}", (c,), c) for c in boxes]
+        spared, chance = set(), 0.9
+        for name in task.exceptions:
+            if (found := match(trail, name, things)) is None:
+                raise Lost(f"Found nothing that matches the exception {quoted(name)}, so nothing was changed.")
+            spared |= {thing.door for thing in (found.thing, *found.rivals)}
+            chance = min(chance, found.chance)
+        wanted = {box: state != (box in spared) for box in boxes}
+        wrong = [box for box in boxes if box.is_chosen != wanted[box]]
+        if not wrong:
+            count = len(boxes) - len(spared)
+            return trail.prove(f"all {count} boxes are {'ticked' if state else 'clear'}", chance)
+        form = wrong[0].element.form
+        actions = [Action(operation="click", index=b.element.index, checked=wanted[b]) for b in wrong if b.element.form == form]
+        for taken in (yield from trail.perform([Move(action) for action in actions])):
+            fail_if_refused(taken)
+            trail.unsaved.append(taken)
+
+
+def _boxes(trail: Trail, task: Task) -> list[Control]:
+    """The boxes that "all" means: those that the goal describes, or else the page's main set."""
+    boxes = [
+        c
+        for c in trail.view.controls
+        if c.is_toggle and c.element.role in ("checkbox", "switch") and c.element.state == "ready"
+        and not c.element.in_header and not lexicon.EVERY & set(words(c.label))
+    ]
+    if task.record:
+        boxes = [c for c in boxes if coverage(task.record, f"{c.label} {c.row.text if c.row else ''}") == 1]
+    for words_for_them in (task.target, task.place, task.kind):
+        boxes = [c for c in boxes if coverage(words_for_them, f"{c.full_name} {c.context}") == 1] or boxes
+    sets: dict[object, list[Control]] = defaultdict(list)
+    for box in boxes:
+        sets[box.element.form, bool(box.row and box.row.cells)].append(box)
+    if not sets:
+        raise Lost("Found no such boxes to tick on this page.")
+    return max(sets.values(), key=len)

@@ -1,0 +1,207 @@
+"""Finds the record that a task names: on this page, by the site's search, on later pages, or elsewhere."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tabhand.agent.interfaces import Choice
+from tabhand.agent.narration import quoted
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import things as on_page
+from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.things import Thing
+from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
+from tabhand.goals.tasks import Task
+from tabhand.goals.words import content, coverage, fold, same
+from tabhand.protocol.actions import Action
+
+_PAGES = 8
+_NEXT = re.compile(r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]")
+
+
+@dataclass(frozen=True)
+class Found:
+    thing: Thing
+    chance: float = 1
+    choices: tuple[Choice, ...] = ()
+    rivals: tuple[Thing, ...] = ()
+    """Other records that fit as well."""
+    is_open: bool = False
+    """The page itself is this record's."""
+
+
+def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
+    phrase = trail.reader.meaning.respell(phrase, trail.view.vocabulary)
+    exact = [thing for thing in things if same(phrase, thing.title)]
+    if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in things):
+        return Found(exact[0])
+    ranking = trail.reader.record(phrase, things)
+    if ranking.best is None:
+        return None
+    whole = [thing for thing, _ in ranking.ranked if coverage(phrase, thing.text) == 1]
+    close = [thing for thing, chance in ranking.ranked if chance > 0.4 * ranking.chance]
+    fitting = list(dict.fromkeys([*close, *(t for t in whole if t.is_page)]))
+    if exact:
+        fitting = [thing for thing in fitting if thing in exact or thing.is_page] or exact
+    # A row offers more to work with than a mention in a menu or a breadcrumb.
+    best = max(fitting, key=lambda t: (t.row is not None, not t.is_page, bool(t.door and t.door.element.state == "ready")))
+    rivals = [t for t in fitting if t.row and best.row and t.row.group == best.row.group and _differ(t, best)]
+    return Found(best, 1 - ranking.none, (ranking.choice,), tuple(rivals), any(t.is_page for t in fitting))
+
+
+def _differ(one: Thing, other: Thing) -> bool:
+    hrefs = [thing.door.element.href if thing.door else "" for thing in (one, other)]
+    return one is not other and not (hrefs[0] and hrefs[0] == hrefs[1] and "#" not in hrefs[0])
+
+
+def next_page(trail: Trail) -> Control | None:
+    pressable = [c for c in trail.view.controls if c.is_pressable and c.element.state == "ready" and c.row is None]
+    numbered = [c for c in pressable if c.label.isdecimal()]
+    named = next((c for c in pressable if _NEXT.fullmatch(fold(c.label)) and not c.element.submits), None)
+    if named or not numbered:
+        return named
+    # The current page's number is marked, or is the one that is no link.
+    numbers = {int(c.label) for c in numbered if not c.is_chosen}
+    current = next((int(c.label) for c in numbered if c.is_chosen), min(set(range(1, len(numbers) + 2)) - numbers))
+    return next((c for c in numbered if int(c.label) == current + 1), None)
+
+
+@dataclass
+class Locator:
+    trail: Trail
+    explorer: Explorer
+    task: Task
+    pages: int = 0
+    passed: int = 0
+    """The records counted on earlier pages."""
+    searches: int = 0
+    saw_its_list: bool = False
+
+    def locate(self) -> Steps[Found]:
+        trail, task = self.trail, self.task
+        while True:
+            if (yield from self.explorer.reach_place()):
+                continue
+            found = self.here()
+            if found and found.rivals and not found.is_open:
+                found = yield from self._settle(found)
+                if found is None:
+                    continue
+            if found:
+                trail.subject = task.record or found.thing.title
+                return found
+            if not (yield from self._look_further()):
+                what = " ".join(filter(None, (task.ordinal, task.record, task.kind)))
+                raise Lost(self.explorer.not_found(what))
+
+    def here(self) -> Found | None:
+        trail, task = self.trail, self.task
+        if (position := task.position) is not None:
+            if found := self._by_position(position):
+                return found
+            if not task.record:
+                return None
+        phrase = task.record or task.ordinal
+        things = on_page.things_of(trail.view, phrase)
+        # "Tab 2" and "order 9876" carry their kind in their name.
+        named = [t for t in things if any(same(f"{word} {phrase}", t.title) for word in (task.kind, task.widget) if word)]
+        found = Found(named[0]) if len(named) == 1 else match(trail, phrase, things)
+        return found if found and self._is_credible(found) else None
+
+    def _by_position(self, position: int) -> Found | None:
+        trail, task = self.trail, self.task
+        things = on_page.lineup(task, trail.view, trail.reader.meaning)
+        number = position - 1 - self.passed if position > 0 else len(things) + position
+        if not 0 <= number < len(things) or (not task.widget and self._better_list()):
+            return None
+        return Found(things[number], 0.9)
+
+    def _is_credible(self, found: Found) -> bool:
+        """Each page visited is another chance of a lookalike, so a match far from home must be better."""
+        task, thing = self.task, found.thing
+        if self.explorer.steps and coverage(task.record, thing.text) < 1 and found.chance < 0.7:
+            return False
+        if not task.kind or self._on_its_list():
+            return True
+        hints = [thing.text, *([thing.door.hint, thing.door.element.section] if thing.door else [])]
+        if on_page.is_of_kind(task.kind, hints, self.trail.reader.meaning):
+            return True
+        return not self.saw_its_list and (found.is_open or coverage(task.record, thing.text) > 0.7 or not self._better_list())
+
+    def _on_its_list(self) -> bool:
+        return on_page.is_of_kind(self.task.kind, on_page.page_kinds(self.trail.view), self.trail.reader.meaning)
+
+    def _better_list(self) -> bool:
+        """Whether this page is about something else, and links to the records of the task's kind."""
+        kind = self.task.kind
+        if not kind or self.explorer.steps > 2 or self._on_its_list():
+            return False
+        return any(c.element.href and coverage(kind, c.label) == coverage(c.label, kind) == 1 for c in self.trail.view.controls)
+
+    def _settle(self, found: Found) -> Steps[Found | None]:
+        tied = sorted((found.thing, *found.rivals), key=lambda thing: thing.row.position if thing.row else 0)
+        # The rest of the clause may tell them apart.
+        shared = [coverage(self.task.text, thing.text) for thing in tied]
+        if shared.count(max(shared)) == 1:
+            return replace(found, thing=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7))
+        doors = [thing.door or thing.controls[0] for thing in tied if thing.controls]
+        if len(doors) < 2:
+            return found
+        chosen = yield from self.trail.pick(f"Several match {quoted(self.task.record)}. Which one?", doors)
+        return next((Found(t) for t in on_page.rows_of(self.trail.view) if chosen and t.row is chosen.row), None)
+
+    def _look_further(self) -> Steps[bool]:
+        trail, task, explorer = self.trail, self.task, self.explorer
+        listed = bool(task.kind) and self._on_its_list()
+        self.saw_its_list |= listed and bool(trail.view.rows)
+        following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
+        ways = explorer.ways(task)
+        likely_here = listed or self.pages > 0 or ways.chance < 0.4
+        if task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3):
+            if (following or trail.view.page.omitted or not listed) and (yield from self._search()):
+                return True
+        if following and likely_here:
+            count = len(on_page.lineup(task, trail.view, trail.reader.meaning)) if task.position else 0
+            if taken := (yield from trail.use(following)):
+                self.pages += 1 if taken.effect.changed else _PAGES
+                self.passed += count
+            return True
+        # Having seen where such records live, a long search elsewhere would only find lookalikes.
+        return (yield from explorer.step(task, budget=5 if self.saw_its_list else 10))
+
+    def _search(self) -> Steps[bool]:
+        trail = self.trail
+        boxes = [c for c in trail.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
+        boxes = [box for box in boxes if f"search {box.full_name} {box.hint}" not in self.explorer.tried]
+        if not boxes:
+            return False
+        box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
+        # Sites match words literally, and the goal's other words may be its own.
+        terms = content(self.task.record)
+        query = self.task.record if len(terms) < 3 else max(terms, key=len)
+        action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
+        if action in trail.situation.vetoed:
+            return False
+        page = trail.view.page
+        if (yield from trail.attempt(action, sure=False)):
+            self.searches += 1
+            self.explorer.tried.add(f"search {box.full_name} {box.hint}")
+            if not self.here() and trail.view.page.url != page.url and trail.view.page.can_go_back:
+                yield from trail.attempt(Action(operation="back"), sure=False)
+        return True
+
+
+def open_record(trail: Trail, locator: Locator, found: Found, to_edit: bool = False) -> Steps[Found]:
+    """Ends on the record's own page, or with its details showing."""
+    while not found.is_open and not found.thing.is_page:
+        door = found.thing.door
+        if to_edit:
+            edits = (c for c in found.thing.controls if c.is_pressable and trail.reader.meaning.alike(c.label, "edit") > 0.8)
+            door = next(edits, door)
+        if door is None:
+            raise Lost(f"Found {quoted(found.thing.title)}, but nothing there opens it.")
+        if door.element.href == trail.view.page.url and "#" not in door.element.href:
+            break
+        if (yield from trail.use(door, found.choices, found.chance > 0.7)):
+            break
+        found = yield from locator.locate()
+    return found

@@ -1,0 +1,217 @@
+"""Sends a form, answers the page's "are you sure?", and reads what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tabhand.agent import handover
+from tabhand.agent.interfaces import Taken
+from tabhand.agent.narration import label_of, quoted
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit.things import is_search_box
+from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
+from tabhand.goals.plan import FORM_ACTS
+from tabhand.goals.tasks import Task
+from tabhand.goals.words import coverage, same
+from tabhand.protocol.actions import Action, Question
+from tabhand.protocol.table import Element
+
+# Meanings, not labels: the encoder finds their like in any wording.
+_SAVES = ("save", "submit", "update", "apply", "create", "add", "send", "ok", "done", "go", "confirm", "publish", "comment")
+_KEEPS = ("save", "update", "apply", "done")
+_BACKS_OUT = ("cancel", "delete", "reset", "preview", "close", "back", "remove", "no")
+_AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
+
+
+def _nearness(trail: Trail, label: str, meanings: Sequence[str]) -> float:
+    first = label.split(" ")[0].strip(",")
+    return max(trail.reader.meaning.alike(words, meaning) for meaning in meanings for words in (label, first))
+
+
+def button_for(trail: Trail, task: Task, field: Element | None) -> Control | None:
+    """The control that sends the form in which `field` was filled."""
+    view, alike = trail.view, trail.reader.meaning.alike
+    now = next((e for e in view.page.elements if field and e.node == field.node), None)
+    named = trail.reader.meaning.respell(task.target, view.vocabulary)
+
+    def is_beside(control: Control) -> bool:
+        element = control.element
+        if now is None:
+            return False
+        return element.form == now.form if now.form is not None else element.form is None and element.dialog == now.dialog
+
+    def merit(control: Control) -> float:
+        element, label = control.element, control.label
+        saves = _nearness(trail, label, _SAVES) - 0.8 * max(0, _nearness(trail, label, _BACKS_OUT) - 0.4)
+        says = max(alike(named, label), coverage(named, label) * (0.9 + 0.3 * coverage(label, named))) if named else 0
+        gap = element.index - now.index if now else 0
+        return (
+            1.5 * max(0, says - 0.35) / 0.65
+            + 0.9 * saves
+            + 0.25 * alike(task.gist, label) * task.implied
+            + 0.45 * element.submits
+            + 0.25 * element.primary
+            + (0.6 if is_beside(control) and now and now.form is not None else 0.15 * is_beside(control))
+            + (0.6 if now and element.row == now.row else -0.6) * (element.row is not None and now is not None)
+            - 0.5 * (element.state != "ready")
+            - 0.3 * (element.role == "link")
+            - 0.04 * min(len(label.split()), 6)
+            - (0.1 + min(-gap, 20) / 200 if gap < 0 else min(gap, 40) / 400)
+        )
+
+    pressable = [
+        control
+        for control in view.controls
+        if control.is_pressable
+        and (not control.element.href or control.element.primary or coverage(named, control.label) > 0.5 or control.element.dialog is not None)
+        and (is_beside(control) or now is None or control.element.form is None or coverage(named, control.label) == 1)
+    ]
+    trail.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
+    best = max(trail.allowed(pressable), key=merit, default=None)
+    return best if best and merit(best) > 0.85 else None
+
+
+def _missing(trail: Trail, button: Control) -> Control | None:
+    if button.element.form is None:
+        return None
+    for control in trail.view.in_form(button.element.form):
+        element = control.element
+        if not (control.is_field and element.required and element.state == "ready") or control.is_select:
+            continue
+        if not (element.filled if element.secret else element.value) and element.node not in trail.filled:
+            return control
+    return None
+
+
+def _supply(trail: Trail, task: Task, control: Control) -> Steps[None]:
+    element, page = control.element, trail.view.page
+    trail.filled[element.node] = task
+    if element.secret:
+        yield from trail.ask(handover.for_secret(page, element))
+        return
+    text = f"The form needs {quoted(control.label)}. What should it be?"
+    answer = yield from trail.ask(Question(kind="value", text=text, table=page.table, candidates=[element.index]))
+    now = next((e for e in trail.view.page.elements if e.node == element.node), None)
+    if answer and answer.text and now:
+        yield from trail.attempt(Action(operation="type", index=now.index, value=answer.text))
+
+
+def submit(trail: Trail, task: Task) -> Steps[None]:
+    history = trail.situation.history
+    last = trail.unsaved[-1] if trail.unsaved else None
+    if last is None and (task.implied or (history and history[-1].action.enter)):
+        return  # nothing was changed, or Enter has sent it already
+    while True:
+        button = button_for(trail, task, last.element if last else None)
+        if last is None and history and not (button and same(button.label, task.target)):
+            button = confirmation(trail, task, history[-1]) or (None if history[-1].effect.wrote else button)
+        if button and last and task.implied and _needs_no_sending(trail, task, last, button):
+            button = None
+        if button and (field := _missing(trail, button)):
+            yield from _supply(trail, task, field)
+            continue
+        action = Action(operation="click", index=button.element.index) if button else _enter(trail, task, last)
+        if action is None:
+            if last is None and not (history and history[-1].effect.wrote):
+                raise Lost(f"Found nothing here that would {quoted(task.target or 'submit')}.")
+            trail.leave_form()
+            return
+        if taken := (yield from trail.attempt(action)):
+            break
+    yield from conclude(trail, task, taken, 0.9, trail.leave_form())
+
+
+def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) -> bool:
+    """The page has saved the value itself, or the button would do more than keep it."""
+    if last.effect.navigated or (last.effect.wrote and last.element and last.element.form != button.element.form):
+        return True
+    tasks = trail.plan.tasks[: trail.done]
+    if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):
+        return False
+    stayed = all(taken in trail.unsaved for taken in trail.situation.history)
+    return stayed and button.element.form_method != "get" and _nearness(trail, button.label, _KEEPS) < 0.6 and _has_blanks(trail, button)
+
+
+def _has_blanks(trail: Trail, button: Control) -> bool:
+    """A form that was empty before we came is one that the user is still filling in."""
+    others = [c for c in trail.view.in_form(button.element.form) if c.element.node not in trail.filled]
+    return not any(c.element.value for c in others if c.is_field or c.is_select) or _missing(trail, button) is not None
+
+
+def _enter(trail: Trail, task: Task, last: Taken | None) -> Action | None:
+    field = next((c for c in trail.view.controls if last and last.element and c.element.node == last.element.node), None)
+    if last is None or field is None or last.action.operation != "type" or last.effect.wrote:
+        return None
+    lone = sum(c.is_field and not is_search_box(c) for c in trail.view.in_form(field.element.form)) <= 1
+    if task.implied and not (lone or field.element.form is None) or "press" not in field.element.operations:
+        return None
+    if task.implied and button_for(trail, task, field.element):
+        return None
+    return Action(operation="press", index=field.element.index, value="Enter")
+
+
+def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
+    """The button with which a dialog or a page, brought up by the last step, asks us to go on."""
+    view, asked = trail.view, label_of(taken.element)
+    if view.dialog is not None and (taken.element is None or taken.element.dialog != view.dialog):
+        offered = [c for c in view.controls if c.element.dialog is not None]
+    elif taken.effect.navigated:
+        if any(notice.kind == "success" for notice in view.page.notices):
+            return None
+        fresh = {control.element.index for control in trail.new_controls(taken)}
+        was_link = taken.element is not None and not taken.element.submits and not taken.effect.wrote
+        offered = [c for c in view.controls if c.element.submits and not c.row and (was_link or c.element.index in fresh)]
+    else:
+        offered = [] if taken.effect.wrote else [c for c in trail.new_controls(taken) if not c.element.href]
+    offered = trail.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
+
+    def merit(control: Control) -> float:
+        label = control.label
+        repeats = max(trail.reader.meaning.alike(label, words) for words in (asked, task.target))
+        repeats = max(repeats, 0.8 * coverage(label.split(" ")[0], f"{asked} {task.target}"))
+        if taken.effect.wrote and control.element.dialog is None and "?" not in view.page.text:
+            repeats = 0
+        backs_out = _nearness(trail, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
+        return max(_nearness(trail, label, _AGREES), repeats) + 0.1 * control.element.primary - backs_out
+
+    best = max(offered, key=merit, default=None)
+    return best if best and merit(best) > 0.62 else None
+
+
+def conclude(trail: Trail, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()) -> Steps[None]:
+    """After a command or a submission: confirm it unless the goal goes on to, and look for proof."""
+    fail_if_refused(taken)
+    following = trail.upcoming()
+    if following and (following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)):
+        trail.prove(f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance)
+        return
+    for _ in range(3):
+        button = confirmation(trail, task, taken)
+        if button is None or (following and trail.reader.meaning.alike(following.target, button.label) > 0.6):
+            break
+        if field := _missing(trail, button):
+            yield from _supply(trail, replace(task, implied=True), field)
+        elif confirmed := (yield from trail.use(button)):
+            taken = confirmed
+    trail.prove(_evidence(trail, taken, sent), chance)
+
+
+def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
+    page, name = trail.view.page, quoted(label_of(taken.element))
+    notices = trail.new_notices(taken)
+    if success := next((notice for notice in notices if notice.kind == "success"), None):
+        return f"the page says {quoted(success.text, 140)}"
+    error = next((notice.text for notice in notices if notice.kind == "error"), None)
+    names = {t.element.name for t in sent if t.element}
+    if error and (not taken.effect.navigated or names & {e.name for e in page.elements}):
+        raise Lost(f"The page did not accept it: {quoted(error, 160)}")
+    if not taken.effect.changed:
+        if trail.upcoming():
+            raise Lost(f"{name} had no effect, so the steps after it were not taken.")
+        return None
+    if error or (trail.view.dialog is not None and taken.element and taken.element.dialog is None and not taken.effect.wrote):
+        return None
+    if shown := next((t.action.value for t in sent if t.action.value and t.action.value in page.text), None):
+        return f"the page shows {quoted(shown)} after {name}"
+    if taken.effect.wrote:
+        return f"the site accepted {name}"
+    return f"the page changed after {name}" if page.text != taken.page.text or page.url != taken.page.url else None

@@ -1,0 +1,126 @@
+"""Trains the heads that bend the encoder's space towards what pages call things, and the language probe."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tabhand.decision.builtin.encoder import WIDTH, Encoder, Floats, Ids
+from tabhand.decision.builtin.meaning import key_of
+from tabhand.decision.builtin.model import own_words
+from tabhand.lab.training.markup import Concept
+from tabhand.lab.training.storage import arrays
+
+_BATCH, _SHARPNESS = 384, 16
+
+
+class Perceptron(nn.Module):
+    def __init__(self, inputs: int, hidden: int, outputs: int, dropout: float) -> None:
+        super().__init__()
+        self.hidden, self.out, self.drop = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs), nn.Dropout(dropout)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = self.out(self.drop(self.hidden(x).relu()))
+        return y
+
+
+class Remembering(Encoder):
+    """Training embeds the same texts for several heads."""
+
+    def __init__(self, inner: Encoder) -> None:
+        self._inner, self.start, self.end = inner, inner.start, inner.end
+        self.seen: dict[str, Floats] = {}
+
+    def tokenize(self, text: str) -> list[int]:
+        return self._inner.tokenize(text)
+
+    def states(self, ids: Ids, mask: Ids) -> Floats:
+        return self._inner.states(ids, mask)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        new = [text for text in dict.fromkeys(texts) if text not in self.seen]
+        self.seen.update(zip(new, super().embed(new), strict=True))
+        return np.stack([self.seen[text] for text in texts])
+
+
+def train_adapter(
+    encoder: Encoder, concepts: Sequence[Concept], ways: Sequence[tuple[str, Sequence[str]]], steps: int
+) -> dict[str, Any]:
+    """`ways` pairs further wishes with the labels that lead to them."""
+    random = Random(0)
+    torch.manual_seed(0)
+    ways = [*ways, *((text, c.ways) for c in concepts if c.ways for text in (*c.sayings, *c.labels))]
+    ways += [(text, c.labels) for c in concepts if c.kind == "place" for text in c.sayings]
+    texts = {text for c in concepts for text in (*c.labels, *c.sayings)} | {t for w, to in ways for t in (w, *to)}
+    numbers = {key: number for number, key in enumerate(sorted(set(map(key_of, texts))))}
+    vectors = torch.tensor(encoder.embed(list(numbers)))
+
+    def ids(texts: Sequence[str]) -> list[int]:
+        return [numbers[key_of(text)] for text in texts]
+
+    member = torch.zeros(len(concepts), len(numbers), dtype=torch.bool)
+    groups = [(ids(c.labels), ids((*c.sayings, *c.labels))) for c in concepts]
+    for number, (_, everything) in enumerate(groups):
+        member[number, everything] = True
+    tuned, way = (Perceptron(WIDTH, 768, WIDTH, 0.2) for _ in range(2))
+
+    def bend(chosen: Sequence[int], noise: float = 0.02) -> Tensor:
+        plain = vectors[list(chosen)] + noise * torch.randn(len(chosen), WIDTH)
+        return functional.normalize(plain + tuned(plain))
+
+    def same_thing() -> Tensor:
+        batch = random.sample(range(len(groups)), min(_BATCH, len(groups)))
+        labels, said = ([random.choice(groups[number][side]) for number in batch] for side in (0, 1))
+        scores = bend(said) @ bend(labels).T
+        # Two concepts may share a label, and then neither is the other's negative.
+        right = member[batch][:, labels] | member[batch][:, said].T
+        # Texts outside the concepts should keep the places that the encoder gave them.
+        drift = functional.mse_loss(scores, vectors[said] @ vectors[labels].T)
+        return _contrast(scores, right) + _contrast(scores.T, right.T) + 8 * drift
+
+    fit(tuned, same_thing, steps)
+    signs = sorted({number for _, to in ways for number in ids(to)})
+    column = {number: position for position, number in enumerate(signs)}
+    wishes = [(ids([wish])[0], [column[number] for number in ids(to)]) for wish, to in ways]
+    with torch.no_grad():
+        bent = bend(range(len(numbers)), noise=0)
+
+    def way_there() -> Tensor:
+        batch = random.sample(wishes, min(_BATCH, len(wishes)))
+        asked = [wish for wish, _ in batch]
+        moved = bent[asked] + way(vectors[asked] + 0.02 * torch.randn(len(asked), WIDTH))
+        target = torch.zeros(len(batch), len(signs))
+        for row, (_, columns) in enumerate(batch):
+            target[row, columns] = 1 / len(columns)
+        return functional.cross_entropy(_SHARPNESS * functional.normalize(moved) @ bent[signs].T, target)
+
+    fit(way, way_there, steps // 2)
+    return arrays(tuned, "tuned.") | arrays(way, "way.")
+
+
+def _contrast(scores: Tensor, right: Tensor) -> Tensor:
+    others = right & ~torch.eye(len(scores), dtype=torch.bool)
+    return functional.cross_entropy((_SHARPNESS * scores).masked_fill(others, -1e4), torch.arange(len(scores)))
+
+
+def fit(network: nn.Module, loss: Any, steps: int, rate: float = 3e-3, decay: float = 0.05) -> None:
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=steps, pct_start=0.1)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        loss().backward()
+        optimizer.step()
+        schedule.step()
+    network.eval()
+
+
+def train_language_probe(encoder: Encoder, english: Sequence[str], foreign: Sequence[str]) -> dict[str, Any]:
+    x = torch.tensor(encoder.embed([own_words(text) for text in (*english, *foreign)]))
+    y = torch.tensor([0.0] * len(english) + [1.0] * len(foreign))
+    probe = nn.Linear(WIDTH, 1)
+    fit(probe, lambda: functional.binary_cross_entropy_with_logits(probe(x)[:, 0], y), 400, 0.2, 0.005)
+    return arrays(probe, "foreign.")

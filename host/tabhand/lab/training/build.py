@@ -1,0 +1,118 @@
+"""Rebuilds every shipped weight file, and measures each head on data that it did not see."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from tabhand.decision.builtin import eligibility, likeness
+from tabhand.decision.builtin.controls import View
+from tabhand.decision.builtin.encoder import Encoder
+from tabhand.decision.builtin.features import Question
+from tabhand.decision.builtin.meaning import Meaning
+from tabhand.decision.builtin.tagger import Tagger
+from tabhand.goals.words import words
+from tabhand.lab.training import crawl, examples, lists, markup
+from tabhand.lab.training.adapter import train_adapter, train_language_probe
+from tabhand.lab.training.scorers import Case, train_scorer
+from tabhand.lab.training.storage import write_weights
+from tabhand.lab.training.tagger import evaluate_tagger, train_tagger
+
+DATA = Path(__file__).parents[4] / "fixtures" / "training"
+Report = Callable[[str, dict[str, float]], None]
+
+
+@dataclass(frozen=True)
+class Effort:
+    variants: int = 24_000
+    epochs: int = 6
+    adapter_steps: int = 900
+    generated: int = 12_000
+    leave_out: bool = True
+
+
+def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
+    goals = markup.read_goals(DATA)
+    goals = {"en": goals["en"]} if name == "english" else goals
+    kept = {language: [g for n, g in enumerate(lines) if n % 16] for language, lines in goals.items()}
+    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), effort.variants, effort.epochs)
+    write_weights(out / f"{name}-tagger.npz", weights)
+    unseen = [g for language, lines in goals.items() if language != "en" or name == "english" for g in lines[::16]]
+    report(f"{name} tagger", {"cases": len(unseen), **evaluate_tagger(Tagger(encoder, weights), unseen)})
+
+
+def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
+    goals, concepts, listings = markup.read_goals(DATA), markup.read_concepts(DATA), lists.read_listings(DATA)
+    plain = {language: [markup.parse(line)[0] for line in lines] for language, lines in goals.items()}
+    weights = {"common_words": _common_words([*plain["en"], *(t for c in concepts for t in c.labels + c.sayings)])}
+    if name == "english":
+        foreign = [goal for language, lines in plain.items() if language != "en" for goal in lines]
+        weights |= train_language_probe(encoder, [*plain["en"], *(c.labels[0] for c in concepts)], foreign)
+        concepts = [replace(c, sayings=tuple(filter(str.isascii, c.sayings))) for c in concepts]
+    ways = [(record.title, listing.ways) for listing in listings for record in listing.records]
+    # The scorers learn how far to trust the adapter, so they must meet it on sayings that it never saw.
+    seen, unseen = _split(concepts)
+    blind = Meaning(encoder, weights | train_adapter(encoder, seen, ways[::2], effort.adapter_steps), 10**6)
+    values = [v for line in goals["en"] for c in markup.read_clauses(line) if c.act == "fill" for v in c.all("V")]
+    cases: dict[str, list[Case]] = {"control": [], "route": [], "record": list(_record_cases(listings, blind))}
+    for example in page_examples(examples.Generator(unseen, values, blind), effort.generated):
+        if case := page_case(example, blind):
+            cases[example.head].append(case)
+    for head, its_cases in cases.items():
+        trained, figures = train_scorer(head, its_cases, effort.leave_out)
+        weights |= trained
+        report(f"{name} {head} scorer", figures)
+    write_weights(out / f"{name}-heads.npz", weights | train_adapter(encoder, concepts, ways, effort.adapter_steps))
+
+
+def _common_words(texts: Sequence[str]) -> Any:
+    counts = Counter(word for text in texts for word in words(text) if word.isalpha() and word.isascii())
+    return np.array([word for word, count in counts.most_common() if count >= 3])
+
+
+def _split(concepts: Sequence[markup.Concept]) -> tuple[list[markup.Concept], list[markup.Concept]]:
+    random, seen, unseen = Random(0), [], []
+    for concept in concepts:
+        sayings = random.sample(concept.sayings, len(concept.sayings))
+        cut = len(sayings) if random.random() < 0.08 else len(sayings) // 4
+        if cut:
+            unseen.append(replace(concept, sayings=tuple(sayings[:cut])))
+        if cut < len(sayings):
+            seen.append(replace(concept, sayings=tuple(sayings[cut:])))
+    return seen, unseen
+
+
+def page_examples(generator: examples.Generator, count: int) -> Iterator[examples.Example]:
+    sheets = crawl.read_sheets(DATA)
+    views = [View(page) for page in crawl.tables(sheets)]
+    for sheet, view in zip(sheets, views, strict=True):
+        yield from examples.written(sheet, view)
+    random = Random(0)
+    makers = [generator.named, generator.paraphrased, generator.on_the_way]
+    for make in random.choices(makers, (4, 5, 2), k=count):
+        number = random.randrange(len(sheets))
+        if example := make(sheets[number].app, views[number]):
+            yield example
+
+
+def page_case(example: examples.Example, meaning: Meaning) -> Case | None:
+    task, view, is_route = example.task, example.view, example.head == "route"
+    among = eligibility.leading(view) if is_route else eligibility.serving(task, view)
+    question = Question(task, view, meaning)
+    if not (controls := question.shortlist(among, is_route)):
+        return None
+    right = [any(map(example.is_right, (control, *control.twins))) for control in controls]
+    return Case(question.table(controls), [*right, not example.answers], example.app, example.written)
+
+
+def _record_cases(listings: Sequence[lists.Listing], meaning: Meaning) -> Iterator[Case]:
+    random = Random(0)
+    for number, listing in enumerate(listings):
+        for phrase, records, right, as_written in lists.cases(listing, random):
+            kept = [records[position] for position in likeness.shortlist(phrase, records, meaning)]
+            answers = [*(record is right for record in kept), right is None]
+            yield Case(likeness.table(phrase, kept, meaning), answers, str(number % 5), as_written)

@@ -1,0 +1,155 @@
+"""Training examples for the scorers: the written ones, and more made by rewording and altering real pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.meaning import Meaning
+from tabhand.goals.tasks import Task, task_of
+from tabhand.goals.words import content, fold, same
+from tabhand.lab.training.crawl import Sheet
+from tabhand.lab.training.markup import Concept, entries, read_clauses
+from tabhand.protocol.table import Element, Option
+
+
+@dataclass(frozen=True)
+class Example:
+    head: str
+    app: str
+    task: Task
+    view: View
+    answers: tuple[str, ...]
+    """Labels, or `owner -> label`. Empty for none."""
+    written: bool = False
+
+    def is_right(self, control: Control) -> bool:
+        for answer in self.answers:
+            owner, _, label = answer.rpartition(" -> ")
+            if same(label, control.label) and (not owner or fold(owner) in fold(f"{control.owner} {control.context}")):
+                return True
+        return False
+
+
+def written(sheet: Sheet, view: View) -> Iterator[Example]:
+    for line in sheet.goals:
+        goal, _, answer = line.rpartition(" => ")
+        task = task_of(read_clauses(goal)[-1])
+        if answer.startswith("via "):
+            yield Example("route", sheet.app, task, view, entries(answer[4:]), True)
+            if not task.record:
+                yield Example("control", sheet.app, task, view, (), True)
+        else:
+            answers = () if answer == "none" else entries(answer)
+            yield Example("control", sheet.app, replace(task, record=""), view, answers, True)
+
+
+_FRAMES = {
+    "open": ("open {}", "go to {}", "show me {}", "{}", "take me to the {}", "click {}"),
+    "do": ("{}", "{}", "click {}", "{} it", "{} this", "press {}", "please {}"),
+    "fill": ("{}", "set {} to", "enter as the {}", "change the {} to", "{} should be"),
+    "check": ("tick {}", "check {}", "select {}"),
+    "on": ("turn on {}", "enable {}", "{}"),
+    "off": ("turn off {}", "disable {}", "{}"),
+}
+_BY_TYPE = {"email": "kim@example.test", "number": "12", "date": "3 may 2027", "url": "https://example.test"}
+
+
+class Generator:
+    def __init__(self, concepts: Sequence[Concept], values: Sequence[str], meaning: Meaning) -> None:
+        self._concepts, self._values, self._meaning = concepts, values, meaning
+        self._random = Random(0)
+
+    def _task(self, act: str, target: str, value: str = "") -> Task:
+        gist = self._random.choice(_FRAMES.get(act, ("{}",))).format(target)
+        return Task(act, f"{gist} {value}", gist, target, value)
+
+    def _value_for(self, element: Element) -> str:
+        return _BY_TYPE.get(element.input_type) or self._random.choice(self._values)
+
+    def _reworded(self, label: str) -> str:
+        kept = list(content(label))
+        if len(kept) > 1 and self._random.random() < 0.25:
+            del kept[self._random.randrange(len(kept))]
+            return " ".join(kept)
+        return label if self._random.random() < 0.3 else re.sub(r"[:*]|\(.*", "", label).lower().strip()
+
+    def named(self, app: str, view: View) -> Example | None:
+        """A control asked for by its own label. Sometimes it is then taken off the page."""
+        random = self._random
+        sort = random.choice(("is_pressable", "is_pressable", "is_field", "is_toggle", "option", "option"))
+        if not (fitting := [c for c in view.controls if getattr(c, sort) and 0 < len(content(c.label)) < 6]):
+            return None
+        control = random.choice(fitting)
+        element, said = control.element, self._reworded(control.label)
+        if control.option is not None or element.role == "radio" or (control.owner and random.random() < 0.4):
+            if control.is_field:
+                return None
+            task = self._task("fill", self._reworded(control.owner) if random.random() < 0.7 else "", said)
+        elif control.is_field:
+            task = self._task("fill", said, self._value_for(element))
+        elif control.is_toggle:
+            task = self._task(random.choice(("check", "on", "off", "do")), said)
+        elif made := re.fullmatch(r"(?:add|new|create)(?: a)?(?: new)? (.+)", said, re.IGNORECASE):
+            task = Task("create", f"add a {made[1]}", f"add a {made[1]}", kind=made[1])
+        else:
+            task = self._task("open" if element.href and random.random() < 0.7 else "do", said)
+        if random.random() < 0.2:
+            gone = {c.element.index for c in view.controls if set(content(said)) <= set(content(c.label))}
+            kept = [e for e in view.page.elements if e.index not in gone]
+            return Example("control", app, task, View(view.page.model_copy(update={"elements": kept})), ())
+        owner = f"{control.owner} -> " if task.target and task.value == said else ""
+        return Example("control", app, task, view, (owner + control.label,))
+
+    def paraphrased(self, app: str, view: View) -> Example | None:
+        """A concept asked for in other words, after one of the page's controls was given its label."""
+        random = self._random
+        concept = random.choice(self._concepts)
+        said, label = random.choice(concept.sayings), random.choice(concept.labels)
+        sort = {"field": "is_field", "toggle": "is_toggle", "option": "option"}.get(concept.kind, "is_pressable")
+        fitting = [c for c in view.controls if getattr(c, sort) and c.element.role != "searchbox"]
+        if concept.kind == "place":
+            fitting = [c for c in fitting if c.element.href or c.element.role == "tab"]
+        if not fitting:
+            return None
+        control = random.choice(fitting)
+        acts = {"place": ("open",), "command": ("do",), "field": ("fill",), "toggle": ("on", "off", "check")}
+        act = random.choice(acts.get(concept.kind, ("sort", "filter", "on", "fill")))
+        if concept.kind == "option" and act == "fill":
+            task = self._task(act, "", said)
+        else:
+            task = self._task(act, said, self._value_for(control.element) if control.is_field else "")
+        if random.random() < 0.75:
+            view = _relabelled(view, control, label, random.choice(concept.ways or ("",)))
+        return Example("control", app, task, view, self._present(concept.labels, view))
+
+    def on_the_way(self, app: str, view: View) -> Example | None:
+        random = self._random
+        concept = random.choice(self._concepts)
+        links = [c for c in view.controls if c.is_pressable and not c.row and not c.element.submits]
+        if not links or not concept.ways:
+            return None
+        act = {"place": "open", "command": "do", "toggle": "on"}.get(concept.kind, "fill")
+        task = self._task(act, random.choice(concept.sayings), random.choice(self._values) if act == "fill" else "")
+        if random.random() < 0.85:
+            view = _relabelled(view, random.choice(links), random.choice(concept.ways), "")
+        return Example("route", app, task, view, self._present((*concept.ways, *concept.labels), view))
+
+    def _present(self, labels: Sequence[str], view: View) -> tuple[str, ...]:
+        """The page's labels that mean the same, so that a synonym is not taught as a wrong answer."""
+        own = list({control.label for control in view.controls})
+        self._meaning.learn([*labels, *own])
+        return tuple(label for label in own if max(self._meaning.plain(label, other) for other in labels) > 0.85)
+
+
+def _relabelled(view: View, control: Control, label: str, owner: str) -> View:
+    old = control.element
+    change: dict[str, object] = {"name": label, "hint": "", "placeholder": "", "description": ""}
+    if old.href:
+        change["href"] = re.sub(r"(//[^/]+).*", r"\1/1", old.href)
+    if control.option is not None:
+        options = [Option(label=label) if n == control.option else o for n, o in enumerate(old.options)]
+        change |= {"name": owner, "options": options}
+    elements = [old.model_copy(update=change) if element is old else element for element in view.page.elements]
+    return View(view.page.model_copy(update={"elements": elements}))
