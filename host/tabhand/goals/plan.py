@@ -12,6 +12,8 @@ from tabhand.goals.words import fold, same
 FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
 _GESTURE = re.compile(r"(double.?)?(click|clicking|press|tap|hit|push|open|select|choose|pick|focus|find)( on| into| in)?")
+_DO_NOT = re.compile(r"((and|but|just|please|pls) )*(don.?t(?! (want|need|forget))|do not(?! (want|disturb))|never|without|not) ")
+_MAKES = re.compile(r"(?:add|create|start|make) (?:an? |another )(?:new )?(.+)")
 _SAVING = re.compile(r"sav|submit|send|confirm|apply|commit|speicher|send|guard|envi|enregistr|envoy|valid|保存|提交|发送")
 
 
@@ -23,6 +25,7 @@ class Plan:
 
 
 def plan_of(clauses: Sequence[Clause]) -> Plan:
+    clauses = [replace(clause, act="no") if _is_prohibition(clause) else clause for clause in clauses]
     forbidden = tuple(clause.joined("T") or clause.gist for clause in clauses if clause.act == "no")
     tasks = [task for clause in clauses if clause.act != "no" for task in _tasks_of(clause)]
     tasks = list(_linked(_with_background(tasks)))
@@ -30,6 +33,11 @@ def plan_of(clauses: Sequence[Clause]) -> Plan:
     if not any(_SAVING.search(fold(words)) for words in forbidden):
         tasks = list(_with_saving(tasks))
     return Plan(tuple(tasks), forbidden)
+
+
+def _is_prohibition(clause: Clause) -> bool:
+    """Whatever the tagger made of it, "don't delete" must never become a deletion."""
+    return clause.act in ("do", "submit", "open", "create") and bool(_DO_NOT.match(fold(clause.text)))
 
 
 def _tasks_of(clause: Clause) -> Iterator[Task]:
@@ -41,6 +49,8 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
         yield replace(task, act="url", value=task.value or task.target or task.record)
     elif task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS) and task.value and not task.target + task.record:
         yield from (replace(task, target=value, value="", literal=task.literal_value) for value in clause.all("V"))
+    elif task.act == "do" and not (task.record or task.literal) and (made := _MAKES.fullmatch(fold(task.target))):
+        yield replace(task, act="create", kind=made[1], target="")
     elif task.act == "do" and task.value:
         yield replace(task, act="set")
     elif task.act in VALUE_ACTS and len(clause.all("V")) > 1:

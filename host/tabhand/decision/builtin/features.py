@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.encoder import Floats
+from tabhand.decision.builtin.layers import Floats
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task

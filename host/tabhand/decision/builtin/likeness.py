@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tabhand.decision.builtin.encoder import Floats
+from tabhand.decision.builtin.layers import Floats
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.lexicon import CONTRASTS
 from tabhand.goals.words import content, coverage, fold, presence, presences, same, words

@@ -6,8 +6,8 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tabhand.decision.builtin.encoder import Encoder, Floats, unit
-from tabhand.decision.builtin.layers import Weights, perceptron
+from tabhand.decision.builtin.encoder import Encoder
+from tabhand.decision.builtin.layers import Floats, Weights, perceptron, unit
 from tabhand.goals.words import fold
 
 _MAX_WORDS = 16
@@ -61,7 +61,7 @@ class Meaning:
         return float(a[one_space] @ b[other_space])
 
     def is_word(self, word: str) -> bool:
-        return self._is_common(word) or len(self._encoder.tokenize(word)) == 1
+        return self._is_common(word) or len(self._encoder.pieces.split(word)) == 1
 
     def respell(self, text: str, nearby: frozenset[str]) -> str:
         """Mend typos, towards the page's words first. A real word is left alone, however close."""

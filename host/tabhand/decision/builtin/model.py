@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tabhand.decision.builtin import likeness, weights
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.encoder import Encoder, EnglishEncoder
+from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.features import Question
 from tabhand.decision.builtin.layers import Weights, linear, read_weights
 from tabhand.decision.builtin.meaning import Meaning
@@ -63,16 +63,14 @@ def own_words(goal: str) -> str:
 class Model:
     def __init__(self, trained: Path = weights.TRAINED) -> None:
         self._trained = trained
-        self._encoder = EnglishEncoder()
+        self._encoder = Encoder(weights.ENGLISH)
         self._heads = read_weights(trained / "english-heads.npz")
         self.english = Reader(self._encoder, read_weights(trained / "english-tagger.npz"), self._heads)
 
     @cached_property
     def _multilingual(self) -> Reader:
-        from tabhand.decision.builtin.multilingual import MultilingualEncoder
-
         try:
-            encoder = MultilingualEncoder()
+            encoder = Encoder(weights.MULTILINGUAL)
         except Exception as error:
             raise _damaged() from error
         tagger, heads = (read_weights(self._trained / f"multilingual-{part}.npz") for part in ("tagger", "heads"))

@@ -1,17 +1,19 @@
-"""Reads a goal into clauses: a small recurrent network over the frozen encoder's word vectors."""
+"""Reads a goal into clauses: the encoder, fine-tuned to label each word."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from tabhand.decision.builtin.encoder import Encoder, Floats
-from tabhand.decision.builtin.layers import Weights, bidirectional_lstm, linear, relu, softmax
+from tabhand.decision.builtin.bert import Bert
+from tabhand.decision.builtin.encoder import Encoder
+from tabhand.decision.builtin.layers import Floats, Weights, linear, softmax
+from tabhand.decision.builtin.pieces import Pieces
 from tabhand.goals.clauses import ACTS, SPANS, Clause, Tagged, clauses_of
 from tabhand.goals.tokens import Token, tokenize
 
-LSTM_LAYERS = 2
 SHAPES = 10
+_WORD_PIECES, _WINDOW = 4, 100
 # A word's span label: outside, then "opens" and "continues" for each kind of span.
 SPAN_LABELS = [("", False), *((span, opens) for span in SPANS for opens in (True, False))]
 
@@ -36,28 +38,37 @@ def shapes(tokens: Sequence[Token]) -> Floats:
     return np.array(rows, np.float32)
 
 
-def spelling(token: Token) -> str:
-    return "" if token.quoted else token.text.casefold()
-
-
-def for_encoder(tokens: Sequence[Token]) -> list[str]:
-    return [f'"{token.text[:24]}"' if token.quoted else token.text for token in tokens]
+def encode(tokens: Sequence[Token], pieces: Pieces) -> tuple[list[int], Floats, list[int]]:
+    """The pieces' ids and shapes, and where each word starts among them."""
+    ids, starts, forms = [pieces.start], [], np.zeros((_WORD_PIECES * len(tokens) + 2, SHAPES), np.float32)
+    for token, form in zip(tokens, shapes(tokens), strict=True):
+        own = (pieces.split(token.text[:40]) or pieces.split("-"))[:_WORD_PIECES]
+        starts.append(len(ids))
+        forms[len(ids) : len(ids) + len(own)] = form
+        ids += own
+    return [*ids, pieces.end], forms[: len(ids) + 1], starts
 
 
 class Tagger:
     def __init__(self, encoder: Encoder, weights: Weights) -> None:
-        self._encoder, self._weights = encoder, weights
-        self._vocabulary = {str(word): number for number, word in enumerate(weights["vocabulary"])}
+        self._pieces, self._bert = encoder.pieces, Bert(encoder.model, weights)
+        self._weights = {name: tensor for name, tensor in weights.items() if not name.startswith("encoder.")}
 
     def read(self, goal: str) -> list[Clause]:
-        tokens = tokenize(goal)
-        return clauses_of(goal, self.tag(tokens)) if tokens else []
+        tokens, tagged = tokenize(goal), list[Tagged]()
+        while len(tagged) < len(tokens):
+            part = self._tag(tokens[len(tagged) : len(tagged) + _WINDOW])
+            if len(tagged) + len(part) < len(tokens):
+                # The window may have cut its last clause, so the next one reads that again.
+                part = part[: max(n for n, word in enumerate(part) if word.opens_clause) or None]
+            tagged += part
+        return clauses_of(goal, tagged)
 
-    def tag(self, tokens: Sequence[Token]) -> list[Tagged]:
+    def _tag(self, tokens: Sequence[Token]) -> list[Tagged]:
         weights = self._weights
-        known = weights["words.weight"][[self._vocabulary.get(spelling(token), 0) for token in tokens]]
-        x = np.concatenate([self._encoder.embed_words([for_encoder(tokens)])[0], known, shapes(tokens)], axis=1)
-        x = bidirectional_lstm(weights, "lstm", relu(linear(weights, "entry", x)), LSTM_LAYERS)
+        pieces, forms, firsts = encode(tokens, self._pieces)
+        ids = np.array([pieces])
+        x = self._bert.states(self._bert.embeddings(ids) + linear(weights, "shape", forms), np.ones_like(ids))[0, firsts]
         acts, spans = softmax(linear(weights, "acts", x)), softmax(linear(weights, "spans", x))
         opens = linear(weights, "opens", x)[:, 0]
         starts = [0, *(number for number in range(1, len(tokens)) if opens[number] > 0), len(tokens)]

@@ -15,7 +15,7 @@ class Pretrained:
     repo: str
     revision: str
     files: tuple[str, ...]
-    megabytes: int
+    layers: int
 
     def paths(self) -> list[Path]:
         """Where the Hugging Face cache keeps the files. Asking its client would slow every start."""
@@ -31,16 +31,16 @@ class Pretrained:
 
 
 ENGLISH = Pretrained(
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-    ("onnx/model_quantized.onnx", "tokenizer.json"),
-    24,
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    ("model.safetensors", "tokenizer.json"),
+    6,
 )
 MULTILINGUAL = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ("model.safetensors", "sentencepiece.bpe.model"),
-    476,
+    12,
 )
 
 
@@ -79,12 +79,14 @@ def _is_whole(path: Path) -> bool:
 
 
 def _download(model: Pretrained, name: str, progress: bool, again: bool) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     if not progress:
         disable_progress_bars()
     try:
+        # The download retries in silence for a long while; this fails at once without a network.
+        get_hf_file_metadata(hf_hub_url(model.repo, name, revision=model.revision), timeout=30)
         hf_hub_download(model.repo, name, revision=model.revision, force_download=again)
     except Exception as error:  # the client raises many kinds, from its own and its HTTP library's
         cause = (

@@ -9,7 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tabhand.decision.builtin.encoder import WIDTH, Encoder, Floats, Ids
+from tabhand.decision.builtin.bert import WIDTH
+from tabhand.decision.builtin.encoder import Encoder
+from tabhand.decision.builtin.layers import Floats
+from tabhand.decision.builtin.weights import Pretrained
 from tabhand.decision.builtin.meaning import key_of
 from tabhand.decision.builtin.model import own_words
 from tabhand.lab.training.markup import Concept
@@ -31,15 +34,9 @@ class Perceptron(nn.Module):
 class Remembering(Encoder):
     """Training embeds the same texts for several heads."""
 
-    def __init__(self, inner: Encoder) -> None:
-        self._inner, self.start, self.end = inner, inner.start, inner.end
+    def __init__(self, model: Pretrained) -> None:
+        super().__init__(model)
         self.seen: dict[str, Floats] = {}
-
-    def tokenize(self, text: str) -> list[int]:
-        return self._inner.tokenize(text)
-
-    def states(self, ids: Ids, mask: Ids) -> Floats:
-        return self._inner.states(ids, mask)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         new = [text for text in dict.fromkeys(texts) if text not in self.seen]

@@ -28,8 +28,7 @@ Report = Callable[[str, dict[str, float]], None]
 
 @dataclass(frozen=True)
 class Effort:
-    variants: int = 24_000
-    epochs: int = 6
+    goals: int = 70_000
     adapter_steps: int = 900
     generated: int = 12_000
     leave_out: bool = True
@@ -39,7 +38,7 @@ def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report:
     goals = markup.read_goals(DATA)
     goals = {"en": goals["en"]} if name == "english" else goals
     kept = {language: [g for n, g in enumerate(lines) if n % 16] for language, lines in goals.items()}
-    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), effort.variants, effort.epochs)
+    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), effort.goals)
     write_weights(out / f"{name}-tagger.npz", weights)
     unseen = [g for language, lines in goals.items() if language != "en" or name == "english" for g in lines[::16]]
     report(f"{name} tagger", {"cases": len(unseen), **evaluate_tagger(Tagger(encoder, weights), unseen)})

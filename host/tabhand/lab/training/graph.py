@@ -1,12 +1,11 @@
-"""Writes the multilingual encoder's ONNX graph. It holds no weights: those come from the hub's file at load."""
+"""Writes an encoder's ONNX graph. It holds no weights: those come from the hub's file at load."""
 
 from pathlib import Path
 
 import onnx
 from onnx import TensorProto, helper
 
-from tabhand.decision.builtin.encoder import WIDTH
-from tabhand.decision.builtin.multilingual import LAYERS
+from tabhand.decision.builtin.bert import WIDTH
 
 _HEADS, _INNER = 12, 1536
 _CONTRIB = "com.microsoft"
@@ -45,9 +44,9 @@ class _Builder:
         return self.add_and_norm(self.dense(inner, f"{name}.output.dense", rows=_INNER), x, f"{name}.output")
 
 
-def write_graph(path: Path) -> None:
+def write_graph(path: Path, layers: int) -> None:
     builder, x = _Builder(), "embeddings"
-    for number in range(LAYERS):
+    for number in range(layers):
         x = builder.layer(x, f"encoder.layer.{number}")
     shape: list[str | int] = ["texts", "tokens", WIDTH]
     inputs = [

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tabhand.decision.builtin.encoder import Floats
+from tabhand.decision.builtin.layers import Floats
 from tabhand.lab.training.adapter import Perceptron, fit
 from tabhand.lab.training.storage import arrays
 

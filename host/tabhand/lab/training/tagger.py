@@ -1,110 +1,116 @@
-"""Trains the goal tagger."""
+"""Fine-tunes an encoder's upper layers to tag goals."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
 import numpy as np
 import torch
+from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tabhand.decision.builtin.encoder import WIDTH, Encoder
-from tabhand.decision.builtin.tagger import (
-    LSTM_LAYERS,
-    SHAPES,
-    SPAN_LABELS,
-    Tagger,
-    for_encoder,
-    shapes,
-    spelling,
-)
+from tabhand.decision.builtin.bert import WIDTH, quantized
+from tabhand.decision.builtin.encoder import Encoder
+from tabhand.decision.builtin.tagger import SHAPES, SPAN_LABELS, Tagger, encode
 from tabhand.goals.clauses import ACTS, Clause, Tagged
 from tabhand.lab.training.augment import Augmenter
 from tabhand.lab.training.markup import Concept, parse, read_clauses
 from tabhand.lab.training.storage import arrays
 
-_WORD_WIDTH, _HIDDEN, _BATCH = 64, 160, 48
+_BATCH, _HEADS, _IGNORED = 24, 12, -100
+# Each tuned layer adds 1.5 MB to the package.
+_TUNED_LAYERS = 6
 
 
 class _Network(nn.Module):
-    def __init__(self, vocabulary: int) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self.words = nn.Embedding(vocabulary, _WORD_WIDTH)
-        nn.init.normal_(self.words.weight, std=0.3)
-        self.entry = nn.Linear(WIDTH + _WORD_WIDTH + SHAPES, 256)
-        self.lstm = nn.LSTM(256, _HIDDEN, LSTM_LAYERS, batch_first=True, bidirectional=True, dropout=0.25)
-        self.acts, self.spans, self.opens = (nn.Linear(2 * _HIDDEN, n) for n in (len(ACTS), len(SPAN_LABELS), 1))
+        file = safe_open(str(encoder.model.paths()[0]), "pt")
+        self.depth = encoder.model.layers
+        self.layers = {name: file.get_tensor(name) for name in file.keys() if name.startswith("encoder.")}  # noqa: SIM118
+        self.tuned = {n: t for n, t in self.layers.items() if int(n.split(".")[2]) >= self.depth - _TUNED_LAYERS}
+        for tensor in self.tuned.values():
+            tensor.requires_grad_()
+        self.shape = nn.Linear(SHAPES, WIDTH)
+        nn.init.zeros_(self.shape.bias)
+        nn.init.normal_(self.shape.weight, std=0.05)
+        self.acts, self.spans, self.opens = (nn.Linear(WIDTH, n) for n in (len(ACTS), len(SPAN_LABELS), 1))
 
-    def loss(self, vectors: Tensor, forms: Tensor, labels: Tensor) -> Tensor:
-        words, acts, spans, opens = labels.unbind(-1)
-        # Hiding known words teaches it to lean on the encoder, as it must for words it never saw.
-        words = words * (torch.rand(words.shape) > 0.15)
-        x = torch.cat([functional.dropout(vectors.float(), 0.2), self.words(words), forms], -1)
-        x = functional.dropout(self.lstm(functional.dropout(self.entry(x).relu(), 0.15))[0], 0.2)
+    def _layer(self, x: Tensor, name: str) -> Tensor:
+        def dense(y: Tensor, part: str) -> Tensor:
+            return functional.linear(y, self.layers[f"{name}.{part}.weight"], self.layers[f"{name}.{part}.bias"])
+
+        def norm(y: Tensor, part: str) -> Tensor:
+            gain, bias = (self.layers[f"{name}.{part}.LayerNorm.{which}"] for which in ("weight", "bias"))
+            return functional.layer_norm(y, (WIDTH,), gain, bias, 1e-12)
+
+        q, k, v = (
+            dense(x, f"attention.self.{part}").unflatten(-1, (_HEADS, -1)).transpose(1, 2).float()
+            for part in ("query", "key", "value")
+        )
+        with torch.autocast("cpu", enabled=False):
+            mixed = ((q @ k.mT / (WIDTH / _HEADS) ** 0.5).softmax(-1) @ v).transpose(1, 2).flatten(2)
+        x = norm(x + dense(mixed, "attention.output.dense"), "attention.output")
+        return norm(x + dense(functional.gelu(dense(x, "intermediate.dense")), "output.dense"), "output")
+
+    def loss(self, embeddings: Tensor, forms: Tensor, labels: Tensor) -> Tensor:
+        x = functional.dropout(embeddings, 0.1) + self.shape(forms)
+        for number in range(self.depth):
+            x = self._layer(x, f"encoder.layer.{number}")
+        labelled = labels[..., 0] != _IGNORED
+        x, (acts, spans, opens) = functional.dropout(x[labelled], 0.1), labels[labelled].unbind(-1)
         return (
-            functional.cross_entropy(self.acts(x).flatten(0, 1), acts.flatten(), label_smoothing=0.03)
-            + 1.5 * functional.cross_entropy(self.spans(x).flatten(0, 1), spans.flatten(), label_smoothing=0.03)
-            + 2 * functional.binary_cross_entropy_with_logits(self.opens(x)[..., 0], opens.float())
+            functional.cross_entropy(self.acts(x), acts, label_smoothing=0.03)
+            + 1.5 * functional.cross_entropy(self.spans(x), spans, label_smoothing=0.03)
+            + 3 * functional.binary_cross_entropy_with_logits(self.opens(x)[:, 0], opens.float())
         )
 
 
 def train_tagger(
-    encoder: Encoder, goals: dict[str, list[str]], concepts: Sequence[Concept], variants: int, epochs: int
+    encoder: Encoder, goals: dict[str, list[str]], concepts: Sequence[Concept], count: int
 ) -> dict[str, Any]:
+    """Trains on `count` goals, nearly all of them fresh variants of the written ones."""
     random = Random(0)
-    augmenter = Augmenter(goals, concepts, random)
-    written = [line for language in goals.values() for line in language]
-    # The square root lifts the languages that have few goals.
-    languages = random.choices(list(goals), [len(lines) ** 0.5 for lines in goals.values()], k=variants)
-    sentences = [parse(line)[1] for line in [*written, *map(augmenter.variant, languages)]]
-    counts = Counter(spelling(w.token) for words in sentences[: len(written)] for w in words if w.span not in ("V", "R"))
-    vocabulary = ["", *(word for word, count in counts.items() if word and count >= 2)]
-    batches = _batches(encoder, sentences, {word: number for number, word in enumerate(vocabulary)}, random)
     torch.manual_seed(0)
-    network = _Network(len(vocabulary))
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, total_steps=epochs * len(batches), pct_start=0.1)
-    for _ in range(epochs):
-        random.shuffle(batches)
-        for batch in batches:
-            optimizer.zero_grad()
-            (network.loss(*batch) * len(batch[0]) / _BATCH).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimizer.step()
-            schedule.step()
-    return {**arrays(network), "vocabulary": np.array(vocabulary)}
+    augmenter = Augmenter(goals, concepts, random)
+    # The square root lifts the languages that have few goals.
+    languages = random.choices(list(goals), [len(lines) ** 0.5 for lines in goals.values()], k=count)
+    lines = [augmenter.variant(lang) if random.random() < 0.75 else random.choice(goals[lang]) for lang in languages]
+    batches = list(_batches(encoder, [parse(line)[1] for line in lines]))
+    random.shuffle(batches)
+    network = _Network(encoder)
+    groups = [{"params": list(network.tuned.values())}, {"params": list(network.parameters())}]
+    optimizer = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, [4e-4, 3e-3], len(batches), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+    )
+    for ids, forms, labels in batches:
+        optimizer.zero_grad()
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            loss = network.loss(torch.tensor(encoder.bert.embeddings(ids)), forms, labels)
+        (loss * len(ids) / _BATCH).backward()
+        optimizer.step()
+        schedule.step()
+    weights = arrays(network)
+    for name, tensor in network.tuned.items():
+        weights |= quantized(name, tensor.detach().numpy())
+    return weights
 
 
-def _batches(
-    encoder: Encoder, sentences: list[list[Tagged]], vocabulary: dict[str, int], random: Random
-) -> list[tuple[Tensor, Tensor, Tensor]]:
+def _batches(encoder: Encoder, sentences: list[list[Tagged]]) -> Iterator[tuple[Any, Tensor, Tensor]]:
     """Each batch holds sentences of one length, so nothing needs padding."""
-    random.shuffle(sentences)
     by_length = defaultdict(list)
     for words in sentences:
-        by_length[len(words)].append(words)
-    batches = []
+        ids, forms, firsts = encode([word.token for word in words], encoder.pieces)
+        labels = np.full((len(ids), 3), _IGNORED)
+        labels[firsts] = [(ACTS.index(w.act), SPAN_LABELS.index((w.span, w.opens_span)), w.opens_clause) for w in words]
+        by_length[len(ids)].append((ids, forms, labels))
     for group in by_length.values():
         for start in range(0, len(group), _BATCH):
-            batch = group[start : start + _BATCH]
-            tokens = [[word.token for word in words] for words in batch]
-            labels = [
-                [
-                    (
-                        vocabulary.get(spelling(word.token), 0),
-                        ACTS.index(word.act),
-                        SPAN_LABELS.index((word.span, word.opens_span)),
-                        word.opens_clause,
-                    )
-                    for word in words
-                ]
-                for words in batch
-            ]
-            vectors = torch.tensor(np.stack(encoder.embed_words([for_encoder(t) for t in tokens]))).half()
-            batches.append((vectors, torch.tensor(np.stack([shapes(t) for t in tokens])), torch.tensor(labels)))
-    return batches
+            all_ids, all_forms, all_labels = map(np.array, zip(*group[start : start + _BATCH], strict=True))
+            yield all_ids, torch.tensor(all_forms), torch.tensor(all_labels)
 
 
 def evaluate_tagger(tagger: Tagger, lines: Sequence[str]) -> dict[str, float]:

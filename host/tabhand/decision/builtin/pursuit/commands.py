@@ -128,9 +128,8 @@ def _follow_through(trail: Trail, task: Task, control: Control, taken: Taken, ch
     if (control.option is not None or control.is_toggle) and not taken.effect.navigated:
         trail.unsaved.append(taken)
         trail.prove(f"{quoted(control.label)} is chosen", chance)
-        is_request = task.act in ("sort", "filter") or control.option is not None
-        if is_request and (following is None or following.act in ("open", "search")) and page.url == taken.page.url:
-            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=control.element.form is None))
+        if (following is None or following.act in ("open", "search")) and page.url == taken.page.url:
+            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))
     elif task.act == "do" and not control.is_field:
         sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
         yield from submitting.conclude(trail, task, taken, chance, trail.leave_form() if sends else ())

@@ -9,7 +9,7 @@ from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit import commands, entries
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
 from tabhand.decision.builtin.pursuit.records import Found, Locator, open_record
 from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
@@ -125,6 +125,10 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
     """Does this task and those after it that share its form. Returns how many that was."""
     explorer = Explorer(trail, task.place if task.act != "fill" else "")
     if task.act in VALUE_ACTS and not task.value:
+        named = commands.pick(trail, replace(task, act="do"))
+        if named and not (named.control.is_field or named.control.is_select):
+            yield from commands.command(trail, replace(task, act="do"))
+            return 1
         task = yield from _ask_value(trail, task)
     locator = Locator(trail, explorer, task) if task.record or (task.ordinal and task.kind) else None
     found = None

@@ -127,8 +127,15 @@ def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) ->
     tasks = trail.plan.tasks[: trail.done]
     if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):
         return False
+    if last.element and last.element.form is not None and button.element.form == last.element.form and _is_bulk(trail, button):
+        return False
     stayed = all(taken in trail.unsaved for taken in trail.situation.history)
     return stayed and button.element.form_method != "get" and _nearness(trail, button.label, _KEEPS) < 0.6 and _has_blanks(trail, button)
+
+
+def _is_bulk(trail: Trail, button: Control) -> bool:
+    """A list's action, with rows ticked for it."""
+    return any(c.is_toggle and c.is_chosen and c.row for c in trail.view.in_form(button.element.form))
 
 
 def _has_blanks(trail: Trail, button: Control) -> bool:
@@ -180,6 +187,12 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
 def conclude(trail: Trail, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()) -> Steps[None]:
     """After a command or a submission: confirm it unless the goal goes on to, and look for proof."""
     fail_if_refused(taken)
+    while trail.situation.answers and trail.situation.answers[-1][0].kind == "hand_over" and not taken.effect.navigated:
+        # The page asked the user first, so the step's effect comes only now.
+        if trail.waited == len(trail.situation.answers):
+            break
+        if waited := (yield from trail.attempt(Action(operation="wait"))):
+            trail.waited, taken = len(trail.situation.answers), replace(taken, effect=waited.effect)
     following = trail.upcoming()
     if following and (following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)):
         trail.prove(f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance)
@@ -204,6 +217,8 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
     names = {t.element.name for t in sent if t.element}
     if error and (not taken.effect.navigated or names & {e.name for e in page.elements}):
         raise Lost(f"The page did not accept it: {quoted(error, 160)}")
+    if taken.effect.rejected and not taken.effect.wrote:
+        raise Lost(f"The site refused {name}.")
     if not taken.effect.changed:
         if trail.upcoming():
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
