@@ -26,9 +26,13 @@ def quantized(name: str, tensor: Floats) -> dict[str, Any]:
     return {name: matrix, name.replace(".weight", ".scale"): scale}
 
 
+def layer_of(name: str) -> int:
+    return int(name.split(".")[2])
+
+
 class Bert:
     def __init__(self, model: Pretrained, tuned: Weights | None = None) -> None:
-        """`tuned` holds layers of ours that replace the pretrained ones."""
+        """`tuned` holds layers of ours that replace the pretrained ones. Those above them are dropped."""
         self._file = file = safe_open(str(model.paths()[0]), "np")
         # The word table is most of the file, so only the rows that are used get read.
         self._words = file.get_slice("embeddings.word_embeddings.weight")
@@ -36,8 +40,9 @@ class Bert:
         self._places += file.get_tensor("embeddings.token_type_embeddings.weight")[0]
         self._gain, self._bias = (file.get_tensor(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias"))
         layers = {name: tensor for name, tensor in (tuned or {}).items() if name.startswith("encoder.")}
+        depth = max(map(layer_of, layers)) + 1 if layers else model.layers
         for name in file.keys():  # noqa: SIM118 - it is no mapping
-            if name.startswith("encoder.") and name not in layers:
+            if name.startswith("encoder.") and name not in layers and layer_of(name) < depth:
                 layers |= quantized(name, file.get_tensor(name))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(4, os.cpu_count() or 1)
@@ -47,7 +52,7 @@ class Bert:
         options.log_severity_level = 3
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in layers.values()]
         options.add_external_initializers(list(layers), values)
-        graph = (TRAINED / f"bert-{model.layers}.onnx").read_bytes()
+        graph = (TRAINED / f"bert-{depth}.onnx").read_bytes()
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def embeddings(self, ids: Ids) -> Floats:

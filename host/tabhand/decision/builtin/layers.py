@@ -40,3 +40,22 @@ def perceptron(weights: Weights, name: str, x: Floats) -> Floats:
 def unit(vectors: Floats) -> Floats:
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
+
+
+def bidirectional_lstm(weights: Weights, name: str, x: Floats) -> Floats:
+    forward, backward = _lstm(weights, name, "l0", x), _lstm(weights, name, "l0_reverse", x[::-1])
+    return np.concatenate([forward, backward[::-1]], axis=1)
+
+
+def _lstm(weights: Weights, name: str, part: str, x: Floats) -> Floats:
+    recurrent = weights[f"{name}.weight_hh_{part}"]
+    bias = weights[f"{name}.bias_ih_{part}"] + weights[f"{name}.bias_hh_{part}"]
+    hidden = cell = np.zeros(recurrent.shape[1], np.float32)
+    outputs = []
+    for step in x @ weights[f"{name}.weight_ih_{part}"].T + bias:
+        gates = (step + recurrent @ hidden).reshape(4, -1)
+        admit, keep, _, show = (1 + np.tanh(gates / 2)) / 2
+        cell = keep * cell + admit * np.tanh(gates[2])
+        hidden = show * np.tanh(cell)
+        outputs.append(hidden)
+    return np.stack(outputs)

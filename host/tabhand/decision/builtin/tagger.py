@@ -1,4 +1,4 @@
-"""Reads a goal into clauses: the encoder, fine-tuned to label each word."""
+"""Reads a goal into clauses: the encoder's lower layers, fine-tuned, and an LSTM that labels each word."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,13 +7,13 @@ import numpy as np
 
 from tabhand.decision.builtin.bert import Bert
 from tabhand.decision.builtin.encoder import Encoder
-from tabhand.decision.builtin.layers import Floats, Weights, linear, softmax
+from tabhand.decision.builtin.layers import Floats, Weights, bidirectional_lstm, linear, softmax
 from tabhand.decision.builtin.pieces import Pieces
 from tabhand.goals.clauses import ACTS, SPANS, Clause, Tagged, clauses_of
 from tabhand.goals.tokens import Token, tokenize
 
 SHAPES = 10
-_WORD_PIECES, _WINDOW = 4, 100
+_WORD_PIECES, _WINDOW = 3, 100
 # A word's span label: outside, then "opens" and "continues" for each kind of span.
 SPAN_LABELS = [("", False), *((span, opens) for span in SPANS for opens in (True, False))]
 
@@ -38,15 +38,13 @@ def shapes(tokens: Sequence[Token]) -> Floats:
     return np.array(rows, np.float32)
 
 
-def encode(tokens: Sequence[Token], pieces: Pieces) -> tuple[list[int], Floats, list[int]]:
-    """The pieces' ids and shapes, and where each word starts among them."""
-    ids, starts, forms = [pieces.start], [], np.zeros((_WORD_PIECES * len(tokens) + 2, SHAPES), np.float32)
-    for token, form in zip(tokens, shapes(tokens), strict=True):
-        own = (pieces.split(token.text[:40]) or pieces.split("-"))[:_WORD_PIECES]
+def encode(tokens: Sequence[Token], pieces: Pieces) -> tuple[list[int], list[int]]:
+    """The pieces' ids, and where each word starts among them."""
+    ids, starts = [pieces.start], []
+    for token in tokens:
         starts.append(len(ids))
-        forms[len(ids) : len(ids) + len(own)] = form
-        ids += own
-    return [*ids, pieces.end], forms[: len(ids) + 1], starts
+        ids += (pieces.split(token.text[:40]) or pieces.split("-"))[:_WORD_PIECES]
+    return [*ids, pieces.end], starts
 
 
 class Tagger:
@@ -66,9 +64,11 @@ class Tagger:
 
     def _tag(self, tokens: Sequence[Token]) -> list[Tagged]:
         weights = self._weights
-        pieces, forms, firsts = encode(tokens, self._pieces)
+        pieces, firsts = encode(tokens, self._pieces)
         ids = np.array([pieces])
-        x = self._bert.states(self._bert.embeddings(ids) + linear(weights, "shape", forms), np.ones_like(ids))[0, firsts]
+        x = self._bert.states(self._bert.embeddings(ids), np.ones_like(ids))[0]
+        x[firsts] += linear(weights, "shape", shapes(tokens))
+        x = np.concatenate([x, bidirectional_lstm(weights, "lstm", x)], axis=1)[firsts]
         acts, spans = softmax(linear(weights, "acts", x)), softmax(linear(weights, "spans", x))
         opens = linear(weights, "opens", x)[:, 0]
         starts = [0, *(number for number in range(1, len(tokens)) if opens[number] > 0), len(tokens)]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tabhand.decision.builtin import eligibility, likeness
+from tabhand.decision.builtin import weights as pretrained
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.features import Question
@@ -17,10 +18,12 @@ from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.builtin.tagger import Tagger
 from tabhand.goals.words import words
 from tabhand.lab.training import crawl, examples, lists, markup
-from tabhand.lab.training.adapter import train_adapter, train_language_probe
+from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
+from tabhand.lab.training.graph import write_graph
 from tabhand.lab.training.scorers import Case, train_scorer
 from tabhand.lab.training.storage import write_weights
-from tabhand.lab.training.tagger import evaluate_tagger, train_tagger
+from tabhand.lab.training.tagger import evaluate_tagger, tagger_depth, train_tagger
+from tabhand.protocol.base import TabhandError
 
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
@@ -32,6 +35,19 @@ class Effort:
     adapter_steps: int = 900
     generated: int = 12_000
     leave_out: bool = True
+
+
+def build_all(out: Path, report: Report) -> None:
+    if not DATA.is_dir():
+        raise TabhandError("bad_request", "Training needs a checkout: its data is in fixtures/training.")
+    pretrained.fetch(other_languages=True)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, model in (("english", pretrained.ENGLISH), ("multilingual", pretrained.MULTILINGUAL)):
+        for layers in (model.layers, tagger_depth(model)):
+            write_graph(out / f"bert-{layers}.onnx", layers)
+        encoder = Remembering(model)
+        build_tagger(name, encoder, out, Effort(), report)
+        build_heads(name, encoder, out, Effort(), report)
 
 
 def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:

@@ -1,4 +1,4 @@
-"""Fine-tunes an encoder's upper layers to tag goals."""
+"""Fine-tunes part of an encoder to tag goals."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,32 +11,36 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tabhand.decision.builtin.bert import WIDTH, quantized
+from tabhand.decision.builtin.bert import WIDTH, layer_of, quantized
 from tabhand.decision.builtin.encoder import Encoder
-from tabhand.decision.builtin.tagger import SHAPES, SPAN_LABELS, Tagger, encode
+from tabhand.decision.builtin.tagger import SHAPES, SPAN_LABELS, Tagger, encode, shapes
+from tabhand.decision.builtin.weights import Pretrained
 from tabhand.goals.clauses import ACTS, Clause, Tagged
 from tabhand.lab.training.augment import Augmenter
 from tabhand.lab.training.markup import Concept, parse, read_clauses
 from tabhand.lab.training.storage import arrays
 
-_BATCH, _HEADS, _IGNORED = 24, 12, -100
-# Each tuned layer adds 1.5 MB to the package.
-_TUNED_LAYERS = 6
+_BATCH, _HEADS, _IGNORED = 32, 12, -100
+_TUNED_LAYERS, _HIDDEN = 4, 128
+
+
+def tagger_depth(model: Pretrained) -> int:
+    """A sentence encoder's top third has blurred the words together."""
+    return model.layers * 2 // 3
 
 
 class _Network(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         file = safe_open(str(encoder.model.paths()[0]), "pt")
-        self.depth = encoder.model.layers
+        self.depth = tagger_depth(encoder.model)
         self.layers = {name: file.get_tensor(name) for name in file.keys() if name.startswith("encoder.")}  # noqa: SIM118
-        self.tuned = {n: t for n, t in self.layers.items() if int(n.split(".")[2]) >= self.depth - _TUNED_LAYERS}
+        self.tuned = {n: t for n, t in self.layers.items() if 0 < self.depth - layer_of(n) <= _TUNED_LAYERS}
         for tensor in self.tuned.values():
             tensor.requires_grad_()
         self.shape = nn.Linear(SHAPES, WIDTH)
-        nn.init.zeros_(self.shape.bias)
-        nn.init.normal_(self.shape.weight, std=0.05)
-        self.acts, self.spans, self.opens = (nn.Linear(WIDTH, n) for n in (len(ACTS), len(SPAN_LABELS), 1))
+        self.lstm = nn.LSTM(WIDTH, _HIDDEN, batch_first=True, bidirectional=True)
+        self.acts, self.spans, self.opens = (nn.Linear(WIDTH + 2 * _HIDDEN, n) for n in (len(ACTS), len(SPAN_LABELS), 1))
 
     def _layer(self, x: Tensor, name: str) -> Tensor:
         def dense(y: Tensor, part: str) -> Tensor:
@@ -56,10 +60,12 @@ class _Network(nn.Module):
         return norm(x + dense(functional.gelu(dense(x, "intermediate.dense")), "output.dense"), "output")
 
     def loss(self, embeddings: Tensor, forms: Tensor, labels: Tensor) -> Tensor:
-        x = functional.dropout(embeddings, 0.1) + self.shape(forms)
+        x = functional.dropout(embeddings, 0.1)
         for number in range(self.depth):
             x = self._layer(x, f"encoder.layer.{number}")
         labelled = labels[..., 0] != _IGNORED
+        x = functional.dropout(x, 0.1) + self.shape(forms) * labelled[..., None]
+        x = torch.cat([x, self.lstm(x)[0]], -1)
         x, (acts, spans, opens) = functional.dropout(x[labelled], 0.1), labels[labelled].unbind(-1)
         return (
             functional.cross_entropy(self.acts(x), acts, label_smoothing=0.03)
@@ -84,7 +90,7 @@ def train_tagger(
     groups = [{"params": list(network.tuned.values())}, {"params": list(network.parameters())}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, [4e-4, 3e-3], len(batches), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+        optimizer, [5e-4, 3e-3], len(batches), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
     for ids, forms, labels in batches:
         optimizer.zero_grad()
@@ -103,8 +109,10 @@ def _batches(encoder: Encoder, sentences: list[list[Tagged]]) -> Iterator[tuple[
     """Each batch holds sentences of one length, so nothing needs padding."""
     by_length = defaultdict(list)
     for words in sentences:
-        ids, forms, firsts = encode([word.token for word in words], encoder.pieces)
-        labels = np.full((len(ids), 3), _IGNORED)
+        tokens = [word.token for word in words]
+        ids, firsts = encode(tokens, encoder.pieces)
+        forms, labels = np.zeros((len(ids), SHAPES), np.float32), np.full((len(ids), 3), _IGNORED)
+        forms[firsts] = shapes(tokens)
         labels[firsts] = [(ACTS.index(w.act), SPAN_LABELS.index((w.span, w.opens_span)), w.opens_clause) for w in words]
         by_length[len(ids)].append((ids, forms, labels))
     for group in by_length.values():
