@@ -23,9 +23,21 @@ def club(browser, site, builtin):
         ("members", "get rid of bruno", [{"remove": "1"}]),
         ("settings", "turn OFF email notifs but leave sms on", [{"sms": "on", "theme": "Light"}]),
         ("", "i'd like night mode", [SETTINGS | {"theme": "Dark"}]),
-        ("", "create an event called Spring regatta, date 9 may 2027", [{"title": "Spring regatta", "date": "2027-05-09"}]),
-        ("", "change the level of the member Emil Strand to advanced", [{"member": "4", "name": "Emil Strand", "level": "Advanced"}]),
-        ("members", "ändere die Telefonnummer von Chen auf 0301234567", [{"member": "2", "name": "Chen Wei", "phone": "0301234567", "level": "Beginner"}]),
+        (
+            "",
+            "create an event called Spring regatta, date 9 may 2027",
+            [{"title": "Spring regatta", "date": "2027-05-09"}],
+        ),
+        (
+            "",
+            "change the level of the member Emil Strand to advanced",
+            [{"member": "4", "name": "Emil Strand", "level": "Advanced"}],
+        ),
+        (
+            "members",
+            "ändere die Telefonnummer von Chen auf 0301234567",
+            [{"member": "2", "name": "Chen Wei", "phone": "0301234567", "level": "Beginner"}],
+        ),
     ],
 )
 def test_the_server_gets_what_was_asked_and_nothing_else(club, site, start, goal, writes):

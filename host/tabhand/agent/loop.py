@@ -49,7 +49,7 @@ def check_goal(goal: str) -> str | None:
     if not goal.strip():
         return "The goal is empty: type what you want done on this page."
     if len(goal) > MAX_GOAL_LENGTH:
-        return f"The goal has {len(goal):,} characters and the limit is {MAX_GOAL_LENGTH:,}: split it into several."
+        return f"The goal has {len(goal):,} characters and the limit is {MAX_GOAL_LENGTH:,}: split it up."
     return None
 
 

@@ -13,10 +13,13 @@ def _set(words: str) -> frozenset[str]:
 
 
 FILLERS = _set(
-    "a an the this that these those my our your his her their its it me us i we you of to for in on at by from with "
+    "a an the this that these those my our your his her their its it me us i we you "
+    "of to for in on at by from with "
     "as and or is are be s t d l please pls plz just then one ones about into "
-    "der die das den dem des ein eine einen einem mein meine meinen meinem von zum zur im bei und fur mit bitte "
-    "el la los las un una de del mi mis y en por para con al le les du une mon ma mes et dans pour sur au aux 的 了"
+    "der die das den dem des ein eine einen einem mein meine meinen meinem "
+    "von zum zur im bei und fur mit bitte "
+    "el la los las un una de del mi mis y en por para con al "
+    "le les du une mon ma mes et dans pour sur au aux 的 了"
 )
 NEGATIONS = _set(
     "not no non without never t dont arent isnt havent doesnt nicht kein keine ohne sin pas sans 不 非 未 没"
@@ -24,7 +27,8 @@ NEGATIONS = _set(
 # Words that turn a switch's meaning round: "Hide grid" is on when the grid is off.
 REVERSERS = NEGATIONS | _set(
     "hide hidden disable disabled deactivate deactivated inactive mute muted block blocked prohibit prevent "
-    "suppress suspend suspended ban banned lock locked pause paused stop skip off disallow deny exclude unsubscribe"
+    "suppress suspend suspended ban banned lock locked pause paused "
+    "stop skip off disallow deny exclude unsubscribe"
 )
 YES = _set("yes on true enabled enable active allow always ja si oui 是")
 NO = _set("no off false disabled disable inactive deny never none nein non 否")
@@ -36,7 +40,7 @@ CONTRASTS = tuple(
     map(
         _set,
         (
-            "red blue green yellow black white grey gray brown pink purple orange navy silver gold beige teal",
+            "red blue green yellow black white grey gray brown pink purple orange navy silver gold",
             "small medium large xs xl xxl mini",
             "january february march april may june july august september october november december",
             "monday tuesday wednesday thursday friday saturday sunday",

@@ -11,10 +11,17 @@ from tabhand.goals.words import fold, same
 
 FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
-_GESTURE = re.compile(r"(double.?)?(click|clicking|press|tap|hit|push|open|select|choose|pick|focus|find)( on| into| in)?")
-_DO_NOT = re.compile(r"((and|but|just|please|pls) )*(don.?t(?! (want|need|forget))|do not(?! (want|disturb))|never|without|not) ")
+_GESTURE = re.compile(
+    r"(double.?)?(click|clicking|press|tap|hit|push|open|select|choose|pick|focus|find)( on| into| in)?"
+)
+_DO_NOT = re.compile(
+    r"((and|but|just|please|pls) )*"
+    r"(don.?t(?! (want|need|forget))|do not(?! (want|disturb))|never|without|not) "
+)
 _MAKES = re.compile(r"(?:add|create|start|make) (?:an? |another )(?:new )?(.+)")
-_SAVING = re.compile(r"sav|submit|send|confirm|apply|commit|speicher|send|guard|envi|enregistr|envoy|valid|保存|提交|发送")
+_SAVING = re.compile(
+    r"sav|submit|send|confirm|apply|commit|speicher|send|guard|envi|enregistr|envoy|valid|保存|提交|发送"
+)
 
 
 @dataclass(frozen=True)
@@ -43,13 +50,27 @@ def _is_prohibition(clause: Clause) -> bool:
 def _tasks_of(clause: Clause) -> Iterator[Task]:
     """One for each record, box or value that the clause lists."""
     task = task_of(clause)
-    if _GESTURE.fullmatch(fold(task.target)) and not task.literal and (task.record or task.ordinal or task.widget):
+    if (
+        _GESTURE.fullmatch(fold(task.target))
+        and not task.literal
+        and (task.record or task.ordinal or task.widget)
+    ):
         task = replace(task, target="")
     if task.act in ("open", "do") and shape_of(task.value or task.target or task.record) == "url":
         yield replace(task, act="url", value=task.value or task.target or task.record)
-    elif task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS) and task.value and not task.target + task.record:
-        yield from (replace(task, target=value, value="", literal=task.literal_value) for value in clause.all("V"))
-    elif task.act == "do" and not (task.record or task.literal) and (made := _MAKES.fullmatch(fold(task.target))):
+    elif (
+        task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS)
+        and task.value
+        and not task.target + task.record
+    ):
+        yield from (
+            replace(task, target=value, value="", literal=task.literal_value) for value in clause.all("V")
+        )
+    elif (
+        task.act == "do"
+        and not (task.record or task.literal)
+        and (made := _MAKES.fullmatch(fold(task.target)))
+    ):
         yield replace(task, act="create", kind=made[1], target="")
     elif task.act == "do" and task.value:
         yield replace(task, act="set")
@@ -104,7 +125,12 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
             task = replace(task, kind=previous.kind or previous.target)
         if task.act == "create" and fold(task.kind) in ("", "one"):
             task = replace(task, kind=task.place)
-        if previous and previous.act in FORM_ACTS and task.act in FORM_ACTS and same(previous.record, task.record):
+        if (
+            previous
+            and previous.act in FORM_ACTS
+            and task.act in FORM_ACTS
+            and same(previous.record, task.record)
+        ):
             task = replace(task, record="")
         if task.act in VALUE_ACTS and not task.value and task.act != "fill" and task.target:
             task = replace(task, act="do")
@@ -116,7 +142,11 @@ def _parts(task: Task) -> Iterator[Task]:
     if task.act == "create" and task.value:
         name = Task("fill", task.text, "name", "name", task.value, kind=task.kind, implied=True)
         yield replace(name, literal_value=task.literal_value)
-    if task.act == "create" and task.target and not re.search(r"new|add|creat|another|neu|nuev|nouv|新", fold(task.target)):
+    if (
+        task.act == "create"
+        and task.target
+        and not re.search(r"new|add|creat|another|neu|nuev|nouv|新", fold(task.target))
+    ):
         yield Task("on", task.text, task.target, task.target, kind=task.kind, implied=True)
 
 
@@ -129,7 +159,9 @@ def _with_saving(tasks: Sequence[Task]) -> Iterator[Task]:
             unsaved = unsaved or task
         elif task.act not in FORM_ACTS:
             unsaved = None
-        moves_on = following is None or following.act in ("open", "create", "search") or bool(following.record)
+        moves_on = (
+            following is None or following.act in ("open", "create", "search") or bool(following.record)
+        )
         if unsaved and task.act in FORM_ACTS and moves_on:
             yield Task("submit", unsaved.text, unsaved.gist, kind=unsaved.kind, implied=True)
             unsaved = None

@@ -70,7 +70,7 @@ def as_time(value: str) -> str | None:
 
 
 def as_date(value: str, today: date, day_first: bool = False) -> str | None:
-    """ISO. `day_first` settles 01/02/2027; the card shows the result, so the user can refuse a wrong guess."""
+    """ISO. `day_first` settles 01/02/2027; the card shows the result before it is typed."""
     text = fold(value)
     if not _DATE.fullmatch(text):
         return None
@@ -80,11 +80,13 @@ def as_date(value: str, today: date, day_first: bool = False) -> str | None:
                 return str(today - timedelta((today.weekday() - weekday - 1) % 7 + 1))
             return str(today + timedelta((weekday - today.weekday() - 1) % 7 + 1))
     if numeric := re.fullmatch(r"(\d+)([/.-])(\d+)\2(\d+)", text):
-        return _numeric_date(int(numeric[1]), int(numeric[3]), int(numeric[4]), day_first or numeric[2] == ".")
+        return _numeric_date(
+            int(numeric[1]), int(numeric[3]), int(numeric[4]), day_first or numeric[2] == "."
+        )
     import dateparser  # slow to import, and few goals need it
 
     settings = {"RELATIVE_BASE": datetime.combine(today, datetime.min.time()), "PREFER_DATES_FROM": "future"}
-    parsed = dateparser.parse(value, languages=["en", "de", "es", "fr", "zh"], settings=settings)  # type: ignore[arg-type]
+    parsed = dateparser.parse(value, languages=["en", "de", "es", "fr", "zh"], settings=settings)
     return str(parsed.date()) if parsed else None
 
 

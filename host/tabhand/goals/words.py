@@ -67,9 +67,7 @@ def presences(phrase: str, text: str) -> list[float]:
     wanted = content(phrase)
     found = [presence(word, text) for word in wanted]
     for number, pair in enumerate(pairwise(wanted)):
-        if "".join(pair).isalpha() and stem("".join(pair)) in _stems(text):
-            found[number : number + 2] = 1, 1
-        elif pair[1].isdecimal() and "".join(pair) in words(text):
+        if not pair[0].isdecimal() and stem("".join(pair)) in _stems(text):
             found[number : number + 2] = 1, 1
     return found
 

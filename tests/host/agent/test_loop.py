@@ -5,7 +5,6 @@ from itertools import cycle
 from threading import Event
 
 import pytest
-
 from tabhand.agent.interfaces import Choice, ClaimDone, GiveUp, Move, Proceed, Verdict
 from tabhand.agent.loop import Budget, run_goal
 from tabhand.protocol.actions import Action, ActResult, Answer, Effect
@@ -24,8 +23,15 @@ NOTE = Action(operation="type", index=2, value="hi")
 
 
 class Tab:
-    def __init__(self, verdict="acted", changed=True, consequential=False, outcome="done", obstacle=None, moving=True):
-        self.verdict, self.consequential, self.obstacle, self.moving = verdict, consequential, obstacle, moving
+    def __init__(
+        self, verdict="acted", changed=True, consequential=False, outcome="done", obstacle=None, moving=True
+    ):
+        self.verdict, self.consequential, self.obstacle, self.moving = (
+            verdict,
+            consequential,
+            obstacle,
+            moving,
+        )
         self.effect = Effect(outcome=outcome, changed=changed)
         self.acts, self.questions = [], []
 
@@ -115,7 +121,10 @@ def test_an_impossible_action_is_never_proposed(actions, cause):
 def test_a_step_records_who_decided_and_how_surely():
     choices = [Choice("a", "ab", {"a": 0.8, "b": 0.2}), Choice("1", "12", {"1": 0.5, "2": 0.5})]
     result = run(Tab(), Proceed([Move(PAY, choices)], "model"), NOTE, ClaimDone())
-    assert [(s.label, s.decided_by, s.probability) for s in result.steps] == [("Pay", "model", 0.4), ("Note", "script", None)]
+    assert [(s.label, s.decided_by, s.probability) for s in result.steps] == [
+        ("Pay", "model", 0.4),
+        ("Note", "script", None),
+    ]
 
 
 def test_a_consequential_step_is_not_repeated():
@@ -154,7 +163,8 @@ def test_budgets():
 
 
 @pytest.mark.parametrize(
-    ("verdict", "status"), [("denied", "denied"), ("unanswered", "needs_user"), ("refused", "blocked"), ("stale", "blocked")]
+    ("verdict", "status"),
+    [("denied", "denied"), ("unanswered", "needs_user"), ("refused", "blocked"), ("stale", "blocked")],
 )
 def test_a_card_that_was_not_approved_records_no_step(verdict, status):
     result = run(Tab(verdict), PAY)
@@ -182,7 +192,9 @@ def test_stop():
     assert (run(tab, PAY, stop=stop).status, tab.acts) == ("stopped", [])
 
 
-@pytest.mark.parametrize(("goal", "cause"), [(" \n", "empty"), ("x" * (MAX_GOAL_LENGTH + 1), "limit is 4,000")])
+@pytest.mark.parametrize(
+    ("goal", "cause"), [(" \n", "empty"), ("x" * (MAX_GOAL_LENGTH + 1), "limit is 4,000")]
+)
 def test_a_bad_goal(goal, cause):
     result = run(Tab(), PAY, goal=goal)
     assert result.status == "error"

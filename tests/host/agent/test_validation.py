@@ -2,7 +2,6 @@ import math
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from tabhand.agent.interfaces import Choice
 from tabhand.agent.validation import check_choice
 
@@ -18,7 +17,9 @@ def test_the_argmax_of_any_distribution_passes(weights):
 
 
 @seeded
-@given(KEYS, st.lists(KEYS), st.dictionaries(KEYS, st.floats() | st.sampled_from([0.5, 1, 0, True, "1", None])))
+@given(
+    KEYS, st.lists(KEYS), st.dictionaries(KEYS, st.floats() | st.sampled_from([0.5, 1, 0, True, "1", None]))
+)
 def test_whatever_passes_is_an_offered_argmax_of_a_distribution(key, offered, chances):
     for candidate in (offered, list(chances)):
         if check_choice(Choice(key, candidate, chances)) is None:

@@ -1,5 +1,4 @@
 import pytest
-
 from tabhand.decision.builtin import model, weights
 
 

@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from tabhand.goals.plan import plan_of
 from tabhand.goals.tokens import tokenize
 
@@ -37,7 +36,12 @@ def test_a_prohibition_drops_the_implied_save(builtin):
 
 @pytest.mark.parametrize(
     ("goal", "english"),
-    [('set the title to "Bonjour tout le monde"', True), ("log out", True), ("abre la última factura", False), ("保存", False)],
+    [
+        ('set the title to "Bonjour tout le monde"', True),
+        ("log out", True),
+        ("abre la última factura", False),
+        ("保存", False),
+    ],
 )
 def test_language(builtin, goal, english):
     assert builtin.is_english(goal) == english
@@ -45,10 +49,14 @@ def test_language(builtin, goal, english):
 
 def test_a_goal_longer_than_the_encoders_window_keeps_every_value(builtin):
     goal = ", ".join(f'set field {number} to "value {number}"' for number in range(60))
-    assert [task.value for task in plan(builtin, goal).tasks if task.value] == [f"value {n}" for n in range(60)]
+    assert [task.value for task in plan(builtin, goal).tasks if task.value] == [
+        f"value {n}" for n in range(60)
+    ]
 
 
-WORDS = st.sampled_from(["set", "to", "open", "and", '"', "'", ",", "don't", "Kit", "3rd", "删除", "all", ">"])
+WORDS = st.sampled_from(
+    ["set", "to", "open", "and", '"', "'", ",", "don't", "Kit", "3rd", "删除", "all", ">"]
+)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

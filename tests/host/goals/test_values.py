@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.tokens import tokenize
 from tabhand.goals.values import as_date, as_number, as_time, shape_of
@@ -41,13 +40,22 @@ def test_an_ambiguous_date_follows_the_page():
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("£1,250.50", "1250.50"), ("1.250,50 €", "1250.50"), ("7,5", "7.5"), ("three", "3"), ("-4", "-4"), ("1.2.3", None)],
+    [
+        ("£1,250.50", "1250.50"),
+        ("1.250,50 €", "1250.50"),
+        ("7,5", "7.5"),
+        ("three", "3"),
+        ("-4", "-4"),
+        ("1.2.3", None),
+    ],
 )
 def test_amounts(text, number):
     assert as_number(text) == number
 
 
-@pytest.mark.parametrize(("text", "time"), [("3pm", "15:00"), ("12:05 AM", "00:05"), ("14h30", "14:30"), ("25:00", None)])
+@pytest.mark.parametrize(
+    ("text", "time"), [("3pm", "15:00"), ("12:05 AM", "00:05"), ("14h30", "14:30"), ("25:00", None)]
+)
 def test_times(text, time):
     assert as_time(text) == time
 
@@ -59,7 +67,16 @@ def test_shapes():
 
 @pytest.mark.parametrize(
     ("text", "position"),
-    [("3rd", 3), ("last", -1), ("second to last", -2), ("dritten", 3), ("última", -1), ("deuxième", 2), ("第一个", 1), ("blue", None)],
+    [
+        ("3rd", 3),
+        ("last", -1),
+        ("second to last", -2),
+        ("dritten", 3),
+        ("última", -1),
+        ("deuxième", 2),
+        ("第一个", 1),
+        ("blue", None),
+    ],
 )
 def test_ordinals(text, position):
     assert position_of(fold(text)) == position

@@ -15,16 +15,23 @@ def register(app: typer.Typer) -> None:
 
 
 def train(
-    out: Annotated[Path | None, typer.Option(help="Where to write. Default: over the shipped weights.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Where to write. Default: over the shipped weights.")
+    ] = None,
 ) -> None:
     """Rebuild the built-in model's weights from fixtures/training, and measure them."""
     if not all(map(find_spec, ("torch", "onnx", "playwright"))):
-        raise TabhandError("bad_request", "Training needs two extras: pip install -e '.[lab,train]' in a checkout.")
+        raise TabhandError(
+            "bad_request", "Training needs two extras: pip install -e '.[lab,train]' in a checkout."
+        )
     from tabhand.decision.builtin.weights import TRAINED
     from tabhand.lab.training.build import build_all
 
     def report(part: str, figures: dict[str, float]) -> None:
-        shown = (f"{name} {value:.0f}" if name == "cases" else f"{name} {value:.1%}" for name, value in figures.items())
+        shown = (
+            f"{name} {value:.0f}" if name == "cases" else f"{name} {value:.1%}"
+            for name, value in figures.items()
+        )
         say(f"{part}: {', '.join(shown)}")
 
     build_all(out or TRAINED, report)

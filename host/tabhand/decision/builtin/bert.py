@@ -38,7 +38,9 @@ class Bert:
         self._words = file.get_slice("embeddings.word_embeddings.weight")
         self._places = file.get_tensor("embeddings.position_embeddings.weight")
         self._places += file.get_tensor("embeddings.token_type_embeddings.weight")[0]
-        self._gain, self._bias = (file.get_tensor(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias"))
+        self._gain, self._bias = (
+            file.get_tensor(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias")
+        )
         layers = {name: tensor for name, tensor in (tuned or {}).items() if name.startswith("encoder.")}
         depth = max(map(layer_of, layers)) + 1 if layers else model.layers
         for name in file.keys():  # noqa: SIM118 - it is no mapping
@@ -60,7 +62,8 @@ class Bert:
         rows = np.concatenate([self._words[token : token + 1] for token in used.tolist()])
         x = rows[places.reshape(ids.shape)] + self._places[: ids.shape[1]]
         normal: Floats = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-12)
-        return normal * self._gain + self._bias
+        scaled: Floats = normal * self._gain + self._bias
+        return scaled
 
     def states(self, embeddings: Floats, mask: Ids) -> Floats:
         """The last layer, shaped (texts, tokens, WIDTH)."""

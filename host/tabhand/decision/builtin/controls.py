@@ -80,7 +80,9 @@ class View:
         opener = self._elements.get(element.opener or 0)
         name = element.name or element.placeholder or element.column or element.hint
         owner = element.group or (opener.name if opener else "")
-        context = " ".join(filter(None, (element.section, element.dialog, element.column, row and row.text[:80])))
+        context = " ".join(
+            filter(None, (element.section, element.dialog, element.column, row.text[:80] if row else ""))
+        )
         address = url_words(element.href) if element.href else ""
         hint = " ".join(filter(None, (element.hint, element.placeholder, element.description[:120], address)))
         yield Control(element, name, "" if owner == name else owner, context, hint, None, row)

@@ -18,14 +18,18 @@ def serving(task: Task, view: View) -> list[Control]:
 def _serves(task: Task, control: Control) -> bool:
     element = control.element
     if task.act == "search":
-        return control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
+        return (
+            control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
+        )
     if task.act == "upload":
         return "upload" in element.operations
     if task.act in ("post", "append"):
         return control.is_field
     if task.act in VALUE_ACTS or (task.act == "filter" and task.value):
         if control.is_pressable:
-            return coverage(task.value, control.label) > 0.5 or (element.state == "collapsed" and not element.href)
+            return coverage(task.value, control.label) > 0.5 or (
+                element.state == "collapsed" and not element.href
+            )
         if control.is_select and not control.is_field:
             # A native select's options are all there, and each stands for itself.
             return element.input_type != "select" or not element.options or not task.value
@@ -46,7 +50,9 @@ def leading(view: View) -> list[Control]:
         element, address = control.element, urlsplit(control.element.href)
         if not control.is_pressable or (element.submits and element.form_method != "get") or element.expanded:
             continue
-        if element.href and (address.netloc not in ("", site) or address.scheme == "mailto" or _FILE.search(address.path)):
+        if element.href and (
+            address.netloc not in ("", site) or address.scheme == "mailto" or _FILE.search(address.path)
+        ):
             continue
         if element.href != view.page.url and not (element.selected and element.role == "tab"):
             controls.append(control)

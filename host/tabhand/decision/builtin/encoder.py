@@ -24,7 +24,7 @@ class Encoder:
         vectors = np.zeros((len(texts), WIDTH), np.float32)
         waiting = sorted(range(len(texts)), key=lambda number: len(tokens[number]))
         while waiting:
-            batch, width = [], len(tokens[waiting[-1]])
+            batch, width = list[int](), len(tokens[waiting[-1]])
             while waiting and len(batch) * width < _BATCH_TOKENS and len(tokens[waiting[-1]]) >= 0.75 * width:
                 batch.append(waiting.pop())
             ids, mask = np.zeros((2, len(batch), width), np.int64)

@@ -17,7 +17,14 @@ from tabhand.goals.words import coverage, fold, is_negated, same, words
 SHORTLIST = 16
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
-_ACTS = (("open",), ("do", "double", "hover", "drag", "upload"), ("create",), VALUE_ACTS, ("post",), TOGGLE_ACTS)
+_ACTS = (
+    ("open",),
+    ("do", "double", "hover", "drag", "upload"),
+    ("create",),
+    VALUE_ACTS,
+    ("post",),
+    TOGGLE_ACTS,
+)
 _ACTS += (("search",), ("sort",), ("filter",), ("submit",))  # type: ignore[assignment]
 _SHAPE_WORDS = {
     "email": ("email", "mail", "to"),
@@ -27,7 +34,13 @@ _SHAPE_WORDS = {
     "phone": ("tel", "phone", "mobile"),
     "number": ("number", "range", "slider", "spinbutton"),
 }
-_UNNAMED = {"search": "search", "submit": "save", "post": "comment", "append": "content", "upload": "choose file"}
+_UNNAMED = {
+    "search": "search",
+    "submit": "save",
+    "post": "comment",
+    "append": "content",
+    "upload": "choose file",
+}
 
 
 class Question:
@@ -99,7 +112,9 @@ class Question:
         """A row for each control, then one for "none of these"."""
         matches = np.array([self._match(control) for control in controls], np.float32)
         best = matches.max(axis=0)
-        own = np.hstack([matches, matches - best, np.array([self._structure(c) for c in controls], np.float32)])
+        own = np.hstack(
+            [matches, matches - best, np.array([self._structure(c) for c in controls], np.float32)]
+        )
         none = np.zeros((1, own.shape[1]), np.float32)
         asked = np.tile(np.array(self._asked(), np.float32), (len(controls) + 1, 1))
         is_none = np.array([[0]] * len(controls) + [[1]], np.float32)

@@ -29,7 +29,7 @@ class GoalJudge:
         return plan_of(model.load().reader(self._goal).read(self._goal))
 
     def verdict(self, situation: Situation) -> Verdict:
-        """Replays the run against the plan: a task is met only by a step whose effect the next page showed."""
+        """Replays the run: a task is met only by a step whose effect the next page showed."""
         policy = BuiltinPolicy(self._goal, model.load())
         ending = _replay(policy, situation)
         trail = policy.trail
@@ -43,7 +43,9 @@ class GoalJudge:
         if proof and trail.confidence >= PROOF:
             return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
         if proof and trail.confidence:
-            return Verdict("unverified", f"{proof[0].upper()}{proof[1:]}. Please check that this is what you meant.")
+            return Verdict(
+                "unverified", f"{proof[0].upper()}{proof[1:]}. Please check that this is what you meant."
+            )
         return Verdict("unverified", "Every step ran, but the page shows no proof that it worked.")
 
     def objection(self, situation: Situation, action: Action) -> str | None:
@@ -64,7 +66,11 @@ class GoalJudge:
     def _still_empty(self, situation: Situation, button: Element) -> Element | None:
         given = {taken.action.value for taken in situation.history}
         touched = {taken.element.node for taken in situation.history if taken.element}
-        wanted = [task.target for task in self._plan.tasks if task.value and task.value not in given and not task.record]
+        wanted = [
+            task.target
+            for task in self._plan.tasks
+            if task.value and task.value not in given and not task.record
+        ]
         fields = (e for e in situation.page.elements if e.form == button.form and "type" in e.operations)
         blank = (e for e in fields if not e.value and not e.secret and e.node not in touched)
         return next((e for e in blank if button.primary and any(same(name, e.name) for name in wanted)), None)
@@ -78,7 +84,14 @@ def _replay(policy: BuiltinPolicy, end: Situation) -> object:
     for start in [*starts, len(history)]:
         page = history[start].page if start < len(history) else end.page
         for _ in range(_REPLAYS):
-            now = replace(end, page=page, history=history[:start], answers=answers[:given], vetoed=(), notify=lambda _: None)
+            now = replace(
+                end,
+                page=page,
+                history=history[:start],
+                answers=answers[:given],
+                vetoed=(),
+                notify=lambda _: None,
+            )
             decision = policy.choose(now)
             if not isinstance(decision, Consult):
                 break

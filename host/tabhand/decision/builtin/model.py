@@ -73,14 +73,20 @@ class Model:
             encoder = Encoder(weights.MULTILINGUAL)
         except Exception as error:
             raise _damaged() from error
-        tagger, heads = (read_weights(self._trained / f"multilingual-{part}.npz") for part in ("tagger", "heads"))
+        tagger, heads = (
+            read_weights(self._trained / f"multilingual-{part}.npz") for part in ("tagger", "heads")
+        )
         return Reader(encoder, tagger, heads)
 
     def is_english(self, goal: str) -> bool:
         return bool(linear(self._heads, "foreign", self._encoder.embed([own_words(goal)]))[0, 0] < 0)
 
     def reader(self, goal: str) -> Reader:
-        return self.english if self.is_english(goal) or not weights.MULTILINGUAL.is_fetched() else self._multilingual
+        return (
+            self.english
+            if self.is_english(goal) or not weights.MULTILINGUAL.is_fetched()
+            else self._multilingual
+        )
 
     def rank(self, text: str, options: Sequence[str]) -> list[float]:
         """How relevant each option is to the text; higher is better."""
@@ -90,7 +96,9 @@ class Model:
 
 
 def _damaged() -> TabhandError:
-    return TabhandError("model_unavailable", "The built-in model's files are damaged: run `tabhand install` to mend them.")
+    return TabhandError(
+        "model_unavailable", "The built-in model's files are damaged: run `tabhand install` to mend them."
+    )
 
 
 # The popup warms the model while the first goal may already be on its way.

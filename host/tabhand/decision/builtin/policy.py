@@ -12,7 +12,9 @@ from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
 from tabhand.goals.words import same
 
-_NEEDS_A_WRITER = "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
+_NEEDS_A_WRITER = (
+    "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
+)
 
 
 def _decline(trail: Trail, task: Task) -> Steps[None]:
@@ -56,7 +58,11 @@ class BuiltinPolicy:
             return GiveUp("The goal says only what not to do.")
         while trail.done < len(tasks):
             task = tasks[trail.done]
-            pursue = lists.tick_all if task.act in TOGGLE_ACTS and (task.every or task.exceptions) else _PURSUITS[task.act]
+            pursue = (
+                lists.tick_all
+                if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
+                else _PURSUITS[task.act]
+            )
             self._steps = self._steps or pursue(trail, task)
             try:
                 self._proposal = next(self._steps)
@@ -83,7 +89,9 @@ class BuiltinPolicy:
         proposal, self._proposal = self._proposal, None
         proposed = [move.action for move in proposal.moves] if isinstance(proposal, Proceed) else []
         trail.taken = new if [taken.action for taken in new] == proposed[: len(new)] else ()
-        trail.answer = next((a for q, a in answers if isinstance(proposal, Consult) and q == proposal.question), None)
+        trail.answer = next(
+            (a for q, a in answers if isinstance(proposal, Consult) and q == proposal.question), None
+        )
         trail.situation, trail.view = situation, view
         if new and not trail.taken:
             self._credit(trail, new)
@@ -96,9 +104,13 @@ class BuiltinPolicy:
             if (task := trail.upcoming(0)) is None:
                 return
             gave_value = bool(task.value) and same(task.value, taken.action.value or "")
-            toggled = task.act in TOGGLE_ACTS and taken.element is not None and taken.element.checked is not None
+            toggled = (
+                task.act in TOGGLE_ACTS and taken.element is not None and taken.element.checked is not None
+            )
             commanded = task.act in ("do", "submit") and (taken.effect.wrote or taken.consequential)
-            named = task.act == "open" and taken.element is not None and same(task.subject, taken.element.name)
+            named = (
+                task.act == "open" and taken.element is not None and same(task.subject, taken.element.name)
+            )
             if taken.effect.outcome == "done" and (gave_value or toggled or commanded or named):
                 trail.done += 1
                 trail.prove(None)

@@ -44,5 +44,7 @@ class Ranking(Generic[T]):
 
     @property
     def choice(self) -> Choice:
-        chances = {key: chance for key, (_, chance) in zip(self.keys, self.ranked, strict=True)} | {NONE: self.none}
+        chances = {key: chance for key, (_, chance) in zip(self.keys, self.ranked, strict=True)} | {
+            NONE: self.none
+        }
         return Choice(max(chances, key=chances.__getitem__), list(chances), chances)

@@ -76,7 +76,9 @@ class Tagger:
         for start, end in pairwise(starts):
             act = ACTS[int(acts[start:end].sum(axis=0).argmax())]
             for number in range(start, end):
-                tagged.append(Tagged(tokens[number], act, number == start, *_span(spans[number], tokens[number])))
+                tagged.append(
+                    Tagged(tokens[number], act, number == start, *_span(spans[number], tokens[number]))
+                )
         return tagged
 
 

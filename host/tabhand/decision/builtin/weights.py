@@ -96,5 +96,6 @@ def _download(model: Pretrained, name: str, progress: bool, again: bool) -> None
         )
         raise TabhandError(
             "model_unavailable",
-            f"Could not download the model {model.repo} ({cause}): check the network and run `tabhand install` again.",
+            f"Could not download the model {model.repo} ({cause}): "
+            "check the network and run `tabhand install` again.",
         ) from error

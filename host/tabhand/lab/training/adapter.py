@@ -12,19 +12,23 @@ from torch.nn import functional
 from tabhand.decision.builtin.bert import WIDTH
 from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.layers import Floats
-from tabhand.decision.builtin.weights import Pretrained
 from tabhand.decision.builtin.meaning import key_of
 from tabhand.decision.builtin.model import own_words
+from tabhand.decision.builtin.weights import Pretrained
 from tabhand.lab.training.markup import Concept
 from tabhand.lab.training.storage import arrays
 
 _BATCH, _SHARPNESS = 384, 16
 
 
-class Perceptron(nn.Module):
+class Perceptron(nn.Module):  # type: ignore[misc]
     def __init__(self, inputs: int, hidden: int, outputs: int, dropout: float) -> None:
         super().__init__()
-        self.hidden, self.out, self.drop = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs), nn.Dropout(dropout)
+        self.hidden, self.out, self.drop = (
+            nn.Linear(inputs, hidden),
+            nn.Linear(hidden, outputs),
+            nn.Dropout(dropout),
+        )
 
     def forward(self, x: Tensor) -> Tensor:
         y: Tensor = self.out(self.drop(self.hidden(x).relu()))
@@ -52,7 +56,9 @@ def train_adapter(
     torch.manual_seed(0)
     ways = [*ways, *((text, c.ways) for c in concepts if c.ways for text in (*c.sayings, *c.labels))]
     ways += [(text, c.labels) for c in concepts if c.kind == "place" for text in c.sayings]
-    texts = {text for c in concepts for text in (*c.labels, *c.sayings)} | {t for w, to in ways for t in (w, *to)}
+    texts = {text for c in concepts for text in (*c.labels, *c.sayings)} | {
+        t for w, to in ways for t in (w, *to)
+    }
     numbers = {key: number for number, key in enumerate(sorted(set(map(key_of, texts))))}
     vectors = torch.tensor(encoder.embed(list(numbers)))
 
@@ -101,7 +107,9 @@ def train_adapter(
 
 def _contrast(scores: Tensor, right: Tensor) -> Tensor:
     others = right & ~torch.eye(len(scores), dtype=torch.bool)
-    return functional.cross_entropy((_SHARPNESS * scores).masked_fill(others, -1e4), torch.arange(len(scores)))
+    return functional.cross_entropy(
+        (_SHARPNESS * scores).masked_fill(others, -1e4), torch.arange(len(scores))
+    )
 
 
 def fit(network: nn.Module, loss: Any, steps: int, rate: float = 3e-3, decay: float = 0.05) -> None:

@@ -23,7 +23,11 @@ def with_typo(word: str, random: Random) -> str:
         return word
     at = random.randrange(1, len(word) - 1)
     return random.choice(
-        [word[:at] + word[at + 1] + word[at] + word[at + 2 :], word[:at] + word[at + 1 :], word[: at + 1] + word[at:]]
+        [
+            word[:at] + word[at + 1] + word[at] + word[at + 2 :],
+            word[:at] + word[at + 1 :],
+            word[: at + 1] + word[at:],
+        ]
     )
 
 
@@ -40,7 +44,9 @@ class Augmenter:
                         self._spans[_pool(language, act, mark.group("span"))].append(mark.group("text"))
         self._labels: dict[str, list[str]] = defaultdict(list)
         for concept in concepts:
-            self._labels[concept.kind].extend(label for label in concept.labels if not re.search(r"[\[\]{}]", label))
+            self._labels[concept.kind].extend(
+                label for label in concept.labels if not re.search(r"[\[\]{}]", label)
+            )
 
     def variant(self, language: str) -> str:
         random = self._random
@@ -49,7 +55,11 @@ class Augmenter:
             line = self._join(line, random.choice(self._goals[language]), language)
         line = "".join(self._swap(clause, language) for clause in re.split(r"(?=\{[a-z]+\})", line) if clause)
         if random.random() < 0.15:
-            line = re.sub(r"(?<![{\w])[a-z]{5,}", lambda m: with_typo(m[0], random) if random.random() < 0.25 else m[0], line)
+            line = re.sub(
+                r"(?<![{\w])[a-z]{5,}",
+                lambda m: with_typo(m[0], random) if random.random() < 0.25 else m[0],
+                line,
+            )
         if random.random() < 0.2:
             line = re.sub(r"(?<!\[)[A-Z]", lambda m: m[0].lower(), line)
         elif random.random() < 0.15:
@@ -71,7 +81,11 @@ class Augmenter:
                 return mark[0]
             before = clause[: mark.start()]
             # A T that follows an article or a quote is a label, and any label could stand there.
-            if tag == "T" and act in _LABEL_KINDS and re.search(r"""(\b(the|my|its|click|hit|press) |["'])$""", before):
+            if (
+                tag == "T"
+                and act in _LABEL_KINDS
+                and re.search(r"""(\b(the|my|its|click|hit|press) |["'])$""", before)
+            ):
                 if random.random() < 0.6:
                     text = random.choice(self._labels[_LABEL_KINDS[act]] or [text])
                     text = text.lower() if random.random() < 0.6 else text

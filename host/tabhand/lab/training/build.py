@@ -56,14 +56,18 @@ def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report:
     kept = {language: [g for n, g in enumerate(lines) if n % 16] for language, lines in goals.items()}
     weights = train_tagger(encoder, kept, markup.read_concepts(DATA), effort.goals)
     write_weights(out / f"{name}-tagger.npz", weights)
-    unseen = [g for language, lines in goals.items() if language != "en" or name == "english" for g in lines[::16]]
+    unseen = [
+        g for language, lines in goals.items() if language != "en" or name == "english" for g in lines[::16]
+    ]
     report(f"{name} tagger", {"cases": len(unseen), **evaluate_tagger(Tagger(encoder, weights), unseen)})
 
 
 def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
     goals, concepts, listings = markup.read_goals(DATA), markup.read_concepts(DATA), lists.read_listings(DATA)
     plain = {language: [markup.parse(line)[0] for line in lines] for language, lines in goals.items()}
-    weights = {"common_words": _common_words([*plain["en"], *(t for c in concepts for t in c.labels + c.sayings)])}
+    weights = {
+        "common_words": _common_words([*plain["en"], *(t for c in concepts for t in c.labels + c.sayings)])
+    }
     if name == "english":
         foreign = [goal for language, lines in plain.items() if language != "en" for goal in lines]
         weights |= train_language_probe(encoder, [*plain["en"], *(c.labels[0] for c in concepts)], foreign)
@@ -72,8 +76,14 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
     # The scorers learn how far to trust the adapter, so they must meet it on sayings that it never saw.
     seen, unseen = _split(concepts)
     blind = Meaning(encoder, weights | train_adapter(encoder, seen, ways[::2], effort.adapter_steps), 10**6)
-    values = [v for line in goals["en"] for c in markup.read_clauses(line) if c.act == "fill" for v in c.all("V")]
-    cases: dict[str, list[Case]] = {"control": [], "route": [], "record": list(_record_cases(listings, blind))}
+    values = [
+        v for line in goals["en"] for c in markup.read_clauses(line) if c.act == "fill" for v in c.all("V")
+    ]
+    cases: dict[str, list[Case]] = {
+        "control": [],
+        "route": [],
+        "record": list(_record_cases(listings, blind)),
+    }
     for example in page_examples(examples.Generator(unseen, values, blind), effort.generated):
         if case := page_case(example, blind):
             cases[example.head].append(case)
@@ -81,7 +91,9 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
         trained, figures = train_scorer(head, its_cases, effort.leave_out)
         weights |= trained
         report(f"{name} {head} scorer", figures)
-    write_weights(out / f"{name}-heads.npz", weights | train_adapter(encoder, concepts, ways, effort.adapter_steps))
+    write_weights(
+        out / f"{name}-heads.npz", weights | train_adapter(encoder, concepts, ways, effort.adapter_steps)
+    )
 
 
 def _common_words(texts: Sequence[str]) -> Any:

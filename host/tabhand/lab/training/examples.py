@@ -27,7 +27,9 @@ class Example:
     def is_right(self, control: Control) -> bool:
         for answer in self.answers:
             owner, _, label = answer.rpartition(" -> ")
-            if same(label, control.label) and (not owner or fold(owner) in fold(f"{control.owner} {control.context}")):
+            if same(label, control.label) and (
+                not owner or fold(owner) in fold(f"{control.owner} {control.context}")
+            ):
                 return True
         return False
 
@@ -107,7 +109,9 @@ class Generator:
         random = self._random
         concept = random.choice(self._concepts)
         said, label = random.choice(concept.sayings), random.choice(concept.labels)
-        sort = {"field": "is_field", "toggle": "is_toggle", "option": "option"}.get(concept.kind, "is_pressable")
+        sort = {"field": "is_field", "toggle": "is_toggle", "option": "option"}.get(
+            concept.kind, "is_pressable"
+        )
         fitting = [c for c in view.controls if getattr(c, sort) and c.element.role != "searchbox"]
         if concept.kind == "place":
             fitting = [c for c in fitting if c.element.href or c.element.role == "tab"]
@@ -131,7 +135,9 @@ class Generator:
         if not links or not concept.ways:
             return None
         act = {"place": "open", "command": "do", "toggle": "on"}.get(concept.kind, "fill")
-        task = self._task(act, random.choice(concept.sayings), random.choice(self._values) if act == "fill" else "")
+        task = self._task(
+            act, random.choice(concept.sayings), random.choice(self._values) if act == "fill" else ""
+        )
         if random.random() < 0.85:
             view = _relabelled(view, random.choice(links), random.choice(concept.ways), "")
         return Example("route", app, task, view, self._present((*concept.ways, *concept.labels), view))
@@ -140,7 +146,9 @@ class Generator:
         """The page's labels that mean the same, so that a synonym is not taught as a wrong answer."""
         own = list({control.label for control in view.controls})
         self._meaning.learn([*labels, *own])
-        return tuple(label for label in own if max(self._meaning.plain(label, other) for other in labels) > 0.85)
+        return tuple(
+            label for label in own if max(self._meaning.plain(label, other) for other in labels) > 0.85
+        )
 
 
 def _relabelled(view: View, control: Control, label: str, owner: str) -> View:
@@ -151,5 +159,7 @@ def _relabelled(view: View, control: Control, label: str, owner: str) -> View:
     if control.option is not None:
         options = [Option(label=label) if n == control.option else o for n, o in enumerate(old.options)]
         change |= {"name": owner, "options": options}
-    elements = [old.model_copy(update=change) if element is old else element for element in view.page.elements]
+    elements = [
+        old.model_copy(update=change) if element is old else element for element in view.page.elements
+    ]
     return View(view.page.model_copy(update={"elements": elements}))

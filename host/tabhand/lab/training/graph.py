@@ -24,22 +24,30 @@ class _Builder:
 
     def node(self, operator: str, inputs: list[str], **attributes: float) -> str:
         output = f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], None, None, _CONTRIB, None, **attributes))
+        self.nodes.append(
+            helper.make_node(operator, inputs, [output], None, None, _CONTRIB, None, **attributes)
+        )
         return output
 
     def dense(self, x: str, name: str, rows: int = WIDTH, columns: int = WIDTH) -> str:
         matrix = self.weight(f"{name}.weight", TensorProto.INT8, rows, columns)
-        scale, bias = (self.weight(f"{name}.{part}", TensorProto.FLOAT, columns) for part in ("scale", "bias"))
+        scale, bias = (
+            self.weight(f"{name}.{part}", TensorProto.FLOAT, columns) for part in ("scale", "bias")
+        )
         return self.node("DynamicQuantizeMatMul", [x, matrix, scale, "", bias])
 
     def add_and_norm(self, x: str, skip: str, name: str) -> str:
-        gain, bias = (self.weight(f"{name}.LayerNorm.{p}", TensorProto.FLOAT, WIDTH) for p in ("weight", "bias"))
+        gain, bias = (
+            self.weight(f"{name}.LayerNorm.{p}", TensorProto.FLOAT, WIDTH) for p in ("weight", "bias")
+        )
         return self.node("SkipLayerNormalization", [x, skip, gain, bias], epsilon=1e-12)
 
     def layer(self, x: str, name: str) -> str:
         heads = [self.dense(x, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
         mixed = self.node("MultiHeadAttention", [*heads, "", "mask"], num_heads=_HEADS)
-        x = self.add_and_norm(self.dense(mixed, f"{name}.attention.output.dense"), x, f"{name}.attention.output")
+        x = self.add_and_norm(
+            self.dense(mixed, f"{name}.attention.output.dense"), x, f"{name}.attention.output"
+        )
         inner = self.node("Gelu", [self.dense(x, f"{name}.intermediate.dense", columns=_INNER)])
         return self.add_and_norm(self.dense(inner, f"{name}.output.dense", rows=_INNER), x, f"{name}.output")
 

@@ -43,7 +43,15 @@ def parse(line: str) -> tuple[str, list[Tagged]]:
         span = next((s for s in spans if s[0] < token.end and token.start < s[1]), None)
         clause = last_clause if joint and not span else max(a for a in acts if a[0] <= token.start)
         assert clause
-        words.append(Tagged(token, clause[1], clause != last_clause, span[2] if span else "", bool(span) and span != last_span))
+        words.append(
+            Tagged(
+                token,
+                clause[1],
+                clause != last_clause,
+                span[2] if span else "",
+                bool(span) and span != last_span,
+            )
+        )
         last_clause, last_span = clause, span
     return goal, words
 

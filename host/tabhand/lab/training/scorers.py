@@ -61,7 +61,9 @@ def _loss(logits: Tensor, right: Tensor) -> Tensor:
     return -functional.log_softmax(logits, 1).masked_fill(~right, -1e4).logsumexp(1).mean()
 
 
-def train_scorer(name: str, cases: Sequence[Case], leave_out: bool) -> tuple[dict[str, Any], dict[str, float]]:
+def train_scorer(
+    name: str, cases: Sequence[Case], leave_out: bool
+) -> tuple[dict[str, Any], dict[str, float]]:
     """The weights, and figures on the written cases. Without `leave_out`, nothing is calibrated."""
     data = _Cases(cases)
     network = data.train(torch.ones(len(cases), dtype=torch.bool))
@@ -77,7 +79,9 @@ def train_scorer(name: str, cases: Sequence[Case], leave_out: bool) -> tuple[dic
             with torch.no_grad():
                 logits[inside] = data.logits(blind, inside)
         fair = judged & data.solvable
-        temperature = min(np.linspace(0.6, 2.5, 39), key=lambda t: float(_loss(logits[fair] / t, data.right[fair])))
+        temperature = min(
+            np.linspace(0.6, 2.5, 39), key=lambda t: float(_loss(logits[fair] / t, data.right[fair]))
+        )
         figures["left out"] = _accuracy(logits[judged], data.right[judged])
         figures["calibration error"] = _calibration_error(logits[judged] / temperature, data.right[judged])
     with torch.no_grad():

@@ -29,7 +29,7 @@ def tagger_depth(model: Pretrained) -> int:
     return model.layers * 2 // 3
 
 
-class _Network(nn.Module):
+class _Network(nn.Module):  # type: ignore[misc]
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         file = safe_open(str(encoder.model.paths()[0]), "pt")
@@ -40,11 +40,15 @@ class _Network(nn.Module):
             tensor.requires_grad_()
         self.shape = nn.Linear(SHAPES, WIDTH)
         self.lstm = nn.LSTM(WIDTH, _HIDDEN, batch_first=True, bidirectional=True)
-        self.acts, self.spans, self.opens = (nn.Linear(WIDTH + 2 * _HIDDEN, n) for n in (len(ACTS), len(SPAN_LABELS), 1))
+        self.acts, self.spans, self.opens = (
+            nn.Linear(WIDTH + 2 * _HIDDEN, n) for n in (len(ACTS), len(SPAN_LABELS), 1)
+        )
 
     def _layer(self, x: Tensor, name: str) -> Tensor:
         def dense(y: Tensor, part: str) -> Tensor:
-            return functional.linear(y, self.layers[f"{name}.{part}.weight"], self.layers[f"{name}.{part}.bias"])
+            return functional.linear(
+                y, self.layers[f"{name}.{part}.weight"], self.layers[f"{name}.{part}.bias"]
+            )
 
         def norm(y: Tensor, part: str) -> Tensor:
             gain, bias = (self.layers[f"{name}.{part}.LayerNorm.{which}"] for which in ("weight", "bias"))
@@ -83,7 +87,10 @@ def train_tagger(
     augmenter = Augmenter(goals, concepts, random)
     # The square root lifts the languages that have few goals.
     languages = random.choices(list(goals), [len(lines) ** 0.5 for lines in goals.values()], k=count)
-    lines = [augmenter.variant(lang) if random.random() < 0.75 else random.choice(goals[lang]) for lang in languages]
+    lines = [
+        augmenter.variant(lang) if random.random() < 0.75 else random.choice(goals[lang])
+        for lang in languages
+    ]
     batches = list(_batches(encoder, [parse(line)[1] for line in lines]))
     random.shuffle(batches)
     network = _Network(encoder)
@@ -113,7 +120,9 @@ def _batches(encoder: Encoder, sentences: list[list[Tagged]]) -> Iterator[tuple[
         ids, firsts = encode(tokens, encoder.pieces)
         forms, labels = np.zeros((len(ids), SHAPES), np.float32), np.full((len(ids), 3), _IGNORED)
         forms[firsts] = shapes(tokens)
-        labels[firsts] = [(ACTS.index(w.act), SPAN_LABELS.index((w.span, w.opens_span)), w.opens_clause) for w in words]
+        labels[firsts] = [
+            (ACTS.index(w.act), SPAN_LABELS.index((w.span, w.opens_span)), w.opens_clause) for w in words
+        ]
         by_length[len(ids)].append((ids, forms, labels))
     for group in by_length.values():
         for start in range(0, len(group), _BATCH):

@@ -12,7 +12,15 @@ from tabhand.decision.builtin.pursuit import submitting
 from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at, key_of
 from tabhand.decision.builtin.pursuit.records import Found, Locator, match, open_record
 from tabhand.decision.builtin.pursuit.things import things_of
-from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, activation, certainty, fail_if_refused
+from tabhand.decision.builtin.pursuit.trail import (
+    SURE,
+    Lost,
+    Steps,
+    Trail,
+    activation,
+    certainty,
+    fail_if_refused,
+)
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, same, stem, words
@@ -35,7 +43,11 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
     if exact := _exact(task, among):
         return Pick(exact)
     roles = lexicon.roles_of(fold(task.widget or task.target))
-    widgets = [c for c in view.controls if c.option is None and c.element.role in roles and c.element.state == "ready"]
+    widgets = [
+        c
+        for c in view.controls
+        if c.option is None and c.element.role in roles and c.element.state == "ready"
+    ]
     if widgets and not task.target and not task.kind:
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
     ranking = trail.reader.control(task, view, among)
@@ -67,7 +79,9 @@ def _exact(task: Task, among: Sequence[Control]) -> Control | None:
 def _sweeps(task: Task, control: Control) -> bool:
     """ "Delete all" is never the way to delete one."""
     asks_all = task.every or bool(lexicon.EVERY & set(words(task.text))) or not task.text
-    singular = bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
+    singular = (
+        bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
+    )
     return task.act == "do" and singular and not asks_all and bool(lexicon.EVERY & set(words(control.label)))
 
 
@@ -142,7 +156,11 @@ def _follow_through(trail: Trail, task: Task, control: Control, taken: Taken, ch
 def arrival(trail: Trail, taken: Taken) -> str | None:
     page = trail.view.page
     if page.url != taken.page.url:
-        return None if re.search(r"\b(40[0-9]|50[0-9])\b.*(not found|error|forbidden)", fold(page.title)) else f"the tab shows {quoted(page.title or page.url)}"
+        return (
+            None
+            if re.search(r"\b(40[0-9]|50[0-9])\b.*(not found|error|forbidden)", fold(page.title))
+            else f"the tab shows {quoted(page.title or page.url)}"
+        )
     name = quoted(taken.element.name) if taken.element else "it"
     return f"the page opened {name}" if taken.effect.changed else None
 
@@ -158,7 +176,9 @@ def command(trail: Trail, task: Task) -> Steps[None]:
     yield from _seek(trail, task, explorer)
 
 
-def _seek(trail: Trail, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10) -> Steps[None]:
+def _seek(
+    trail: Trail, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10
+) -> Steps[None]:
     while True:
         if (yield from explorer.reach_place()):
             continue
@@ -166,7 +186,13 @@ def _seek(trail: Trail, task: Task, explorer: Explorer, found: Found | None = No
         # Far from where the user stood, a weak match is more likely a stranger than the thing.
         if chosen and task.act == "do" and explorer.steps and chosen.chance < 0.6:
             chosen = None
-        if chosen and found and chosen.control.row and chosen.control.twins and not _in_subject_row(trail, chosen):
+        if (
+            chosen
+            and found
+            and chosen.control.row
+            and chosen.control.twins
+            and not _in_subject_row(trail, chosen)
+        ):
             chosen = None
         if chosen:
             if (yield from _press(trail, task, chosen, found)):
@@ -175,16 +201,22 @@ def _seek(trail: Trail, task: Task, explorer: Explorer, found: Found | None = No
             return trail.prove(f"the tab shows {quoted(trail.view.page.title)}")
         elif undone := next((c for c in trail.view.controls if not c.row and _undone_by(task, c)), None):
             return trail.prove(f"the page offers {quoted(undone.label)} already", 0.85)
-        elif task.act == "open" and trail.done and trail.plan.tasks[trail.done - 1].record and not task.target:
+        elif (
+            task.act == "open" and trail.done and trail.plan.tasks[trail.done - 1].record and not task.target
+        ):
             return  # "her record", after she was opened
         elif not explorer.steps and trail.subject and not found and (listed := _subject_row(trail)):
             return (yield from _on_record(trail, replace(task, record=listed), explorer))
-        elif not (yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 2)):
+        elif not (
+            yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 2)
+        ):
             raise Lost(explorer.not_found(task.subject))
 
 
 def _in_subject_row(trail: Trail, chosen: Pick) -> bool:
-    return any(c.row and coverage(trail.subject, c.row.text) == 1 for c in (chosen.control, *chosen.control.twins))
+    return any(
+        c.row and coverage(trail.subject, c.row.text) == 1 for c in (chosen.control, *chosen.control.twins)
+    )
 
 
 def _subject_row(trail: Trail) -> str | None:
@@ -206,9 +238,13 @@ def _as_record(trail: Trail, task: Task) -> Pick | None:
 def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
     locator = Locator(trail, explorer, task)
     alike = trail.reader.meaning.alike
-    just_open = not task.target or (task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7)
+    just_open = not task.target or (
+        task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7
+    )
     while True:
-        if whole := _exact(replace(task, target=f"{task.target} {task.record}", kind=""), trail.view.controls):
+        if whole := _exact(
+            replace(task, target=f"{task.target} {task.record}", kind=""), trail.view.controls
+        ):
             if (yield from _press(trail, task, Pick(whole))):
                 return
             continue
@@ -230,7 +266,12 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
             return
     if just_open:
         return trail.prove(f"the page shows {quoted(thing.title)}", found.chance)
-    if thing.box and thing.row and _bulk_control(trail, task) and (not thing.door or not thing.door.element.href):
+    if (
+        thing.box
+        and thing.row
+        and _bulk_control(trail, task)
+        and (not thing.door or not thing.door.element.href)
+    ):
         return (yield from _in_bulk(trail, task, locator, found))
     found = yield from open_record(trail, locator, found)
     yield from _seek(trail, replace(task, ordinal=""), Explorer(trail, tried=explorer.tried), found, budget=3)
@@ -243,7 +284,11 @@ def _bulk_control(trail: Trail, task: Task) -> Pick | None:
 def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[None]:
     """Tick the row, then use the list's own command."""
     while (box := found.thing.box) and not box.is_chosen:
-        if taken := (yield from trail.attempt(Action(operation="click", index=box.element.index, checked=True), found.choices)):
+        if taken := (
+            yield from trail.attempt(
+                Action(operation="click", index=box.element.index, checked=True), found.choices
+            )
+        ):
             trail.unsaved.append(taken)
             break
         found = yield from locator.locate()

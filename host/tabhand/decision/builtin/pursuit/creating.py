@@ -25,7 +25,9 @@ def _is_the_form(trail: Trail, task: Task) -> bool:
     titles = [view.dialog] if view.dialog else [view.page.title, *view.page.headings[:2]]
     named = [title for title in titles if _NEW.search(fold(title))]
     has_blanks = any(_blanks(trail, form) for form in {c.element.form for c in view.controls})
-    return has_blanks and bool(named) and (not task.kind or is_of_kind(task.kind, named, trail.reader.meaning))
+    return (
+        has_blanks and bool(named) and (not task.kind or is_of_kind(task.kind, named, trail.reader.meaning))
+    )
 
 
 def _fits_kind(trail: Trail, task: Task, control: Control) -> bool:

@@ -38,7 +38,11 @@ def typing(task: Task, control: Control, view: View) -> Action:
     action = Action(operation="type", index=element.index, value=value)
     shape, kind = shape_of(value), element.input_type
     described = fold(f"{control.label} {control.hint} {kind}")
-    is_dated = kind.startswith("date") or element.read_only or re.search(r"date|yy|deadline|\bdue\b|until|datum|fecha", described)
+    is_dated = (
+        kind.startswith("date")
+        or element.read_only
+        or re.search(r"date|yy|deadline|\bdue\b|until|datum|fecha", described)
+    )
     if shape == "date" and (is_dated or shape_of(element.value or "") == "date"):
         language = view.page.language.lower()
         if iso := as_date(value, date.today(), day_first=language not in ("", "en", "en-us")):
@@ -63,20 +67,42 @@ def entry(task: Task, control: Control, view: View) -> Action | None:
         state = wants_on(task, control)
         if element.role == "radio" and not state:
             return _other_choice(control, view)
-        return None if element.checked == state else Action(operation="click", index=element.index, checked=state)
+        return (
+            None
+            if element.checked == state
+            else Action(operation="click", index=element.index, checked=state)
+        )
     if control.option is not None:
-        if task.act in ("off", "uncheck") and fold(control.label) not in lexicon.NO and not reverses(control.label):
+        if (
+            task.act in ("off", "uncheck")
+            and fold(control.label) not in lexicon.NO
+            and not reverses(control.label)
+        ):
             if element.multiple:
-                return activation(control).model_copy(update={"checked": False}) if control.is_chosen else None
+                return (
+                    activation(control).model_copy(update={"checked": False}) if control.is_chosen else None
+                )
             return _other_choice(control, view)
         return None if control.is_chosen else activation(control)
-    if control.is_field and (not control.is_select or element.input_type != "select") and task.act not in TOGGLE_ACTS:
+    if (
+        control.is_field
+        and (not control.is_select or element.input_type != "select")
+        and task.act not in TOGGLE_ACTS
+    ):
         action = typing(task, control, view)
         held, wanted = (element.value or "").strip(), action.value or ""
-        is_equal = held == wanted or (as_number(held) and as_number(wanted) and float(as_number(held) or 0) == float(as_number(wanted) or 0))
+        is_equal = held == wanted or (
+            as_number(held)
+            and as_number(wanted)
+            and float(as_number(held) or 0) == float(as_number(wanted) or 0)
+        )
         return None if is_equal and held and task.act != "post" else action
     if control.is_select and task.value:
-        return None if same(element.value or "", task.value) else Action(operation="select", index=element.index, value=task.value)
+        return (
+            None
+            if same(element.value or "", task.value)
+            else Action(operation="select", index=element.index, value=task.value)
+        )
     if task.act in ("on", "off") and _undoes(task, control):
         return None
     return None if control.is_chosen else activation(control)
@@ -104,7 +130,8 @@ def _other_choice(control: Control, view: View) -> Action | None:
 
 def state_of(control: Control) -> str:
     if control.option is not None:
-        return f"{quoted(control.owner or 'the list')} is set to {quoted(control.element.value or control.label)}"
+        shown = control.element.value or control.label
+        return f"{quoted(control.owner or 'the list')} is set to {quoted(shown)}"
     if control.is_toggle:
         return f"{quoted(control.label)} is {'on' if control.element.checked else 'off'}"
     if control.is_pressable:

@@ -16,13 +16,39 @@ STEPS = 10
 _HOPELESS = 0.015
 _SCROLLS = 12
 # Meanings, not labels: the encoder finds their like in any wording.
-_CHANGES = ("delete", "remove", "log out", "reset", "revert", "disable", "archive", "unsubscribe", "clear", "duplicate")
-_REVEALS = ("edit", "settings", "more", "menu", "options", "details", "manage", "actions", "account", "advanced")
+_CHANGES = (
+    "delete",
+    "remove",
+    "log out",
+    "reset",
+    "revert",
+    "disable",
+    "archive",
+    "unsubscribe",
+    "clear",
+    "duplicate",
+)
+_REVEALS = (
+    "edit",
+    "settings",
+    "more",
+    "menu",
+    "options",
+    "details",
+    "manage",
+    "actions",
+    "account",
+    "advanced",
+)
 
 
 def key_of(control: Control) -> str:
     element = control.element
-    return element.href if element.href and not element.href.endswith("#") else f"{element.role} {control.full_name}"
+    return (
+        element.href
+        if element.href and not element.href.endswith("#")
+        else f"{element.role} {control.full_name}"
+    )
 
 
 def shares_line(one: Control, other: Control) -> bool:
@@ -48,8 +74,14 @@ class Explorer:
         view, place = self.trail.view, self.place
         if not place or self.trail.unsaved:
             return False
-        named = [c for c in view.controls if c.is_pressable and coverage(place, c.label) == 1 and not c.element.submits]
-        if coverage(place, f"{view.page.title} {url_words(view.page.url)}") == 1 or any(c.is_chosen for c in named):
+        named = [
+            c
+            for c in view.controls
+            if c.is_pressable and coverage(place, c.label) == 1 and not c.element.submits
+        ]
+        if coverage(place, f"{view.page.title} {url_words(view.page.url)}") == 1 or any(
+            c.is_chosen for c in named
+        ):
             self.place = ""
             return False
         named = [c for c in named if coverage(c.label, place) >= 0.5 and not c.element.expanded]
@@ -69,7 +101,9 @@ class Explorer:
             for control in eligibility.leading(view)
             if key_of(control) not in self.tried
             and (control.element.href or control.element.index not in known_menus)
-            and not (trail.unsaved and control.element.href.split("#")[0] not in ("", view.page.url.split("#")[0]))
+            and not (
+                trail.unsaved and control.element.href.split("#")[0] not in ("", view.page.url.split("#")[0])
+            )
             and activation(control) not in trail.situation.vetoed
         ]
         ranking = trail.reader.way(task, view, among)
@@ -80,7 +114,9 @@ class Explorer:
         alike, element = self.trail.reader.meaning.alike, control.element
         if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
             return False  # it belongs to one record among many, and nothing says which
-        if not self.trail.allowed([control]) or any(alike(control.label, change) > 0.65 for change in _CHANGES):
+        if not self.trail.allowed([control]) or any(
+            alike(control.label, change) > 0.65 for change in _CHANGES
+        ):
             return False
         if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
             return True
@@ -104,7 +140,12 @@ class Explorer:
             return False
         here = {key_of(control) for control in trail.view.controls} | self.tried
         behind = max((p for fork in self.forks[-3:] for key, p in fork if key not in here), default=0)
-        if trail.view.dialog is not None and ranking.chance < 0.2 and "Escape" not in self.tried and not trail.unsaved:
+        if (
+            trail.view.dialog is not None
+            and ranking.chance < 0.2
+            and "Escape" not in self.tried
+            and not trail.unsaved
+        ):
             self.tried.add("Escape")
             yield from trail.attempt(Action(operation="press", value="Escape"), sure=False)
         elif behind > max(_HOPELESS, 2.5 * ranking.chance) and page.can_go_back:
@@ -128,12 +169,18 @@ class Explorer:
     def scroll(self) -> Steps[bool]:
         """Lists that load as they scroll hide their ends. A pane that brings nothing new is left alone."""
         page = self.trail.view.page
-        panes = [e for e in page.elements if e.can_scroll_down and "scroll" in e.operations and e.state == "ready"]
+        panes = [
+            e for e in page.elements if e.can_scroll_down and "scroll" in e.operations and e.state == "ready"
+        ]
         pane = next((e for e in panes if e.node not in self.spent_panes), None)
-        if self.scrolls >= _SCROLLS or not (pane or (page.can_scroll_down and page.rows and "" not in self.spent_panes)):
+        if self.scrolls >= _SCROLLS or not (
+            pane or (page.can_scroll_down and page.rows and "" not in self.spent_panes)
+        ):
             return False
         first = not self.scrolls or not pane
-        action = Action(operation="scroll", index=pane and pane.index, value="bottom" if first and not pane else "down")
+        action = Action(
+            operation="scroll", index=pane and pane.index, value="bottom" if first and not pane else "down"
+        )
         if action in self.trail.situation.vetoed:
             return False
         if taken := (yield from self.trail.attempt(action, sure=False)):
@@ -148,7 +195,9 @@ class Explorer:
         pane = next((e for e in self.trail.view.page.elements if e.node == node and e.can_scroll_down), None)
         if pane is None or pane.state != "ready":
             return False
-        taken = yield from self.trail.attempt(Action(operation="scroll", index=pane.index, value="bottom"), sure=False)
+        taken = yield from self.trail.attempt(
+            Action(operation="scroll", index=pane.index, value="bottom"), sure=False
+        )
         return bool(taken and self.trail.new_controls(taken))
 
     def not_found(self, what: str) -> str:

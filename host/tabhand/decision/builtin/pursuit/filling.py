@@ -37,7 +37,9 @@ class Fill:
         return self.doubt * (certainty(self.ranking) if self.ranking else 1)
 
 
-def choose(trail: Trail, task: Task, scope: Sequence[Control] | None = None, used: Sequence[Fill] = ()) -> Fill | None:
+def choose(
+    trail: Trail, task: Task, scope: Sequence[Control] | None = None, used: Sequence[Fill] = ()
+) -> Fill | None:
     view = trail.view
     if fold(task.value) in lexicon.SELF and not task.literal_value:
         task = replace(task, value=entries.own_name(view) or task.value)
@@ -52,9 +54,15 @@ def choose(trail: Trail, task: Task, scope: Sequence[Control] | None = None, use
         and (not is_search_box(control) or _may_search(task, control))
     ]
     among = trail.allowed(among)
-    if task.position and (boxes := lineup(task, view, trail.reader.meaning)) and abs(task.position) <= len(boxes):
+    if (
+        task.position
+        and (boxes := lineup(task, view, trail.reader.meaning))
+        and abs(task.position) <= len(boxes)
+    ):
         nth = boxes[task.position - (task.position > 0)]
-        control = nth.box if task.act in TOGGLE_ACTS else next((c for c in nth.controls if c.is_field), nth.box)
+        control = (
+            nth.box if task.act in TOGGLE_ACTS else next((c for c in nth.controls if c.is_field), nth.box)
+        )
         if control:
             return Fill(task, control, entries.entry(task, control, view))
     if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
@@ -65,7 +73,9 @@ def choose(trail: Trail, task: Task, scope: Sequence[Control] | None = None, use
     if (best := ranking.best) is None:
         return None
     if best.twins and best.row:
-        best = max((best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else ""))
+        best = max(
+            (best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else "")
+        )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
 
 
@@ -75,16 +85,26 @@ def _is_exact(task: Task, control: Control) -> bool:
     if control.is_field:
         return same(task.target, control.label) and not task.implied
     is_choice = control.option is not None or control.is_toggle
-    return is_choice and same(task.value, control.label) and (not task.target or same(task.target, control.owner))
+    return (
+        is_choice
+        and same(task.value, control.label)
+        and (not task.target or same(task.target, control.owner))
+    )
 
 
 def _takes_several(control: Control, task: Task, earlier: Task) -> bool:
-    return control.element.multiple or (task.text == earlier.text and not control.is_field and not task.implied)
+    return control.element.multiple or (
+        task.text == earlier.text and not control.is_field and not task.implied
+    )
 
 
 def _may_search(task: Task, control: Control) -> bool:
     """A value for a record doesn't belong in the site's search box."""
-    return task.act in ("fill", "filter") and not task.implied or coverage(task.target, control.label + " " + control.hint) > 0
+    return (
+        (task.act in ("fill", "filter")
+        and not task.implied)
+        or coverage(task.target, control.label + " " + control.hint) > 0
+    )
 
 
 def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[Control]:
@@ -94,7 +114,9 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
     fields = [c for c in among if c.is_field and c.element.state == "ready" and not c.element.secret]
     if roles := lexicon.roles_of(fold(task.widget)):
         fields = [c for c in fields if c.element.role in roles] or fields
-    fields = [c for c in fields if not is_search_box(c)] or (fields if task.act == "fill" and not task.target else [])
+    fields = [c for c in fields if not is_search_box(c)] or (
+        fields if task.act == "fill" and not task.target else []
+    )
     long = [c for c in fields if c.element.input_type in ("textarea", "rich", "code")]
     empty = [c for c in fields if not c.element.value]
     underway = bool(trail.unsaved or trail.done)
@@ -114,10 +136,20 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
 def _only_opens(fill: Fill) -> bool:
     """A radio or button that is the way to the field, such as "reassign to", is not the value itself."""
     control, value = fill.control, fill.task.value
-    if not value or not (control.is_toggle or control.is_pressable) or fold(value) in lexicon.YES | lexicon.NO:
+    if (
+        not value
+        or not (control.is_toggle or control.is_pressable)
+        or fold(value) in lexicon.YES | lexicon.NO
+    ):
         return False
-    return coverage(value, control.label) < 0.5 and coverage(fill.task.target, control.label) >= 0.5 or (
-        control.element.role == "radio" and control.label.endswith((" to", " as")) and not coverage(value, control.label)
+    return (
+        (coverage(value, control.label) < 0.5
+        and coverage(fill.task.target, control.label) >= 0.5)
+        or (
+            control.element.role == "radio"
+            and control.label.endswith((" to", " as"))
+            and not coverage(value, control.label)
+        )
     )
 
 
@@ -153,14 +185,18 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 explorer.tried.add(key_of(first.control))
                 trail.filled[first.control.element.node] = replace(task, text="")
         elif first and not _only_opens(first):
-            if count := (yield from perform(trail, _with_followers(trail, first), found.chance if found else 1)):
+            if count := (
+                yield from perform(trail, _with_followers(trail, first), found.chance if found else 1)
+            ):
                 return count
         elif (shown := _shown_already(trail, task, found)) is not None:
             trail.prove(shown, 0.85)
             return 1
         elif not (yield from explorer.step(replace(task, record=""), budget=2 if task.implied else 10)):
             if task.implied and task.act == "on":
-                trail.situation.notify(f"Found no setting for {quoted(task.target)}, so that was left as it is.")
+                trail.situation.notify(
+                    f"Found no setting for {quoted(task.target)}, so that was left as it is."
+                )
                 trail.prove(None)
                 return 1
             raise Lost(explorer.not_found(task.target or task.value))
@@ -177,7 +213,10 @@ def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found 
     """The fill in the record's own row if there is one; else the record is opened."""
     joined = replace(task, target=f"{task.record} {task.target}".strip())
     direct = choose(trail, joined) if task.record and task.target else None
-    if direct and coverage(joined.target, f"{direct.control.full_name} {direct.control.element.section}") == 1:
+    if (
+        direct
+        and coverage(joined.target, f"{direct.control.full_name} {direct.control.element.section}") == 1
+    ):
         return None, direct
     found = yield from locator.locate()
     thing = found.thing
@@ -188,7 +227,12 @@ def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found 
     if selects_row and thing.door:
         return found, Fill(task, thing.door, Action(operation="click", index=thing.door.element.index))
     inside = choose(trail, replace(task, ordinal=""), thing.controls) if thing.row else None
-    if inside and inside.doubt == 1 and not _only_opens(inside) and not (inside.control.is_pressable and task.value):
+    if (
+        inside
+        and inside.doubt == 1
+        and not _only_opens(inside)
+        and not (inside.control.is_pressable and task.value)
+    ):
         return found, inside
     if _shown_already(trail, task, found) is None:
         found = yield from open_record(trail, locator, found, to_edit=task.act != "post")
@@ -256,9 +300,20 @@ def perform(trail: Trail, fills: Sequence[Fill], chance: float) -> Steps[int]:
         step = taken.pop(0)
         fail_if_refused(step)
         trail.unsaved.append(step)
-        now = next((c for c in trail.view.controls if (c.element.node, c.option) == (fill.control.element.node, fill.control.option)), None)
+        now = next(
+            (
+                c
+                for c in trail.view.controls
+                if (c.element.node, c.option) == (fill.control.element.node, fill.control.option)
+            ),
+            None,
+        )
         proof = entries.state_of(now) if now and not now.is_pressable else None
-        trail.prove(proof or (f"the page changed after {quoted(fill.control.label)}" if step.effect.changed else None), min(chance, fill.chance))
+        trail.prove(
+            proof
+            or (f"the page changed after {quoted(fill.control.label)}" if step.effect.changed else None),
+            min(chance, fill.chance),
+        )
         yield from _move_across(trail, step)
     return len(fills)
 

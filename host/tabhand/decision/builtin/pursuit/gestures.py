@@ -11,38 +11,60 @@ from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_r
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold
 from tabhand.protocol.actions import Action
+from tabhand.protocol.table import Element
 
 _KEYS = {"ctrl": "Control", "cmd": "Meta", "esc": "Escape", "return": "Enter", "del": "Delete"}
 _KEYS |= {way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")}
-_DIRECTIONS = {"bottom": r"bottom|end|ende|final|fin\b|底", "top": r"top|start|anfang|debut|顶", "up": r"\bup|oben|hoch|arriba|haut|上"}
+_DIRECTIONS = {
+    "bottom": r"bottom|end|ende|final|fin\b|底",
+    "top": r"top|start|anfang|debut|顶",
+    "up": r"\bup|oben|hoch|arriba|haut|上",
+}
 
 
 def _key(trail: Trail, task: Task) -> Action:
-    names = [name for name in re.split(r"[\s+-]+", fold(task.value or task.target)) if name not in ("key", "arrow", "the", "")]
+    names = [
+        name
+        for name in re.split(r"[\s+-]+", fold(task.value or task.target))
+        if name not in ("key", "arrow", "the", "")
+    ]
     if not names:
         raise Lost("The goal doesn't say which key to press.")
     key = "+".join(_KEYS.get(name, name if len(name) == 1 else name.title()) for name in names)
     last = trail.unsaved[-1].element if trail.unsaved else None
-    field = next((e for e in trail.view.page.elements if last and e.node == last.node and "press" in e.operations), None)
+    field = next(
+        (e for e in trail.view.page.elements if last and e.node == last.node and "press" in e.operations),
+        None,
+    )
     return Action(operation="press", index=field and field.index, value=key.replace("Page+Arrow", "Page"))
 
 
 def _scroll(trail: Trail, task: Task) -> Action:
     page = trail.view.page
-    direction = next((name for name, pattern in _DIRECTIONS.items() if re.search(pattern, fold(task.text))), "down")
+    direction = next(
+        (name for name, pattern in _DIRECTIONS.items() if re.search(pattern, fold(task.text))), "down"
+    )
     panes = [e for e in page.elements if "scroll" in e.operations and e.state == "ready"]
     named = task.target or task.widget or task.place
     if not panes or (not named and (page.can_scroll_up or page.can_scroll_down)):
         return Action(operation="scroll", value=direction)
-    pane = max(panes, key=lambda e: (coverage(named, f"{e.name} {e.hint} {e.landmark} {e.input_type}"), e.box[2] * e.box[3] if e.box else 0))
+    pane = max(
+        panes,
+        key=lambda e: (
+            coverage(named, f"{e.name} {e.hint} {e.landmark} {e.input_type}"),
+            e.box[2] * e.box[3] if e.box else 0,
+        ),
+    )
     return Action(operation="scroll", index=pane.index, value=direction)
 
 
 def _drag(trail: Trail, task: Task) -> Action:
-    ends = []
+    ends: list[Element] = []
     for phrase in (task.record or task.target, task.place or task.value):
         found = match(trail, phrase, things_of(trail.view, phrase)) if phrase else None
-        controls = [c for c in found.thing.controls if ends or "drag" in c.element.operations] if found else []
+        controls = (
+            [c for c in found.thing.controls if ends or "drag" in c.element.operations] if found else []
+        )
         controls = controls or [c for c in trail.view.controls if phrase and coverage(phrase, c.label) == 1]
         if not controls:
             raise Lost(f"Found nothing to drag {'to ' if ends else ''}that matches {quoted(phrase)}.")
@@ -54,7 +76,9 @@ def _drag(trail: Trail, task: Task) -> Action:
 
 def _action(trail: Trail, task: Task) -> Action:
     if task.act == "url":
-        return Action(operation="open_url", value=task.value if "://" in task.value else f"https://{task.value}")
+        return Action(
+            operation="open_url", value=task.value if "://" in task.value else f"https://{task.value}"
+        )
     if maker := {"key": _key, "scroll": _scroll, "drag": _drag}.get(task.act):
         return maker(trail, task)
     return Action.model_validate({"operation": task.act})
@@ -67,4 +91,10 @@ def gesture(trail: Trail, task: Task) -> Steps[None]:
     if taken.effect.navigated or task.act == "key":
         trail.leave_form()
     if task.act != "wait":
-        trail.prove(arrival(trail, replace(taken, element=None)) if taken.effect.navigated else "the page followed" if taken.effect.changed else None)
+        trail.prove(
+            arrival(trail, replace(taken, element=None))
+            if taken.effect.navigated
+            else "the page followed"
+            if taken.effect.changed
+            else None
+        )

@@ -19,8 +19,12 @@ from tabhand.goals.values import as_number
 from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.actions import Action
 
-_DOWN = re.compile(r"desc|z.{1,4}a\b|revers|high\w* (to|first)|(new|lat|bigg|larg|high|dear)est|most|absteig|decroiss|降序")
-_UP = re.compile(r"asc|\ba.{1,4}z\b|low\w* (to|first)|(old|earli|small|low|cheap)est|alphabet|aufsteig|croiss|升序")
+_DOWN = re.compile(
+    r"desc|z.{1,4}a\b|revers|high\w* (to|first)|(new|lat|bigg|larg|high|dear)est|most|absteig|decroiss|降序"
+)
+_UP = re.compile(
+    r"asc|\ba.{1,4}z\b|low\w* (to|first)|(old|earli|small|low|cheap)est|alphabet|aufsteig|croiss|升序"
+)
 
 
 def search(trail: Trail, task: Task) -> Steps[None]:
@@ -30,7 +34,11 @@ def search(trail: Trail, task: Task) -> Steps[None]:
     while True:
         fields = eligibility.serving(task, trail.view)
         boxes = [c for c in fields if is_search_box(c)] or (fields if len(fields) == 1 else [])
-        ranking = trail.reader.control(asked, trail.view, boxes).without_none() if boxes else trail.reader.control(asked, trail.view, fields)
+        ranking = (
+            trail.reader.control(asked, trail.view, boxes).without_none()
+            if boxes
+            else trail.reader.control(asked, trail.view, fields)
+        )
         if (box := ranking.best) is None:
             opener = commands.pick(trail, Task("do", "search", "search", "search"))
             if opener and not explorer.steps:
@@ -50,7 +58,9 @@ def search(trail: Trail, task: Task) -> Steps[None]:
             yield from trail.use(button)
     page, trail.subject = trail.view.page, query
     changed = page.url != taken.page.url or page.text != taken.page.text
-    trail.prove(f"the page shows the results for {quoted(query)}" if changed else None, max(certainty(ranking), 0.5))
+    trail.prove(
+        f"the page shows the results for {quoted(query)}" if changed else None, max(certainty(ranking), 0.5)
+    )
 
 
 def sort(trail: Trail, task: Task) -> Steps[None]:
@@ -66,13 +76,20 @@ def sort(trail: Trail, task: Task) -> Steps[None]:
     descending = _is_descending(trail, header.column or header.name)
     if descending == bool(_DOWN.search(wanted)) or (descending is None and _UP.search(wanted)):
         return
-    again = next((c for c in trail.view.controls if c.element.in_header and coverage(header.name, c.label) == 1), None)
+    again = next(
+        (c for c in trail.view.controls if c.element.in_header and coverage(header.name, c.label) == 1), None
+    )
     if again:
         yield from trail.use(again)
 
 
 def _is_descending(trail: Trail, column: str) -> bool | None:
-    cells = [text for row in trail.view.page.rows for name, text in row.cells.items() if coverage(column, name) == 1]
+    cells = [
+        text
+        for row in trail.view.page.rows
+        for name, text in row.cells.items()
+        if coverage(column, name) == 1
+    ]
     numbers = [float(number) for text in cells if (number := as_number(text.lstrip("#")))]
     keys: list[float] | list[str] = numbers if len(numbers) == len(cells) else [fold(text) for text in cells]
     if len(set(keys)) < 2 or keys not in (sorted(keys), sorted(keys, reverse=True)):
@@ -84,7 +101,10 @@ def narrow(trail: Trail, task: Task) -> Steps[None]:
     value = task.value or task.record
     task = replace(task, value=value, record="", ordinal="")
     if not value:
-        if commands.pick(trail, task) is None and coverage(task.target, " ".join(row.text for row in trail.view.page.rows)) == 1:
+        if (
+            commands.pick(trail, task) is None
+            and coverage(task.target, " ".join(row.text for row in trail.view.page.rows)) == 1
+        ):
             return (yield from search(trail, replace(task, act="search")))
         return (yield from commands.command(trail, task))
     while True:
@@ -108,7 +128,9 @@ def tick_all(trail: Trail, task: Task) -> Steps[None]:
         spared, chance = set(), 0.9
         for name in task.exceptions:
             if (found := match(trail, name, things)) is None:
-                raise Lost(f"Found nothing that matches the exception {quoted(name)}, so nothing was changed.")
+                raise Lost(
+                    f"Found nothing that matches the exception {quoted(name)}, so nothing was changed."
+                )
             spared |= {thing.door for thing in (found.thing, *found.rivals)}
             chance = min(chance, found.chance)
         wanted = {box: state != (box in spared) for box in boxes}
@@ -117,7 +139,11 @@ def tick_all(trail: Trail, task: Task) -> Steps[None]:
             count = len(boxes) - len(spared)
             return trail.prove(f"all {count} boxes are {'ticked' if state else 'clear'}", chance)
         form = wrong[0].element.form
-        actions = [Action(operation="click", index=b.element.index, checked=wanted[b]) for b in wrong if b.element.form == form]
+        actions = [
+            Action(operation="click", index=b.element.index, checked=wanted[b])
+            for b in wrong
+            if b.element.form == form
+        ]
         for taken in (yield from trail.perform([Move(action) for action in actions])):
             fail_if_refused(taken)
             trail.unsaved.append(taken)
@@ -128,8 +154,11 @@ def _boxes(trail: Trail, task: Task) -> list[Control]:
     boxes = [
         c
         for c in trail.view.controls
-        if c.is_toggle and c.element.role in ("checkbox", "switch") and c.element.state == "ready"
-        and not c.element.in_header and not lexicon.EVERY & set(words(c.label))
+        if c.is_toggle
+        and c.element.role in ("checkbox", "switch")
+        and c.element.state == "ready"
+        and not c.element.in_header
+        and not lexicon.EVERY & set(words(c.label))
     ]
     if task.record:
         boxes = [c for c in boxes if coverage(task.record, f"{c.label} {c.row.text if c.row else ''}") == 1]

@@ -15,7 +15,9 @@ from tabhand.goals.words import content, coverage, fold, same
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
-_NEXT = re.compile(r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]")
+_NEXT = re.compile(
+    r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]"
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     if exact:
         fitting = [thing for thing in fitting if thing in exact or thing.is_page] or exact
     # A row offers more to work with than a mention in a menu or a breadcrumb.
-    best = max(fitting, key=lambda t: (t.row is not None, not t.is_page, bool(t.door and t.door.element.state == "ready")))
+    best = max(
+        fitting,
+        key=lambda t: (t.row is not None, not t.is_page, bool(t.door and t.door.element.state == "ready")),
+    )
     rivals = [t for t in fitting if t.row and best.row and t.row.group == best.row.group and _differ(t, best)]
     return Found(best, 1 - ranking.none, (ranking.choice,), tuple(rivals), any(t.is_page for t in fitting))
 
@@ -54,14 +59,18 @@ def _differ(one: Thing, other: Thing) -> bool:
 
 
 def next_page(trail: Trail) -> Control | None:
-    pressable = [c for c in trail.view.controls if c.is_pressable and c.element.state == "ready" and c.row is None]
+    pressable = [
+        c for c in trail.view.controls if c.is_pressable and c.element.state == "ready" and c.row is None
+    ]
     numbered = [c for c in pressable if c.label.isdecimal()]
     named = next((c for c in pressable if _NEXT.fullmatch(fold(c.label)) and not c.element.submits), None)
     if named or not numbered:
         return named
     # The current page's number is marked, or is the one that is no link.
     numbers = {int(c.label) for c in numbered if not c.is_chosen}
-    current = next((int(c.label) for c in numbered if c.is_chosen), min(set(range(1, len(numbers) + 2)) - numbers))
+    current = next(
+        (int(c.label) for c in numbered if c.is_chosen), min(set(range(1, len(numbers) + 2)) - numbers)
+    )
     return next((c for c in numbered if int(c.label) == current + 1), None)
 
 
@@ -103,7 +112,11 @@ class Locator:
         phrase = task.record or task.ordinal
         things = on_page.things_of(trail.view, phrase)
         # "Tab 2" and "order 9876" carry their kind in their name.
-        named = [t for t in things if any(same(f"{word} {phrase}", t.title) for word in (task.kind, task.widget) if word)]
+        named = [
+            t
+            for t in things
+            if any(same(f"{word} {phrase}", t.title) for word in (task.kind, task.widget) if word)
+        ]
         found = Found(named[0]) if len(named) == 1 else match(trail, phrase, things)
         return found if found and self._is_credible(found) else None
 
@@ -125,29 +138,40 @@ class Locator:
         hints = [thing.text, *([thing.door.hint, thing.door.element.section] if thing.door else [])]
         if on_page.is_of_kind(task.kind, hints, self.trail.reader.meaning):
             return True
-        return not self.saw_its_list and (found.is_open or coverage(task.record, thing.text) > 0.7 or not self._better_list())
+        return not self.saw_its_list and (
+            found.is_open or coverage(task.record, thing.text) > 0.7 or not self._better_list()
+        )
 
     def _on_its_list(self) -> bool:
-        return on_page.is_of_kind(self.task.kind, on_page.page_kinds(self.trail.view), self.trail.reader.meaning)
+        return on_page.is_of_kind(
+            self.task.kind, on_page.page_kinds(self.trail.view), self.trail.reader.meaning
+        )
 
     def _better_list(self) -> bool:
         """Whether this page is about something else, and links to the records of the task's kind."""
         kind = self.task.kind
         if not kind or self.explorer.steps > 2 or self._on_its_list():
             return False
-        return any(c.element.href and coverage(kind, c.label) == coverage(c.label, kind) == 1 for c in self.trail.view.controls)
+        return any(
+            c.element.href and coverage(kind, c.label) == coverage(c.label, kind) == 1
+            for c in self.trail.view.controls
+        )
 
     def _settle(self, found: Found) -> Steps[Found | None]:
         tied = sorted((found.thing, *found.rivals), key=lambda thing: thing.row.position if thing.row else 0)
         # The rest of the clause may tell them apart.
         shared = [coverage(self.task.text, thing.text) for thing in tied]
         if shared.count(max(shared)) == 1:
-            return replace(found, thing=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7))
+            return replace(
+                found, thing=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7)
+            )
         doors = [thing.door or thing.controls[0] for thing in tied if thing.controls]
         if len(doors) < 2:
             return found
         chosen = yield from self.trail.pick(f"Several match {quoted(self.task.record)}. Which one?", doors)
-        return next((Found(t) for t in on_page.rows_of(self.trail.view) if chosen and t.row is chosen.row), None)
+        return next(
+            (Found(t) for t in on_page.rows_of(self.trail.view) if chosen and t.row is chosen.row), None
+        )
 
     def _look_further(self) -> Steps[bool]:
         trail, task, explorer = self.trail, self.task, self.explorer
@@ -195,7 +219,11 @@ def open_record(trail: Trail, locator: Locator, found: Found, to_edit: bool = Fa
     while not found.is_open and not found.thing.is_page:
         door = found.thing.door
         if to_edit:
-            edits = (c for c in found.thing.controls if c.is_pressable and trail.reader.meaning.alike(c.label, "edit") > 0.8)
+            edits = (
+                c
+                for c in found.thing.controls
+                if c.is_pressable and trail.reader.meaning.alike(c.label, "edit") > 0.8
+            )
             door = next(edits, door)
         if door is None:
             raise Lost(f"Found {quoted(found.thing.title)}, but nothing there opens it.")

@@ -16,7 +16,21 @@ from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
 
 # Meanings, not labels: the encoder finds their like in any wording.
-_SAVES = ("save", "submit", "update", "apply", "create", "add", "send", "ok", "done", "go", "confirm", "publish", "comment")
+_SAVES = (
+    "save",
+    "submit",
+    "update",
+    "apply",
+    "create",
+    "add",
+    "send",
+    "ok",
+    "done",
+    "go",
+    "confirm",
+    "publish",
+    "comment",
+)
 _KEEPS = ("save", "update", "apply", "done")
 _BACKS_OUT = ("cancel", "delete", "reset", "preview", "close", "back", "remove", "no")
 _AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
@@ -37,12 +51,20 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
         element = control.element
         if now is None:
             return False
-        return element.form == now.form if now.form is not None else element.form is None and element.dialog == now.dialog
+        return (
+            element.form == now.form
+            if now.form is not None
+            else element.form is None and element.dialog == now.dialog
+        )
 
     def merit(control: Control) -> float:
         element, label = control.element, control.label
         saves = _nearness(trail, label, _SAVES) - 0.8 * max(0, _nearness(trail, label, _BACKS_OUT) - 0.4)
-        says = max(alike(named, label), coverage(named, label) * (0.9 + 0.3 * coverage(label, named))) if named else 0
+        says = (
+            max(alike(named, label), coverage(named, label) * (0.9 + 0.3 * coverage(label, named)))
+            if named
+            else 0
+        )
         gap = element.index - now.index if now else 0
         return (
             1.5 * max(0, says - 0.35) / 0.65
@@ -51,7 +73,8 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
             + 0.45 * element.submits
             + 0.25 * element.primary
             + (0.6 if is_beside(control) and now and now.form is not None else 0.15 * is_beside(control))
-            + (0.6 if now and element.row == now.row else -0.6) * (element.row is not None and now is not None)
+            + (0.6 if now and element.row == now.row else -0.6)
+            * (element.row is not None and now is not None)
             - 0.5 * (element.state != "ready")
             - 0.3 * (element.role == "link")
             - 0.04 * min(len(label.split()), 6)
@@ -62,8 +85,18 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
         control
         for control in view.controls
         if control.is_pressable
-        and (not control.element.href or control.element.primary or coverage(named, control.label) > 0.5 or control.element.dialog is not None)
-        and (is_beside(control) or now is None or control.element.form is None or coverage(named, control.label) == 1)
+        and (
+            not control.element.href
+            or control.element.primary
+            or coverage(named, control.label) > 0.5
+            or control.element.dialog is not None
+        )
+        and (
+            is_beside(control)
+            or now is None
+            or control.element.form is None
+            or coverage(named, control.label) == 1
+        )
     ]
     trail.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
     best = max(trail.allowed(pressable), key=merit, default=None)
@@ -89,7 +122,9 @@ def _supply(trail: Trail, task: Task, control: Control) -> Steps[None]:
         yield from trail.ask(handover.for_secret(page, element))
         return
     text = f"The form needs {quoted(control.label)}. What should it be?"
-    answer = yield from trail.ask(Question(kind="value", text=text, table=page.table, candidates=[element.index]))
+    answer = yield from trail.ask(
+        Question(kind="value", text=text, table=page.table, candidates=[element.index])
+    )
     now = next((e for e in trail.view.page.elements if e.node == element.node), None)
     if answer and answer.text and now:
         yield from trail.attempt(Action(operation="type", index=now.index, value=answer.text))
@@ -109,7 +144,9 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
         if button and (field := _missing(trail, button)):
             yield from _supply(trail, task, field)
             continue
-        action = Action(operation="click", index=button.element.index) if button else _enter(trail, task, last)
+        action = (
+            Action(operation="click", index=button.element.index) if button else _enter(trail, task, last)
+        )
         if action is None:
             if last is None and not (history and history[-1].effect.wrote):
                 raise Lost(f"Found nothing here that would {quoted(task.target or 'submit')}.")
@@ -122,15 +159,27 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
 
 def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) -> bool:
     """The page has saved the value itself, or the button would do more than keep it."""
-    if last.effect.navigated or (last.effect.wrote and last.element and last.element.form != button.element.form):
+    if last.effect.navigated or (
+        last.effect.wrote and last.element and last.element.form != button.element.form
+    ):
         return True
     tasks = trail.plan.tasks[: trail.done]
     if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):
         return False
-    if last.element and last.element.form is not None and button.element.form == last.element.form and _is_bulk(trail, button):
+    if (
+        last.element
+        and last.element.form is not None
+        and button.element.form == last.element.form
+        and _is_bulk(trail, button)
+    ):
         return False
     stayed = all(taken in trail.unsaved for taken in trail.situation.history)
-    return stayed and button.element.form_method != "get" and _nearness(trail, button.label, _KEEPS) < 0.6 and _has_blanks(trail, button)
+    return (
+        stayed
+        and button.element.form_method != "get"
+        and _nearness(trail, button.label, _KEEPS) < 0.6
+        and _has_blanks(trail, button)
+    )
 
 
 def _is_bulk(trail: Trail, button: Control) -> bool:
@@ -141,15 +190,21 @@ def _is_bulk(trail: Trail, button: Control) -> bool:
 def _has_blanks(trail: Trail, button: Control) -> bool:
     """A form that was empty before we came is one that the user is still filling in."""
     others = [c for c in trail.view.in_form(button.element.form) if c.element.node not in trail.filled]
-    return not any(c.element.value for c in others if c.is_field or c.is_select) or _missing(trail, button) is not None
+    return (
+        not any(c.element.value for c in others if c.is_field or c.is_select)
+        or _missing(trail, button) is not None
+    )
 
 
 def _enter(trail: Trail, task: Task, last: Taken | None) -> Action | None:
-    field = next((c for c in trail.view.controls if last and last.element and c.element.node == last.element.node), None)
+    field = next(
+        (c for c in trail.view.controls if last and last.element and c.element.node == last.element.node),
+        None,
+    )
     if last is None or field is None or last.action.operation != "type" or last.effect.wrote:
         return None
     lone = sum(c.is_field and not is_search_box(c) for c in trail.view.in_form(field.element.form)) <= 1
-    if task.implied and not (lone or field.element.form is None) or "press" not in field.element.operations:
+    if (task.implied and not (lone or field.element.form is None)) or "press" not in field.element.operations:
         return None
     if task.implied and button_for(trail, task, field.element):
         return None
@@ -166,7 +221,11 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
             return None
         fresh = {control.element.index for control in trail.new_controls(taken)}
         was_link = taken.element is not None and not taken.element.submits and not taken.effect.wrote
-        offered = [c for c in view.controls if c.element.submits and not c.row and (was_link or c.element.index in fresh)]
+        offered = [
+            c
+            for c in view.controls
+            if c.element.submits and not c.row and (was_link or c.element.index in fresh)
+        ]
     else:
         offered = [] if taken.effect.wrote else [c for c in trail.new_controls(taken) if not c.element.href]
     offered = trail.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
@@ -184,18 +243,28 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
     return best if best and merit(best) > 0.62 else None
 
 
-def conclude(trail: Trail, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()) -> Steps[None]:
+def conclude(
+    trail: Trail, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()
+) -> Steps[None]:
     """After a command or a submission: confirm it unless the goal goes on to, and look for proof."""
     fail_if_refused(taken)
-    while trail.situation.answers and trail.situation.answers[-1][0].kind == "hand_over" and not taken.effect.navigated:
+    while (
+        trail.situation.answers
+        and trail.situation.answers[-1][0].kind == "hand_over"
+        and not taken.effect.navigated
+    ):
         # The page asked the user first, so the step's effect comes only now.
         if trail.waited == len(trail.situation.answers):
             break
         if waited := (yield from trail.attempt(Action(operation="wait"))):
             trail.waited, taken = len(trail.situation.answers), replace(taken, effect=waited.effect)
     following = trail.upcoming()
-    if following and (following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)):
-        trail.prove(f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance)
+    if following and (
+        following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)
+    ):
+        trail.prove(
+            f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance
+        )
         return
     for _ in range(3):
         button = confirmation(trail, task, taken)
@@ -223,10 +292,19 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
         if trail.upcoming():
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
         return None
-    if error or (trail.view.dialog is not None and taken.element and taken.element.dialog is None and not taken.effect.wrote):
+    if error or (
+        trail.view.dialog is not None
+        and taken.element
+        and taken.element.dialog is None
+        and not taken.effect.wrote
+    ):
         return None
     if shown := next((t.action.value for t in sent if t.action.value and t.action.value in page.text), None):
         return f"the page shows {quoted(shown)} after {name}"
     if taken.effect.wrote:
         return f"the site accepted {name}"
-    return f"the page changed after {name}" if page.text != taken.page.text or page.url != taken.page.url else None
+    return (
+        f"the page changed after {name}"
+        if page.text != taken.page.text or page.url != taken.page.url
+        else None
+    )

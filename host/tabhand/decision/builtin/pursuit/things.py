@@ -1,5 +1,6 @@
 """What a goal can name on a page: a row, a lone control, or the page itself."""
 
+import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -35,7 +36,11 @@ def is_search_box(control: Control) -> bool:
     element = control.element
     said = fold(f"{control.label} {control.hint}")
     named = re.search(r"search|such|busca|recherch|搜索|\bfind\b|\bfilter\b|\bquery\b", said)
-    return control.is_field and not element.secret and bool(element.role == "searchbox" or element.landmark == "search" or named)
+    return (
+        control.is_field
+        and not element.secret
+        and bool(element.role == "searchbox" or element.landmark == "search" or named)
+    )
 
 
 def rows_of(view: View, phrase: str = "") -> list[Thing]:
@@ -54,9 +59,21 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
         def merit(control: Control) -> tuple[object, ...]:
             unique = len(repeats[control.label]) == 1
             names = coverage(phrase, control.label) if unique else 0
-            leads = bool(control.element.href) or control.element.role in ("clickable", "row", "treeitem", "option")
+            leads = bool(control.element.href) or control.element.role in (
+                "clickable",
+                "row",
+                "treeitem",
+                "option",
+            )
             wordy = any(word.isalpha() for word in words(control.label))
-            return (control.element.state == "ready", names >= 0.5, unique, leads, wordy, -control.element.index)
+            return (
+                control.element.state == "ready",
+                names >= 0.5,
+                unique,
+                leads,
+                wordy,
+                -control.element.index,
+            )
 
         door = max((c for c in controls if c.is_pressable), key=merit, default=None)
         own = door and len(repeats[door.label]) == 1 and coverage(door.label, row.text) > 0.5
@@ -68,9 +85,15 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
 
 def things_of(view: View, phrase: str) -> list[Thing]:
     things = rows_of(view, phrase)
-    lone = [c for c in view.controls if c.row is None and c.option is None and (c.is_pressable or c.is_toggle)]
+    lone = [
+        c for c in view.controls if c.row is None and c.option is None and (c.is_pressable or c.is_toggle)
+    ]
     for control in {(c.label, c.element.href, c.element.state): c for c in reversed(lone)}.values():
-        near = (c for c in lone if c is not control and shares_line(c, control)) if coverage(phrase, control.label) else ()
+        near = (
+            (c for c in lone if c is not control and shares_line(c, control))
+            if coverage(phrase, control.label)
+            else ()
+        )
         things.append(Thing(control.label, control.label, (control, *near), control))
     return things + _page_itself(view, phrase)
 
@@ -82,13 +105,17 @@ def _page_itself(view: View, phrase: str) -> list[Thing]:
     page = view.page
     names = [h for h in page.headings[:3] if not any(h in row.text for row in page.rows)]
     names += [re.split(r" [-–|·] ", page.title)[0], view.dialog or ""]
-    names += [c.element.value or "" for c in fields if not is_search_box(c) and c.element.state == "ready"][:4]
+    names += [c.element.value or "" for c in fields if not is_search_box(c) and c.element.state == "ready"][
+        :4
+    ]
     return [Thing(name, name, is_page=True) for name in dict.fromkeys(names) if 0 < len(name) < 120]
 
 
 def is_of_kind(kind: str, texts: list[str], meaning: Meaning) -> bool:
     texts = [text for text in texts if text]
-    return any(coverage(kind, text) >= 0.5 for text in texts) or any(meaning.alike(kind, t) > 0.55 for t in texts)
+    return any(coverage(kind, text) >= 0.5 for text in texts) or any(
+        meaning.alike(kind, t) > 0.55 for t in texts
+    )
 
 
 def page_kinds(view: View) -> list[str]:
@@ -100,7 +127,11 @@ def page_kinds(view: View) -> list[str]:
 def lineup(task: Task, view: View, meaning: Meaning) -> list[Thing]:
     """The things among which an ordinal counts."""
     roles = roles_of(fold(task.widget or task.kind))
-    widgets = [c for c in view.controls if c.option is None and c.element.role in roles and c.element.state == "ready"]
+    widgets = [
+        c
+        for c in view.controls
+        if c.option is None and c.element.role in roles and c.element.state == "ready"
+    ]
     if widgets and roles != {"combobox", "listbox"}:
         named = [c for c in widgets if coverage(task.target or task.record, c.label) == 1]
         return [Thing(c.label, c.label, (c,), c) for c in named or widgets]
@@ -109,11 +140,21 @@ def lineup(task: Task, view: View, meaning: Meaning) -> list[Thing]:
         if thing.row and any(c.element.state == "ready" for c in thing.controls):
             groups[thing.row.group, len(words(thing.text)) > 0].append(thing)
     for control in view.controls:
-        if control.row is None and control.element.state == "ready" and control.element.role in ("tab", "treeitem", "radio"):
+        if (
+            control.row is None
+            and control.element.state == "ready"
+            and control.element.role in ("tab", "treeitem", "radio")
+        ):
             top = control.element.box[1] // 20 if control.element.box and control.element.role == "tab" else 0
-            groups[control.element.role, control.owner, top].append(Thing(control.label, control.label, (control,), control))
+            groups[control.element.role, control.owner, top].append(
+                Thing(control.label, control.label, (control,), control)
+            )
     if not groups:
-        links = [c for c in view.controls if c.is_pressable and c.element.role == "link" and not c.element.landmark in _SIDES]
+        links = [
+            c
+            for c in view.controls
+            if c.is_pressable and c.element.role == "link" and c.element.landmark not in _SIDES
+        ]
         return [Thing(c.label, c.label, (c,), c) for c in links if len(c.label) > 2]
     merged = _merged(list(groups.values()))
     if task.record:
@@ -135,6 +176,10 @@ def _prominence(group: list[Thing], kind: str, meaning: Meaning) -> float:
         return 0
     first = group[0].door or group[0].controls[0]
     element = first.element
-    size = sum(min(len(thing.text), 120) for thing in group[:12]) ** 0.5
+    size = math.sqrt(sum(min(len(thing.text), 120) for thing in group[:12]))
     hints = [first.hint, element.section, element.group, element.column, element.role]
-    return size * (0.3 if element.landmark in _SIDES else 1) * (3 if kind and is_of_kind(kind, hints, meaning) else 1)
+    return (
+        size
+        * (0.3 if element.landmark in _SIDES else 1)
+        * (3 if kind and is_of_kind(kind, hints, meaning) else 1)
+    )

@@ -73,11 +73,15 @@ class Trail:
         for move in moves:
             if move.action in self.situation.vetoed:
                 name = quoted(label_of(self.view.page.element(move.action.index)) or move.action.operation)
-                raise Lost(f"The next step would be {name}, which was already tried or which the goal rules out.")
+                raise Lost(
+                    f"The next step would be {name}, which was already tried or which the goal rules out."
+                )
         yield Proceed(moves, "builtin", sure)
         return self.taken
 
-    def attempt(self, action: Action, choices: Sequence[Choice] = (), sure: bool = True) -> Steps[Taken | None]:
+    def attempt(
+        self, action: Action, choices: Sequence[Choice] = (), sure: bool = True
+    ) -> Steps[Taken | None]:
         """None if the page changed first, so that the caller must look again."""
         taken = yield from self.perform([Move(action, choices)], sure)
         return taken[0] if taken else None
@@ -92,7 +96,9 @@ class Trail:
     def pick(self, text: str, controls: Sequence[Control]) -> Steps[Control | None]:
         """Lets the user choose, and finds their choice on the page as it is afterwards."""
         indices = list(dict.fromkeys(control.element.index for control in controls))[:6]
-        answer = yield from self.ask(Question(kind="choose", text=text, table=self.view.page.table, candidates=indices))
+        answer = yield from self.ask(
+            Question(kind="choose", text=text, table=self.view.page.table, candidates=indices)
+        )
         chosen = next((c for c in controls if answer and c.element.index == answer.index), None)
         same_node = (c for c in self.view.controls if chosen and c.element.node == chosen.element.node)
         return next((c for c in same_node if chosen and c.option == chosen.option), None)
@@ -129,9 +135,14 @@ def certainty(ranking: Ranking[Control]) -> float:
     if (best := ranking.best) is None:
         return 0
     href = best.element.href
-    return sum(p for c, p in ranking.ranked if c is best or same(c.label, best.label) or (href and c.element.href == href))
+    return sum(
+        p
+        for c, p in ranking.ranked
+        if c is best or same(c.label, best.label) or (href and c.element.href == href)
+    )
 
 
 def fail_if_refused(taken: Taken) -> None:
     if taken.effect.outcome == "failed":
-        raise Lost(f"{quoted(label_of(taken.element))} did not take the step: {taken.effect.detail or 'nothing happened'}")
+        why = taken.effect.detail or "nothing happened."
+        raise Lost(f"{quoted(label_of(taken.element) or 'The page')} did not take the step: {why}")
