@@ -24,7 +24,7 @@ def run(goal=GOAL, stop=None, **fields):
     return one_step(goal, PAGE, Deciders().policy(goal, Settings(**fields)), stop)
 
 
-@pytest.mark.parametrize(("decider", "by_laya"), [("laya", True), ("builtin", False)])
+@pytest.mark.parametrize(("decider", "by_laya"), [("laya", True), ("builtin", False), ("auto", False)])
 def test_the_setting_says_who_takes_a_plain_step(decider, by_laya):
     with behind_http(Scripted("CLICK", "Book")) as (url, seen):
         result, actions = run(decider=decider, model=url)

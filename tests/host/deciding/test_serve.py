@@ -48,6 +48,8 @@ def official(url):
     [
         ("click Book", "CLICK", "4"),
         ("tick Pets", "CLICK", "3"),
+        ('type "Oslo" into City', "TYPE_TEXT", "1"),
+        ("set Room to Large", "SELECT", "2:2"),
     ],
 )
 def test_a_jev_step_gets_answers_that_its_client_accepts(official, goal, operation, key):
@@ -64,6 +66,13 @@ def test_a_jev_step_with_its_history_ends(official):
     history = [{"action": "Book", "kind": "click", "text": None, "page_changed": True}]
     state, questions = jev_step("click Book", history=history)
     assert official.system_one(state=state, questions=questions).choices["operation"].choice == "DONE"
+
+
+def test_a_jev_client_is_led_through_a_goal_of_several_steps(official):
+    history = [{"action": "City", "kind": "fill", "text": "Oslo", "page_changed": True}]
+    state, questions = jev_step('type "Oslo" into City and click Book', "Oslo", history)
+    answers = official.system_one(state=state, questions=questions).choices
+    assert (answers["operation"].choice, answers["click_target"].choice) == ("CLICK", "4")
 
 
 def test_a_jev_step_is_converted_to_each_format():
@@ -100,6 +109,9 @@ def test_a_table_gives_a_validated_index(http):
     elements = [{"role": "link", "name": "Help"}, {"index": 7, "role": "button", "name": "Book"}]
     step = http.post("/v1/table", json={"goal": "click Book", "elements": elements}).json()
     assert (step["operation"], step["index"]) == ("click", 7)
+    page = page_of("Help", textbox("City")).model_dump(mode="json")
+    step = http.post("/v1/table", json={"goal": 'type "Oslo" into City', "page": page}).json()
+    assert (step["operation"], step["index"], step["value"]) == ("type", 2, "Oslo")
 
 
 def question(**fields):
