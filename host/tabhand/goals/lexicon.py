@@ -91,6 +91,12 @@ def position_of(folded: str) -> int | None:
     return -(found or 1) if _LAST.search(folded) else found
 
 
+def without_direction(order: str) -> str:
+    """What an order sorts by: "title, z to a" gives "title"."""
+    pattern = r"\b([az] ?(to|-|→) ?[az]|(as|des)c\w*|alphabetical\w*|revers\w*|first|top|order\w*|sort\w*|by)\b"
+    return " ".join(re.sub(pattern, " ", order, flags=re.IGNORECASE).replace(",", " ").split())
+
+
 _WIDGETS = {
     "button": "button buttons btn knopf schaltflache boton bouton 按钮",
     "link": "link links enlace lien 链接",

@@ -5,22 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.goals.clauses import Clause
+from tabhand.goals.mending import GESTURE, mended
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task, task_of
 from tabhand.goals.values import shape_of
 from tabhand.goals.words import fold, same
 
 FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
-_GESTURE = re.compile(
-    r"(double.?)?(click|clicking|press|tap|hit|push|open|select|choose|pick|focus|find)( on| into| in)?"
+_NAMING = re.compile(r"call|nam|titl|nenn|llam|nomm|appel|叫|名")
+_MAKING = re.compile(
+    r"\b(add|create|make|start|new|another|an?|one|into|set up|neue?[rsn]?|nuev[oa]|nouve\w+|crea|cree)\b|新\w?"
 )
-_DO_NOT = re.compile(
-    r"((and|but|just|please|pls) )*"
-    r"(don.?t(?! (want|need|forget))|do not(?! (want|disturb))|never|without|not) "
-)
-_MAKES = re.compile(r"(?:add|create|start|make) (?:an? |another )(?:new )?(.+)")
 _SAVING = re.compile(
-    r"sav|submit|send|confirm|apply|commit|speicher|send|guard|envi|enregistr|envoy|valid|保存|提交|发送"
+    r"sav|submit|send|confirm|apply|commit|speicher|guard|envi|enregistr|envoy|valid|保存|提交|发送"
 )
 
 
@@ -29,56 +26,50 @@ class Plan:
     tasks: tuple[Task, ...]
     forbidden: tuple[str, ...] = ()
     """The words for what must not be done or touched."""
+    chance: float = 1
+    """Of the least certain part of the reading."""
 
 
 def plan_of(clauses: Sequence[Clause]) -> Plan:
-    clauses = [replace(clause, act="no") if _is_prohibition(clause) else clause for clause in clauses]
+    clauses = mended(clauses)
     forbidden = tuple(clause.joined("T") or clause.gist for clause in clauses if clause.act == "no")
     tasks = [task for clause in clauses if clause.act != "no" for task in _tasks_of(clause)]
-    tasks = list(_linked(_with_background(tasks)))
-    tasks = [part for task in tasks for part in _parts(task)]
+    tasks = [part for task in _linked(_with_background(tasks)) for part in _parts(task)]
     if not any(_SAVING.search(fold(words)) for words in forbidden):
         tasks = list(_with_saving(tasks))
-    return Plan(tuple(tasks), forbidden)
-
-
-def _is_prohibition(clause: Clause) -> bool:
-    """Whatever the tagger made of it, "don't delete" must never become a deletion."""
-    return clause.act in ("do", "submit", "open", "create") and bool(_DO_NOT.match(fold(clause.text)))
+    chance = min((clause.chance for clause in clauses if clause.act not in ("no", "info")), default=1)
+    return Plan(tuple(tasks), forbidden, chance)
 
 
 def _tasks_of(clause: Clause) -> Iterator[Task]:
     """One for each record, box or value that the clause lists."""
-    task = task_of(clause)
-    if (
-        _GESTURE.fullmatch(fold(task.target))
-        and not task.literal
-        and (task.record or task.ordinal or task.widget)
-    ):
+    task, values = task_of(clause), clause.all("V")
+    if GESTURE.fullmatch(fold(task.target)) and not task.literal and task.record + task.ordinal + task.widget:
         task = replace(task, target="")
-    if task.act in ("open", "do") and shape_of(task.value or task.target or task.record) == "url":
-        yield replace(task, act="url", value=task.value or task.target or task.record)
-    elif (
-        task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS)
-        and task.value
-        and not task.target + task.record
-    ):
-        yield from (
-            replace(task, target=value, value="", literal=task.literal_value) for value in clause.all("V")
-        )
-    elif (
-        task.act == "do"
-        and not (task.record or task.literal)
-        and (made := _MAKES.fullmatch(fold(task.target)))
-    ):
-        yield replace(task, act="create", kind=made[1], target="")
-    elif task.act == "do" and task.value:
+    address = task.value or task.target or task.record
+    if task.act in ("open", "do") and shape_of(address) == "url":
+        yield replace(task, act="url", value=address)
+    elif task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS) and values and not task.target:
+        yield from (replace(task, target=value, value="", literal=task.literal_value) for value in values)
+    elif task.act == "do" and values and not (task.literal_value and task.widget):
         yield replace(task, act="set")
-    elif task.act in VALUE_ACTS and len(clause.all("V")) > 1:
-        yield from (replace(task, value=value) for value in clause.all("V"))
-    elif task.act in ("do", *TOGGLE_ACTS) and len(clause.all("R")) > 1 and _lists(clause, "R"):
+    elif task.act in ("open", "do", *TOGGLE_ACTS) and values:
+        yield replace(task, target=f"{task.target} {task.value}", value="", literal=task.literal_value)
+    elif task.act in VALUE_ACTS and values and re.match(r"forward|fwd", fold(task.target)):
+        yield replace(task, act="do", target="forward", value="")
+        yield Task("post", task.text, "to", "to", value=task.value)
+    elif task.act == "create" and len(values) > 1:
+        yield replace(task, value=values[0])
+        yield from (Task("fill", task.text, task.gist, value=value) for value in values[1:])
+    elif task.act in VALUE_ACTS and len(values) > 1:
+        if task.literal_value or _lists(clause, "V") or not task.target:
+            listed = "" if task.literal_value else clause.stretch("V")
+            yield from (replace(task, value=value, listed=listed) for value in values)
+        else:
+            yield replace(task, value=clause.stretch("V"))
+    elif task.act in ("do", *TOGGLE_ACTS) and _lists(clause, "R"):
         yield from (replace(task, record=record) for record in clause.all("R"))
-    elif task.act in TOGGLE_ACTS and len(clause.all("T")) > 1 and _lists(clause, "T") and not task.every:
+    elif task.act in TOGGLE_ACTS and _lists(clause, "T") and not task.every:
         yield from (replace(task, target=target, gist=target) for target in clause.all("T"))
     else:
         yield task
@@ -86,8 +77,9 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
 
 def _lists(clause: Clause, tag: str) -> bool:
     """Whether the spans are several things, or one thing in several pieces."""
-    first, second = clause.all(tag)[:2]
-    between = clause.text.partition(first)[2].partition(second)[0]
+    if len(texts := clause.all(tag)) < 2:
+        return False
+    between = clause.text.partition(texts[0])[2].partition(texts[1])[0]
     return bool(re.search(r"[,&+、，和]|\b(and|plus|und|y|et)\b", between))
 
 
@@ -114,54 +106,51 @@ def _with_background(tasks: list[Task]) -> list[Task]:
 
 def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
     """Resolves "it", "her record" and "a new one" from the task before."""
-    for previous, task in zip([None, *tasks], tasks, strict=False):
-        bare = not (task.target or task.record or task.ordinal)
-        if previous and task.act == "open" and bare:
+    previous = Task("")
+    for task in tasks:
+        if task.act == "open" and not (task.target or task.record or task.ordinal):
             if previous.act == "search":
                 task = replace(task, record=previous.value)
             elif (previous.record or previous.ordinal) and previous.act == "open" and not task.kind:
                 continue
-        if previous and task.act == "create" and fold(task.kind) in ("", "one"):
-            task = replace(task, kind=previous.kind or previous.target)
-        if task.act == "create" and fold(task.kind) in ("", "one"):
-            task = replace(task, kind=task.place)
-        if (
-            previous
-            and previous.act in FORM_ACTS
-            and task.act in FORM_ACTS
-            and same(previous.record, task.record)
-        ):
+        if task.act == "create":
+            task = _creation(task, previous)
+        elif previous.act == "create" and task.act in VALUE_ACTS and not previous.value and not task.target:
+            task = replace(task, target="name", implied=True) if _NAMING.search(fold(task.text)) else task
+        elif previous.act in FORM_ACTS and task.act in FORM_ACTS and same(previous.record, task.record):
             task = replace(task, record="")
-        if task.act in VALUE_ACTS and not task.value and task.act != "fill" and task.target:
-            task = replace(task, act="do")
-        yield task
+        elif previous.act in FORM_ACTS and task.act == "reload" and not re.search(r"page|tab", task.text):
+            task = replace(task, act="submit", target="refresh")  # reloading would throw the fills away
+        yield (previous := task)
+
+
+def _creation(task: Task, previous: Task) -> Task:
+    """What is left of the target beside "add" or "new" is the kind, or else a property."""
+    rest = " ".join(_MAKING.sub(" ", fold(task.target)).split())
+    if fold(task.kind) not in ("", "one"):
+        return replace(task, target=rest)
+    return replace(task, target="", kind=rest or previous.target or previous.kind or task.place)
 
 
 def _parts(task: Task) -> Iterator[Task]:
     yield task
     if task.act == "create" and task.value:
-        name = Task("fill", task.text, "name", "name", task.value, kind=task.kind, implied=True)
+        name = Task("fill", task.text, "name", "name", value=task.value, kind=task.kind, implied=True)
         yield replace(name, literal_value=task.literal_value)
-    if (
-        task.act == "create"
-        and task.target
-        and not re.search(r"new|add|creat|another|neu|nuev|nouv|新", fold(task.target))
-    ):
+    if task.act == "create" and task.target:
         yield Task("on", task.text, task.target, task.target, kind=task.kind, implied=True)
 
 
 def _with_saving(tasks: Sequence[Task]) -> Iterator[Task]:
     """A goal that states an outcome wants the form saved, although it doesn't say so."""
     unsaved: Task | None = None
-    for task, following in zip(tasks, [*tasks[1:], None], strict=True):
+    for task, following in zip(tasks, [*tasks[1:], None], strict=False):
         yield task
         if task.act in _SAVED_ACTS or (task.act in FORM_ACTS and task.record and task.target):
             unsaved = unsaved or task
         elif task.act not in FORM_ACTS:
             unsaved = None
-        moves_on = (
-            following is None or following.act in ("open", "create", "search") or bool(following.record)
-        )
+        moves_on = not following or following.act in ("open", "create", "search") or following.record
         if unsaved and task.act in FORM_ACTS and moves_on:
             yield Task("submit", unsaved.text, unsaved.gist, kind=unsaved.kind, implied=True)
             unsaved = None

@@ -17,7 +17,11 @@ class Task:
     gist: str = ""
     target: str = ""
     """The words for the control."""
+    names: tuple[str, ...] = ()
+    """The target's pieces, quoted ones first. Any one may be the control's whole name."""
     value: str = ""
+    listed: str = ""
+    """Where the value is one of several, all of them as written."""
     record: str = ""
     """The content that picks a record."""
     kind: str = ""
@@ -29,6 +33,7 @@ class Task:
     literal: bool = False
     """The target or the record was quoted."""
     literal_value: bool = False
+    may_be_remark: bool = False
     implied: bool = False
     """The goal needs this step without spelling it out."""
 
@@ -48,6 +53,7 @@ def task_of(clause: Clause) -> Task:
         text=clause.text,
         gist=clause.gist,
         target=clause.joined("T"),
+        names=tuple(s.text for s in sorted(clause.spans, key=lambda s: not s.quoted) if s.tag in "TV"),
         value=clause.joined("V"),
         record=clause.joined("R"),
         kind=next(iter(clause.all("K")), ""),
@@ -55,6 +61,7 @@ def task_of(clause: Clause) -> Task:
         place=clause.joined("P"),
         widget=clause.joined("W"),
         every=bool(clause.all("Q")),
+        may_be_remark=clause.aside > 0.08,
         exceptions=clause.all("X"),
         literal=any(span.quoted for span in clause.spans if span.tag in "TR"),
         literal_value=any(span.quoted for span in clause.spans if span.tag == "V"),

@@ -51,6 +51,14 @@ class Control:
         return not holds and "click" in self.element.operations
 
     @property
+    def selects_row(self) -> bool:
+        """A row's tick box for bulk actions, which is no setting of the record."""
+        if not (self.is_toggle and self.row) or self.element.role != "checkbox":
+            return False
+        said = f"{self.label} {self.element.hint}".casefold()
+        return not self.element.name or bool(re.search(r"\b(sel|select\w*|check|mark|cb)\b", said))
+
+    @property
     def is_chosen(self) -> bool:
         if self.option is not None:
             return self.element.options[self.option].selected
@@ -105,8 +113,11 @@ class View:
     def dialog(self) -> str | None:
         return next((c.element.dialog for c in self.controls if c.element.dialog is not None), None)
 
-    def in_row(self, row: Row) -> list[Control]:
-        return [control for control in self.controls if control.row is row]
+    @cached_property
+    def first_fields(self) -> frozenset[int]:
+        """Each form's first, which is most often the record's name."""
+        fields = (c.element for c in reversed(self.controls) if c.is_field)
+        return frozenset({element.form: element.index for element in fields}.values())
 
     def in_form(self, form: int | None) -> list[Control]:
         return [c for c in self.controls if c.element.form == form and c.option is None]

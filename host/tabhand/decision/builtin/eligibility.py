@@ -21,6 +21,8 @@ def _serves(task: Task, control: Control) -> bool:
         return (
             control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
         )
+    if task.act == "filter" and element.in_header and element.href:
+        return False  # that sorts
     if task.act == "upload":
         return "upload" in element.operations
     if task.act in ("post", "append"):

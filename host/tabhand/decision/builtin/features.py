@@ -54,6 +54,8 @@ class Question:
         self.kind, self.gist, self.record = respelled(task.kind), respelled(task.gist), task.record
         self.value = "" if task.act == "search" else task.value[:80]
         self.target = respelled(task.target) or _UNNAMED.get(task.act, "")
+        if task.act == "sort":
+            self.value = lexicon.without_direction(self.target)
         if task.act == "create":
             self.target, self.value = f"new {self.kind}".strip(), ""
         elif not self.target and task.act not in VALUE_ACTS:
@@ -62,7 +64,7 @@ class Question:
         self.roles = lexicon.roles_of(fold(task.widget))
         self.negated = is_negated(task.target) or task.act in ("off", "uncheck")
         self.every = task.every or bool(lexicon.EVERY & set(words(task.text)))
-        self.site = urlsplit(view.page.url).netloc
+        self.address = urlsplit(view.page.url)
 
     def shortlist(self, controls: Sequence[Control], for_way: bool = False) -> list[Control]:
         groups: dict[tuple[object, ...], Control] = {}
@@ -192,7 +194,11 @@ class Question:
             element.required,
             not element.name,
             min(len(said), 8) / 8,
-            bool(element.href) and urlsplit(element.href).netloc not in ("", self.site),
+            bool(element.href) and urlsplit(element.href).netloc not in ("", self.address.netloc),
+            bool(element.href) and urlsplit(element.href).path == self.address.path,
+            control.is_field and element.index in self.view.first_fields,
+            control.selects_row,
+            element.primary,
             element.href == self.view.page.url,
             bool(said & lexicon.EVERY) and not self.every,
             bool(said & lexicon.EVERY) and self.every,

@@ -17,6 +17,7 @@ from tabhand.protocol.table import Element
 
 # Below this, a step that visibly worked may still have been the wrong step.
 PROOF = 0.75
+_READING = 0.45
 _REPLAYS = 20
 
 
@@ -40,7 +41,9 @@ class GoalJudge:
                 return Verdict("unverified", f"The steps ran, but the page shows no proof of {left}.")
             return Verdict("blocked", f"The model took no step, and the page does not show {left} as done.")
         proof = "; ".join(dict.fromkeys(trail.evidence[-3:]))
-        if proof and trail.confidence >= PROOF:
+        is_read = trail.plan.chance >= _READING or not situation.history
+        # With nothing done, the page's own state is the evidence, and only the control is in doubt.
+        if proof and trail.confidence >= (PROOF if situation.history else 0.5) and is_read:
             return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
         if proof and trail.confidence:
             return Verdict(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -26,8 +26,10 @@ class Reader:
     """Reads goals and scores pages with one encoder."""
 
     def __init__(self, encoder: Encoder, tagger: Weights, heads: Weights) -> None:
-        self.read = lru_cache(8)(Tagger(encoder, tagger).read)
-        self.meaning = Meaning(encoder, heads)
+        self.meaning = meaning = Meaning(encoder, heads)
+        # The list of common words is English.
+        respell = partial(meaning.respell, nearby=frozenset()) if encoder.model is weights.ENGLISH else str
+        self.read = lru_cache(8)(Tagger(encoder, tagger, respell).read)
         self._heads = heads
 
     def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:

@@ -7,7 +7,7 @@ from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.model import Model, Reader
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
-from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
+from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
 from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
 from tabhand.goals.words import same
@@ -33,6 +33,14 @@ _PURSUITS: dict[str, Callable[[Trail, Task], Steps[int] | Steps[None]]] = {
     "filter": lists.narrow,
     "ask": _decline,
 }
+
+
+def _is_remark(trail: Trail, task: Task) -> bool:
+    """The tagger was in doubt, and the page has nothing of the kind."""
+    following = trail.upcoming()
+    if not task.may_be_remark or task.value or task.record or following is None or following.implied:
+        return False
+    return task.act in ("do", "set") and commands.pick(trail, task) is None
 
 
 def read_plan(goal: str, reader: Reader, view: View) -> Plan:
@@ -63,6 +71,9 @@ class BuiltinPolicy:
                 if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
                 else _PURSUITS[task.act]
             )
+            if self._steps is None and _is_remark(trail, task):
+                trail.done += 1
+                continue
             self._steps = self._steps or pursue(trail, task)
             try:
                 self._proposal = next(self._steps)
@@ -73,7 +84,7 @@ class BuiltinPolicy:
             except Lost as lost:
                 self._steps = None
                 return GiveUp(str(lost), sure=False)
-        return ClaimDone(sure=trail.confidence >= SURE or bool(situation.history))
+        return ClaimDone(sure=trail.confidence >= 0.5 or bool(situation.history))
 
     def _catch_up(self, situation: Situation) -> Trail:
         """Tell the waiting task what came of its step."""

@@ -31,7 +31,12 @@ class Ranking(Generic[T]):
 
     @property
     def best(self) -> T | None:
-        return self.ranked[0][0] if self.ranked and self.ranked[0][1] >= self.none else None
+        """Several near-synonyms may each be less likely than none, and together more."""
+        return self.ranked[0][0] if self.ranked and (self.chance >= self.none or self._is_shared) else None
+
+    @property
+    def _is_shared(self) -> bool:
+        return self.none < 0.45 and 0.25 < self.chance < self.none
 
     @property
     def chance(self) -> float:
@@ -44,6 +49,8 @@ class Ranking(Generic[T]):
 
     @property
     def choice(self) -> Choice:
+        if self._is_shared:
+            return self.without_none().choice
         chances = {key: chance for key, (_, chance) in zip(self.keys, self.ranked, strict=True)} | {
             NONE: self.none
         }

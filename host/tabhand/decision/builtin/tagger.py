@@ -1,6 +1,7 @@
 """Reads a goal into clauses: the encoder's lower layers, fine-tuned, and an LSTM that labels each word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -48,7 +49,8 @@ def encode(tokens: Sequence[Token], pieces: Pieces) -> tuple[list[int], list[int
 
 
 class Tagger:
-    def __init__(self, encoder: Encoder, weights: Weights) -> None:
+    def __init__(self, encoder: Encoder, weights: Weights, respell: Callable[[str], str] = str) -> None:
+        self._respell = respell
         self._pieces, self._bert = encoder.pieces, Bert(encoder.model, weights)
         self._weights = {name: tensor for name, tensor in weights.items() if not name.startswith("encoder.")}
 
@@ -64,7 +66,10 @@ class Tagger:
 
     def _tag(self, tokens: Sequence[Token]) -> list[Tagged]:
         weights = self._weights
-        pieces, firsts = encode(tokens, self._pieces)
+        pieces, firsts = encode(
+            [replace(t, text=self._respell(t.text)) if t.text.islower() and len(t.text) > 5 else t for t in tokens],
+            self._pieces,
+        )
         ids = np.array([pieces])
         x = self._bert.states(self._bert.embeddings(ids), np.ones_like(ids))[0]
         x[firsts] += linear(weights, "shape", shapes(tokens))
@@ -74,18 +79,19 @@ class Tagger:
         starts = [0, *(number for number in range(1, len(tokens)) if opens[number] > 0), len(tokens)]
         tagged = []
         for start, end in pairwise(starts):
-            act = ACTS[int(acts[start:end].sum(axis=0).argmax())]
+            mean = acts[start:end].mean(axis=0)
+            aside = float(mean[ACTS.index("info")])
             for number in range(start, end):
-                tagged.append(
-                    Tagged(tokens[number], act, number == start, *_span(spans[number], tokens[number]))
-                )
+                span, opens_span, chance = _span(spans[number], tokens[number])
+                chance = min(chance, float(mean.max()))
+                tagged.append(Tagged(tokens[number], ACTS[mean.argmax()], number == start, span, opens_span, chance, aside))
         return tagged
 
 
-def _span(probabilities: Floats, token: Token) -> tuple[str, bool]:
+def _span(probabilities: Floats, token: Token) -> tuple[str, bool, float]:
     """The kind is settled first, so that doubt about a span's start doesn't drop the word."""
     pairs = probabilities[1:].reshape(-1, 2)
     kind = int(pairs.sum(axis=1).argmax())
     if probabilities[0] > pairs[kind].sum() and not token.quoted:
-        return "", False
-    return SPANS[kind], bool(token.quoted or pairs[kind, 0] > pairs[kind, 1])
+        return "", False, float(probabilities[0])
+    return SPANS[kind], bool(token.quoted or pairs[kind, 0] > pairs[kind, 1]), float(pairs[kind].sum())

@@ -121,7 +121,8 @@ class Errand:
         if self.task.restraint:
             page.wait_for_timeout(500)  # a wrong action may still be on its way to the server
         else:
-            page = page.context.pages[-1]  # the run follows a link into a new tab
+            # The run follows a link into a new tab.
+            page = [tab for tab in page.context.pages if tab is page or tab.url.startswith("http")][-1]
         verdict = judgement(self.task.tier, status, self.app.holds(page, self.task, PATIENCE_SECONDS))
         self.stage.spoilt = not verdict.passed
         return verdict

@@ -69,6 +69,7 @@ def train_adapter(
     groups = [(ids(c.labels), ids((*c.sayings, *c.labels))) for c in concepts]
     for number, (_, everything) in enumerate(groups):
         member[number, everything] = True
+    sizes = [min(len(concept.sayings), 8) for concept in concepts]
     tuned, way = (Perceptron(WIDTH, 768, WIDTH, 0.2) for _ in range(2))
 
     def bend(chosen: Sequence[int], noise: float = 0.02) -> Tensor:
@@ -76,7 +77,7 @@ def train_adapter(
         return functional.normalize(plain + tuned(plain))
 
     def same_thing() -> Tensor:
-        batch = random.sample(range(len(groups)), min(_BATCH, len(groups)))
+        batch = random.choices(range(len(groups)), sizes, k=_BATCH)
         labels, said = ([random.choice(groups[number][side]) for number in batch] for side in (0, 1))
         scores = bend(said) @ bend(labels).T
         # Two concepts may share a label, and then neither is the other's negative.

@@ -16,7 +16,7 @@ from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.features import Question
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.builtin.tagger import Tagger
-from tabhand.goals.words import words
+from tabhand.goals.words import coverage, words
 from tabhand.lab.training import crawl, examples, lists, markup
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
 from tabhand.lab.training.graph import write_graph
@@ -24,6 +24,7 @@ from tabhand.lab.training.scorers import Case, train_scorer
 from tabhand.lab.training.storage import write_weights
 from tabhand.lab.training.tagger import evaluate_tagger, tagger_depth, train_tagger
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.table import Page
 
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
@@ -32,8 +33,8 @@ Report = Callable[[str, dict[str, float]], None]
 @dataclass(frozen=True)
 class Effort:
     goals: int = 70_000
-    adapter_steps: int = 900
-    generated: int = 12_000
+    adapter_steps: int = 700
+    generated: int = 7000
     leave_out: bool = True
 
 
@@ -76,24 +77,39 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
     # The scorers learn how far to trust the adapter, so they must meet it on sayings that it never saw.
     seen, unseen = _split(concepts)
     blind = Meaning(encoder, weights | train_adapter(encoder, seen, ways[::2], effort.adapter_steps), 10**6)
-    values = [
-        v for line in goals["en"] for c in markup.read_clauses(line) if c.act == "fill" for v in c.all("V")
-    ]
+    clauses = [clause for line in goals["en"] for clause in markup.read_clauses(line)]
+    values = [value for clause in clauses if clause.act == "fill" for value in clause.all("V")]
+    kinds = sorted({c.all("K")[0].lower() for c in clauses if c.act == "create" and c.all("K")})
     cases: dict[str, list[Case]] = {
         "control": [],
         "route": [],
         "record": list(_record_cases(listings, blind)),
     }
-    for example in page_examples(examples.Generator(unseen, values, blind), effort.generated):
+    for example in page_examples(examples.Generator(unseen, values, kinds, blind), effort.generated):
         if case := page_case(example, blind):
             cases[example.head].append(case)
     for head, its_cases in cases.items():
         trained, figures = train_scorer(head, its_cases, effort.leave_out)
         weights |= trained
         report(f"{name} {head} scorer", figures)
-    write_weights(
-        out / f"{name}-heads.npz", weights | train_adapter(encoder, concepts, ways, effort.adapter_steps)
-    )
+    write_weights(out / f"{name}-heads.npz", weights | full_adapter(encoder, concepts, ways, effort))
+
+
+def full_adapter(
+    encoder: Encoder, concepts: Sequence[markup.Concept], ways: Sequence[tuple[str, Sequence[str]]], effort: Effort
+) -> dict[str, Any]:
+    """The shipped adapter also learns the pages' wordings, which the measured one never saw."""
+    said: dict[tuple[str, ...], list[str]] = {}
+    ways = list(ways)
+    for sheet in crawl.read_sheets(DATA):
+        for example in examples.written(sheet, View(Page(table="", url=""))):
+            task, labels = example.task, tuple(answer.rpartition(" -> ")[2] for answer in example.answers)
+            if example.head == "route":
+                ways += [(wish, labels) for wish in (task.target, task.kind, task.gist) if wish]
+            elif labels and task.target and not (task.value and " -> " in example.answers[0]):
+                said.setdefault(labels, []).append(task.target)
+    learnt = [markup.Concept("", labels, tuple(sayings), ()) for labels, sayings in said.items()]
+    return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 3 // 2)
 
 
 def _common_words(texts: Sequence[str]) -> Any:
@@ -117,10 +133,11 @@ def page_examples(generator: examples.Generator, count: int) -> Iterator[example
     sheets = crawl.read_sheets(DATA)
     views = [View(page) for page in crawl.tables(sheets)]
     for sheet, view in zip(sheets, views, strict=True):
-        yield from examples.written(sheet, view)
+        # A page may have changed since its goals were written.
+        yield from (e for e in examples.written(sheet, view) if not e.answers or any(map(e.is_right, view.controls)))
     random = Random(0)
-    makers = [generator.named, generator.paraphrased, generator.on_the_way]
-    for make in random.choices(makers, (4, 5, 2), k=count):
+    makers = [generator.named, generator.paraphrased, generator.on_the_way, generator.made]
+    for make in random.choices(makers, (9, 8, 6, 1), k=count):
         number = random.randrange(len(sheets))
         if example := make(sheets[number].app, views[number]):
             yield example
@@ -133,7 +150,17 @@ def page_case(example: examples.Example, meaning: Meaning) -> Case | None:
     if not (controls := question.shortlist(among, is_route)):
         return None
     right = [any(map(example.is_right, (control, *control.twins))) for control in controls]
-    return Case(question.table(controls), [*right, not example.answers], example.app, example.written)
+    wish = f"{task.target or task.kind} {task.value}".strip() or task.gist
+    names = [control.full_name if task.value else control.label for control in controls]
+    baselines = _baselines(wish, names, meaning) if example.written else {}
+    return Case(question.table(controls), [*right, not example.answers], example.app, example.written, baselines)
+
+
+def _baselines(wish: str, names: Sequence[str], meaning: Meaning) -> dict[str, list[float]]:
+    return {
+        "word overlap": [(2 * coverage(wish, name) + coverage(name, wish)) / 3 for name in names],
+        "untrained encoder": [meaning.plain(wish, name) for name in names],
+    }
 
 
 def _record_cases(listings: Sequence[lists.Listing], meaning: Meaning) -> Iterator[Case]:
@@ -142,4 +169,5 @@ def _record_cases(listings: Sequence[lists.Listing], meaning: Meaning) -> Iterat
         for phrase, records, right, as_written in lists.cases(listing, random):
             kept = [records[position] for position in likeness.shortlist(phrase, records, meaning)]
             answers = [*(record is right for record in kept), right is None]
-            yield Case(likeness.table(phrase, kept, meaning), answers, str(number % 5), as_written)
+            baselines = _baselines(phrase, [record.text for record in kept], meaning)
+            yield Case(likeness.table(phrase, kept, meaning), answers, str(number % 5), as_written, baselines)

@@ -8,7 +8,7 @@ from random import Random
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.tasks import Task, task_of
-from tabhand.goals.words import content, fold, same
+from tabhand.goals.words import content, coverage, fold, same
 from tabhand.lab.training.crawl import Sheet
 from tabhand.lab.training.markup import Concept, entries, read_clauses
 from tabhand.protocol.table import Element, Option
@@ -55,13 +55,14 @@ _FRAMES = {
     "on": ("turn on {}", "enable {}", "{}"),
     "off": ("turn off {}", "disable {}", "{}"),
 }
+_PADDING = ("list of", "page", "my", "all the", "section", "current", "overview", "option", "this", "screen")
 _BY_TYPE = {"email": "kim@example.test", "number": "12", "date": "3 may 2027", "url": "https://example.test"}
 
 
 class Generator:
-    def __init__(self, concepts: Sequence[Concept], values: Sequence[str], meaning: Meaning) -> None:
+    def __init__(self, concepts: Sequence[Concept], values: Sequence[str], kinds: Sequence[str], meaning: Meaning) -> None:
         self._concepts, self._values, self._meaning = concepts, values, meaning
-        self._random = Random(0)
+        self._kinds, self._random = kinds, Random(0)
 
     def _task(self, act: str, target: str, value: str = "") -> Task:
         gist = self._random.choice(_FRAMES.get(act, ("{}",))).format(target)
@@ -76,6 +77,28 @@ class Generator:
             del kept[self._random.randrange(len(kept))]
             return " ".join(kept)
         return label if self._random.random() < 0.3 else re.sub(r"[:*]|\(.*", "", label).lower().strip()
+
+    def _padded(self, said: str) -> str:
+        """People add words of their own to a label: "the list of all my orders"."""
+        random = self._random
+        kin = [text for c in self._concepts if said.lower() in map(str.lower, c.labels) for text in c.sayings]
+        extra = random.choice(content(random.choice(kin)) or ("",)) if kin else random.choice(_PADDING)
+        core = said.removesuffix("s") if random.random() < 0.4 else said
+        return random.choice((f"{core} {extra}", f"{extra} {core}", f"{random.choice(_PADDING)} {core} {extra}"))
+
+    def made(self, app: str, view: View) -> Example | None:
+        """A new record asked for by its kind, where a link makes that kind, or only another."""
+        random = self._random
+        links = [c for c in view.controls if c.is_pressable and not c.element.in_header]
+        if not links:
+            return None
+        kind, other = random.sample(self._kinds, 2)
+        label = f"{random.choice(('Add', 'New', 'Create', 'Add new', 'Create a'))} {kind}"
+        asked = kind if random.random() < 0.75 else other
+        task = Task("create", f"add a {asked}", f"add a {asked}", kind=asked)
+        view = _relabelled(view, random.choice(links), label, "")
+        makers = (c.label for c in view.controls if re.match(rf"(?i)(add|new|create).* {re.escape(asked)}$", c.label))
+        return Example("control", app, task, view, tuple(makers))
 
     def named(self, app: str, view: View) -> Example | None:
         """A control asked for by its own label. Sometimes it is then taken off the page."""
@@ -97,6 +120,8 @@ class Generator:
             task = Task("create", f"add a {made[1]}", f"add a {made[1]}", kind=made[1])
         else:
             task = self._task("open" if element.href and random.random() < 0.7 else "do", said)
+        if task.target == said and random.random() < 0.45:
+            task = self._task(task.act, self._padded(said), task.value)
         if random.random() < 0.2:
             gone = {c.element.index for c in view.controls if set(content(said)) <= set(content(c.label))}
             kept = [e for e in view.page.elements if e.index not in gone]
@@ -126,7 +151,10 @@ class Generator:
             task = self._task(act, said, self._value_for(control.element) if control.is_field else "")
         if random.random() < 0.75:
             view = _relabelled(view, control, label, random.choice(concept.ways or ("",)))
-        return Example("control", app, task, view, self._present(concept.labels, view))
+        present = self._present(concept.labels, view)
+        if any(c.label not in present and coverage(c.label, said) == 1 for c in view.controls):
+            return None  # the saying names another control here, which may well be what it means
+        return Example("control", app, task, view, present)
 
     def on_the_way(self, app: str, view: View) -> Example | None:
         random = self._random

@@ -1,6 +1,6 @@
 """Trains a scorer on feature tables, and calibrates it on groups that it was not trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from tabhand.decision.builtin.layers import Floats
 from tabhand.lab.training.adapter import Perceptron, fit
 from tabhand.lab.training.storage import arrays
 
-_STEPS, _BATCH, _WRITTEN_WEIGHT = 900, 96, 3
+_STEPS, _BATCH, _WRITTEN_WEIGHT = 700, 96, 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Case:
     """For each row. All false where the shortlist lost the answer."""
     group: str
     written: bool
+    baselines: Mapping[str, Sequence[float]]
+    """By name, the score that something untrained gives each candidate."""
 
 
 class _Cases:
@@ -71,6 +73,7 @@ def train_scorer(
     with torch.no_grad():
         logits = data.logits(network, torch.arange(len(cases)))
     figures = {"cases": float(judged.sum()), "in sample": _accuracy(logits[judged], data.right[judged])}
+    figures |= {name: _baseline([c for c in cases if c.written], name) for name in cases[0].baselines}
     temperature = 1.0
     if leave_out:
         for group in sorted({case.group for case in cases}):
@@ -87,6 +90,15 @@ def train_scorer(
     with torch.no_grad():
         network.out.weight /= temperature
     return arrays(network, f"{name}."), figures
+
+
+def _baseline(cases: Sequence[Case], name: str) -> float:
+    """Its accuracy with the threshold for "none" that suits these very cases best."""
+
+    def accuracy(threshold: float) -> float:
+        return float(np.mean([c.right[int(np.argmax([*c.baselines[name], threshold]))] for c in cases]))
+
+    return max(map(accuracy, np.linspace(0, 0.9, 19)))
 
 
 def _accuracy(logits: Tensor, right: Tensor) -> float:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 
 from tabhand.agent.interfaces import Choice, Taken
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import submitting
+from tabhand.decision.builtin.pursuit import entries, submitting
 from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at, key_of
-from tabhand.decision.builtin.pursuit.records import Found, Locator, match, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, match, open_record
 from tabhand.decision.builtin.pursuit.things import things_of
 from tabhand.decision.builtin.pursuit.trail import (
     SURE,
@@ -23,9 +24,11 @@ from tabhand.decision.builtin.pursuit.trail import (
 )
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, same, stem, words
+from tabhand.goals.words import content, coverage, fold, reverses, same, stem, words
 from tabhand.protocol.actions import Action
 
+_FLIPS = re.compile(r"\b(click|toggle|press|tap|hit|flip)\b")
+_UNFOLDS = re.compile(r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?")
 _OPERATIONS = {"double": "double_click", "hover": "hover", "upload": "upload"}
 
 
@@ -41,39 +44,52 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
     task = replace(task, record="")
     among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
     if exact := _exact(task, among):
-        return Pick(exact)
-    roles = lexicon.roles_of(fold(task.widget or task.target))
-    widgets = [
-        c
-        for c in view.controls
-        if c.option is None and c.element.role in roles and c.element.state == "ready"
-    ]
-    if widgets and not task.target and not task.kind:
+        return Pick(_nearest(view.page.url, exact, among))
+    roles = lexicon.roles_of(fold(f"{task.widget} {task.target}" if task.literal else task.widget or task.target))
+    widgets = [c for c in view.controls if c.option is None and c.element.role in roles and c.element.state == "ready"]
+    widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
+    if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
     ranking = trail.reader.control(task, view, among)
+    if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
+        # No other page would sort this list, and a wrong order harms nothing.
+        return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
     if (best := ranking.best) is not None:
         if _sweeps(task, best):
             return pick(trail, task, [c for c in among if c.label != best.label])
-        return Pick(best, certainty(ranking), (ranking.choice,))
+        nearest = _nearest(view.page.url, best, among)
+        return Pick(nearest, certainty(ranking), (ranking.choice,) if nearest is best else ())
     only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
     return Pick(widgets[0], 0.5) if only_widget and scope is None else None
 
 
 def _exact(task: Task, among: Sequence[Control]) -> Control | None:
     """The one control that bears the name, with case, visibility and widget as tie-breakers."""
-    named = [c for c in among if same(task.target, c.label) or same(f"{task.target} {task.kind}", c.label)]
+    names = [task.target, f"{task.target} {task.kind}", f"{task.widget} {task.target}"]
+    if task.literal or task.widget:
+        names += task.names
+    named = next(filter(None, ([c for c in among if same(name, c.label)] for name in names)), [])
     if task.act == "create" or (task.place and len(named) > 1):
         return None
     roles = lexicon.roles_of(fold(task.widget))
     for keeps in (
         lambda c: c.element.role in roles,
-        lambda c: task.literal and c.label == task.target,
+        lambda c: c.label in names,
         lambda c: c.element.state == "ready",
         lambda c: c.option is None,
     ):
         named = list(filter(keeps, named)) or named
     one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])
     return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
+
+
+def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
+    """Of a site-wide "Issues" and this project's "Issues 6", the user means the one where they stand."""
+    name = re.sub(r"\W+\d+\W*$", "", link.label)
+    if not link.element.href or link.row or name != link.label:
+        return link
+    alike = [c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))]
+    return max((link, *alike), key=lambda c: len(commonprefix([url.split("/"), c.element.href.split("/")])))
 
 
 def _sweeps(task: Task, control: Control) -> bool:
@@ -105,11 +121,15 @@ def _press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -
         trail.prove(f"the page offers {quoted(control.label)} already", chance)
         return True
     holds = control.option is not None or control.element.role in ("radio", "tab") or task.act != "do"
-    if control.is_chosen and holds and task.act in ("open", "do", "sort", "filter") and not task.literal:
-        if control.element.role != "link" or control.element.href == trail.view.page.url:
-            trail.prove(f"{quoted(control.label)} is chosen already", chance)
-            return True
-    action = activation(control)
+    holds &= control.element.role != "link" or control.element.href == trail.view.page.url
+    action: Action | None = activation(control)
+    if control.is_toggle and control.element.role != "radio" and not _FLIPS.search(fold(task.text)):
+        action = entries.entry(replace(task, act="off" if reverses(task.gist) else "on"), control, trail.view)
+    elif control.is_chosen and holds and task.act in ("open", "do", "sort", "filter") and not task.literal:
+        action = None
+    if action is None:
+        trail.prove(f"{entries.state_of(control)} already", chance)
+        return True
     if task.act in _OPERATIONS:
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
@@ -167,13 +187,30 @@ def arrival(trail: Trail, taken: Taken) -> str | None:
 
 def command(trail: Trail, task: Task) -> Steps[None]:
     explorer = Explorer(trail, task.place)
+    if task.act == "open" and task.target and is_scenery(trail, task) and not Locator(trail, explorer, task).here():
+        trail.confidence, task = min(trail.confidence, 0.5), replace(task, record="")
     if task.record or task.ordinal:
         return (yield from _on_record(trail, task, explorer))
-    if task.act == "open" and not (task.target or task.kind or task.widget) and trail.done and not task.place:
-        return  # "open it", said of what is open
+    is_vague = not task.target or _UNFOLDS.fullmatch(fold(task.target))
+    if is_vague and not task.kind and not task.place and (trail.upcoming() or (trail.done and not task.widget)):
+        return (yield from _unfold(trail, task))
     if not task.target and not task.kind and task.place:
         task, explorer = replace(task, target=task.place, place=""), Explorer(trail)
     yield from _seek(trail, task, explorer)
+
+
+def _unfold(trail: Trail, task: Task) -> Steps[None]:
+    """ "Expand the section" names no control, and is needless where the next step opens its own way."""
+    following = trail.upcoming()
+    if following is None or (not task.widget and not task.target):
+        return
+    if following.act != "submit" and any(same(following.subject, c.label) for c in trail.view.controls):
+        return
+    closed = next((c for c in trail.view.controls if c.element.expanded is False and c.element.state == "ready"), None)
+    if closed:
+        yield from trail.use(closed)
+    elif task.widget and not task.target:
+        yield from _seek(trail, task, Explorer(trail))
 
 
 def _seek(
@@ -208,7 +245,7 @@ def _seek(
         elif not explorer.steps and trail.subject and not found and (listed := _subject_row(trail)):
             return (yield from _on_record(trail, replace(task, record=listed), explorer))
         elif not (
-            yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 2)
+            yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
             raise Lost(explorer.not_found(task.subject))
 
@@ -227,10 +264,10 @@ def _subject_row(trail: Trail) -> str | None:
 
 def _as_record(trail: Trail, task: Task) -> Pick | None:
     """What the reader took for a page's name may be a record's."""
-    if task.act not in ("open", "double") or not task.target:
+    if not task.target or not (task.act in ("open", "double") or _FLIPS.match(fold(task.text))):
         return None
     found = match(trail, task.target, things_of(trail.view, task.target))
-    if found and found.thing.door and not found.rivals and coverage(task.target, found.thing.text) == 1:
+    if found and found.thing.door and not found.rivals and coverage(task.target, found.thing.text) >= 0.5 and found.chance > 0.6:
         return Pick(found.thing.door, 0.7 * found.chance, found.choices)
     return None
 
@@ -243,7 +280,7 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
     )
     while True:
         if whole := _exact(
-            replace(task, target=f"{task.target} {task.record}", kind=""), trail.view.controls
+            replace(task, target=f"{task.target} {task.record}", kind="", names=()), trail.view.controls
         ):
             if (yield from _press(trail, task, Pick(whole))):
                 return

@@ -1,9 +1,10 @@
 """Gets to the form for a new record."""
 
 import re
+from collections.abc import Sequence
 
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.commands import arrival, pick
+from tabhand.decision.builtin.pursuit.commands import Pick, arrival, pick
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
 from tabhand.decision.builtin.pursuit.records import Locator, open_record
 from tabhand.decision.builtin.pursuit.things import is_of_kind, is_search_box, page_kinds
@@ -38,6 +39,17 @@ def _fits_kind(trail: Trail, task: Task, control: Control) -> bool:
     return is_of_kind(task.kind, texts, trail.reader.meaning)
 
 
+def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
+    """ "Add" and the kind, or "Add" alone beside the kind."""
+    named = []
+    for control in controls:
+        label = fold(control.label)
+        rest = _NEW.sub("", label).strip(" +.…") or control.element.description
+        if control.is_pressable and _NEW.match(label) and coverage(task.kind, rest) == coverage(rest, task.kind) == 1:
+            named.append(control)
+    return Pick(min(named, key=lambda c: (c.element.state != "ready", c.element.submits))) if named else None
+
+
 def create(trail: Trail, task: Task) -> Steps[None]:
     explorer = Explorer(trail, task.place)
     if task.record:
@@ -49,7 +61,8 @@ def create(trail: Trail, task: Task) -> Steps[None]:
     while not _is_the_form(trail, task):
         if (yield from explorer.reach_place()):
             continue
-        chosen = pick(trail, task, [c for c in trail.view.controls if key_of(c) not in explorer.tried])
+        untried = [c for c in trail.view.controls if key_of(c) not in explorer.tried]
+        chosen = _named(task, untried) or pick(trail, task, untried)
         if chosen and not _fits_kind(trail, task, chosen.control) and explorer.ways(task).chance > 0.3:
             chosen = None
         if chosen is None:
@@ -71,7 +84,7 @@ def create(trail: Trail, task: Task) -> Steps[None]:
             pressed += 1
             new = trail.new_controls(taken)
             menu = any(c.is_pressable and coverage(task.kind, c.label) == 1 for c in new)
-            if any(c.is_field for c in new) or pressed > 2 or not (has_values or menu):
+            if any(c.is_field and not is_search_box(c) for c in new) or pressed > 2 or not (has_values or menu):
                 return
 
 

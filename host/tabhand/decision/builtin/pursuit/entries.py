@@ -21,6 +21,16 @@ def own_name(view: View) -> str | None:
     return found[1] if found else None
 
 
+def copied(task: Task, view: View) -> str | None:
+    """What stands beside a label on the page, where the user asked for "the value of" it."""
+    if asked := re.search(r"\bvalue of (?:the )?(.+?) (?:in|into|to|as)\b", task.text):
+        for line in view.page.text.splitlines():
+            label, *rest = re.split(r"\t|: ", line, maxsplit=1)
+            if rest and same(label, asked[1]):
+                return rest[0].strip()
+    return None
+
+
 def wants_on(task: Task, control: Control) -> bool:
     """ "Hide the grid" clears "Show grid" and ticks "Hide grid"."""
     if task.act not in TOGGLE_ACTS:
@@ -34,7 +44,9 @@ def wants_on(task: Task, control: Control) -> bool:
 
 
 def typing(task: Task, control: Control, view: View) -> Action:
-    element, value = control.element, task.value
+    element, value = control.element, task.listed if task.listed and task.target else task.value
+    if cased := re.search(r"\bin (?:all )?(upper|lower|cap)", fold(task.text.replace(value, ""))):
+        value = value.lower() if cased[1] == "lower" else value.upper()
     action = Action(operation="type", index=element.index, value=value)
     shape, kind = shape_of(value), element.input_type
     described = fold(f"{control.label} {control.hint} {kind}")

@@ -134,7 +134,7 @@ class Explorer:
         if (yield from self.reach_place()):
             return True
         ranking = self.ways(task)
-        if ranking.chance < 0.5 and not self.steps and (yield from self.scroll()):
+        if ranking.chance < 0.3 and not self.steps and (yield from self.scroll(bool(task.record))):
             return True
         if self.steps >= budget:
             return False
@@ -166,16 +166,15 @@ class Explorer:
             if self.trail.view.page.url != page.url:
                 self.forks.append([(key_of(other), chance) for other, chance in ranking.ranked[1:4]])
 
-    def scroll(self) -> Steps[bool]:
+    def scroll(self, for_record: bool) -> Steps[bool]:
         """Lists that load as they scroll hide their ends. A pane that brings nothing new is left alone."""
         page = self.trail.view.page
         panes = [
             e for e in page.elements if e.can_scroll_down and "scroll" in e.operations and e.state == "ready"
         ]
         pane = next((e for e in panes if e.node not in self.spent_panes), None)
-        if self.scrolls >= _SCROLLS or not (
-            pane or (page.can_scroll_down and page.rows and "" not in self.spent_panes)
-        ):
+        is_feed = for_record and page.can_scroll_down and any(row.count >= 15 for row in page.rows)
+        if self.scrolls >= _SCROLLS or not (pane or (is_feed and "" not in self.spent_panes)):
             return False
         first = not self.scrolls or not pane
         action = Action(

@@ -11,7 +11,7 @@ from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import commands, entries
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
-from tabhand.decision.builtin.pursuit.records import Found, Locator, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, open_record
 from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, certainty, fail_if_refused
 from tabhand.decision.builtin.scorer import Ranking
@@ -50,6 +50,7 @@ def choose(
         for control in eligibility.serving(task, view)
         if (scope is None or control in scope)
         and trail.form in (None, control.element.form)
+        and (not control.selects_row or task.act in ("check", "uncheck", "fill"))
         and (control.element.node not in spent or _takes_several(control, task, spent[control.element.node]))
         and (not is_search_box(control) or _may_search(task, control))
     ]
@@ -67,6 +68,8 @@ def choose(
             return Fill(task, control, entries.entry(task, control, view))
     if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
         return Fill(task, exact[0], entries.entry(task, exact[0], view))
+    if task.act == "append" and not task.target:
+        among = [c for c in among if c.element.value] or among
     ranking, doubt = trail.reader.control(task, view, among), 1.0
     if ranking.best is None and (fallback := _obvious_fields(trail, task, among)):
         ranking, doubt = trail.reader.control(task, view, fallback).without_none(), 0.6
@@ -81,7 +84,9 @@ def choose(
 
 def _is_exact(task: Task, control: Control) -> bool:
     if task.act in TOGGLE_ACTS:
-        return control.is_toggle and same(task.target, control.label)
+        return control.is_toggle and same(task.target or task.kind, control.label)
+    if control.is_pressable:
+        return task.act == "fill" and not task.target and not task.widget and task.value == control.label
     if control.is_field:
         return same(task.target, control.label) and not task.implied
     is_choice = control.option is not None or control.is_toggle
@@ -93,9 +98,8 @@ def _is_exact(task: Task, control: Control) -> bool:
 
 
 def _takes_several(control: Control, task: Task, earlier: Task) -> bool:
-    return control.element.multiple or (
-        task.text == earlier.text and not control.is_field and not task.implied
-    )
+    again = task.text == earlier.text and not task.implied
+    return control.element.multiple or (again and (not control.is_field or bool(task.listed and task.target)))
 
 
 def _may_search(task: Task, control: Control) -> bool:
@@ -123,7 +127,8 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
     if task.implied:
         return [c for c in empty if c not in long][:1] or empty[:1]
     if task.act in ("post", "append"):
-        return long if len(long) == 1 else []
+        addressed = [c for c in empty if c not in long] if task.target == "to" else []
+        return addressed[:1] or (long if len(long) == 1 else [])
     if not task.target and (task.act == "fill" or underway):
         return long if len(long) == 1 and underway else empty[:1] or fields[:1]
     # A label that is on the page and means something else is a reason to look elsewhere.
@@ -156,25 +161,28 @@ def _only_opens(fill: Fill) -> bool:
 def fill_in(trail: Trail, task: Task) -> Steps[int]:
     """Does this task and those after it that share its form. Returns how many that was."""
     explorer = Explorer(trail, task.place if task.act != "fill" else "")
+    if copy := entries.copied(task, trail.view):
+        task = Task("fill", value=copy, widget=task.widget, literal_value=True)
     if task.act in VALUE_ACTS and not task.value:
-        named = commands.pick(trail, replace(task, act="do"))
-        if named and not (named.control.is_field or named.control.is_select):
+        task = _with_value(trail, task)
+    if task.act in VALUE_ACTS and not task.value:
+        if not any(c.is_field and coverage(task.target, c.label) == 1 for c in trail.view.controls):
             yield from commands.command(trail, replace(task, act="do"))
             return 1
         task = yield from _ask_value(trail, task)
     locator = Locator(trail, explorer, task) if task.record or (task.ordinal and task.kind) else None
-    found = None
+    found, home = None, ""
     while True:
         if (yield from explorer.reach_place()):
             continue
         if locator:
             found, first = yield from _at_record(trail, locator, task)
             if first is None:
-                locator, task = None, replace(task, ordinal="")
+                locator, task, home = None, replace(task, ordinal=""), trail.view.page.url
                 continue
         else:
             first = choose(trail, task)
-            if first and found and not _still_on(trail, found):
+            if first and found and not _still_on(trail, found, first, trail.view.page.url != home):
                 first = None
         if first and first.control.element.secret:
             yield from trail.ask(handover.for_secret(trail.view.page, first.control.element))
@@ -202,6 +210,14 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
             raise Lost(explorer.not_found(task.target or task.value))
 
 
+def _with_value(trail: Trail, task: Task) -> Task:
+    """A clause with no value marked may still hold the label of one of the page's options."""
+    options = (c for c in trail.view.controls if c.option is not None or c.element.role == "radio")
+    said = [c for c in options if coverage(c.label, task.text) == 1 and fold(c.label) not in lexicon.FILLERS]
+    best = max(said, key=lambda control: coverage(control.owner, task.text), default=None)
+    return replace(task, value=best.label, target=best.owner) if best and not task.record else task
+
+
 def _ask_value(trail: Trail, task: Task) -> Steps[Task]:
     while not task.value:
         answer = yield from trail.ask(Question(kind="value", text=f"What should {quoted(task.subject)} be?"))
@@ -218,12 +234,16 @@ def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found 
         and coverage(joined.target, f"{direct.control.full_name} {direct.control.element.section}") == 1
     ):
         return None, direct
+    if task.act in ("on", "off") and not task.kind and is_scenery(trail, task) and not locator.here():
+        trail.confidence = min(trail.confidence, 0.5)
+        return None, None
     found = yield from locator.locate()
     thing = found.thing
-    selects_row = task.act in ("check", "uncheck") and not task.target
-    if thing.box and task.act in TOGGLE_ACTS and (selects_row or not thing.door or thing.door.is_toggle):
-        if sum(control.is_toggle for control in thing.controls) == 1 or not task.target or thing.row is None:
-            return found, Fill(task, thing.box, entries.entry(task, thing.box, trail.view))
+    selects_row = task.act in ("check", "uncheck") and (not task.target or coverage(task.target, thing.text) == 1)
+    box, is_lone = thing.box, sum(control.is_toggle for control in thing.controls) == 1 or thing.row is None
+    is_setting = box and not box.selects_row and is_lone and (not thing.door or thing.door.is_toggle)
+    if box and task.act in TOGGLE_ACTS and (selects_row or is_setting):
+        return found, Fill(task, box, entries.entry(task, box, trail.view))
     if selects_row and thing.door:
         return found, Fill(task, thing.door, Action(operation="click", index=thing.door.element.index))
     inside = choose(trail, replace(task, ordinal=""), thing.controls) if thing.row else None
@@ -240,12 +260,17 @@ def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found 
     return found, None
 
 
-def _still_on(trail: Trail, found: Found) -> bool:
+def _still_on(trail: Trail, found: Found, fill: Fill, wandered: bool) -> bool:
     """A field of the right name on a page that no longer speaks of the record is someone else's."""
+    if not wandered:
+        return True
     page = trail.view.page
     values = " ".join(element.value or "" for element in page.elements)
-    everything = f"{page.title} {page.url} {page.text} {values}"
-    return max(coverage(name, everything) for name in (found.thing.title, trail.subject)) >= 0.5
+    names = (found.thing.title, trail.subject)
+    held = fill.control.element.value if fill.control.is_field else ""
+    if held and trail.reader.meaning.alike(fill.task.target, "rename") > 0.6:
+        return max(coverage(name, held) for name in names) >= 0.5
+    return max(coverage(name, f"{trail.view.heading} {page.url} {values}") for name in names) >= 0.5
 
 
 def _shown_already(trail: Trail, task: Task, found: Found | None) -> str | None:
@@ -270,14 +295,12 @@ def _with_followers(trail: Trail, first: Fill) -> list[Fill]:
                 fill = Fill(task, box, entries.entry(task, box, trail.view), doubt=found.chance)
         if not fill or not _shares_card(fill) or fill.control.element.form != first.control.element.form:
             break
-        if fill.chance < SURE and not _is_plain(first):
+        if any(fill.action == earlier.action for earlier in fills if earlier.action):
+            break
+        if fill.chance < SURE and not first.control.is_field:
             break  # the first choice may bring up a better field for this one
         fills.append(fill)
     return fills
-
-
-def _is_plain(fill: Fill) -> bool:
-    return fill.control.is_field
 
 
 def _shares_card(fill: Fill) -> bool:

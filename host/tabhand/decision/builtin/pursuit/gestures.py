@@ -1,9 +1,8 @@
 """Tasks that name the gesture itself: keys, scrolling, history, an address, a drag."""
 
 import re
-from dataclasses import replace
 
-from tabhand.agent.narration import quoted
+from tabhand.agent.narration import quoted, summary
 from tabhand.decision.builtin.pursuit.commands import arrival
 from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.pursuit.things import things_of
@@ -91,10 +90,6 @@ def gesture(trail: Trail, task: Task) -> Steps[None]:
     if taken.effect.navigated or task.act == "key":
         trail.leave_form()
     if task.act != "wait":
-        trail.prove(
-            arrival(trail, replace(taken, element=None))
-            if taken.effect.navigated
-            else "the page followed"
-            if taken.effect.changed
-            else None
-        )
+        proof = summary(taken.action, taken.element) if taken.effect.changed else None
+        moved = trail.view.page.url != taken.page.url
+        trail.prove(arrival(trail, taken) if moved else proof and f"{proof[0].lower()}{proof[1:]}, and the page followed")

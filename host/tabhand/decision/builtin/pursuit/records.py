@@ -15,6 +15,7 @@ from tabhand.goals.words import content, coverage, fold, same
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
+_NO_RESULTS = re.compile(r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found")
 _NEXT = re.compile(
     r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]"
 )
@@ -42,6 +43,11 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     whole = [thing for thing, _ in ranking.ranked if coverage(phrase, thing.text) == 1]
     close = [thing for thing, chance in ranking.ranked if chance > 0.4 * ranking.chance]
     fitting = list(dict.fromkeys([*close, *(t for t in whole if t.is_page)]))
+    # Meaning alone must be convincing: a lookalike is the costliest mistake.
+    chance = sum(chance for thing, chance in ranking.ranked if thing.title == ranking.best.title)
+    shared = coverage(phrase, ranking.best.text)
+    if shared < 1 and chance < (0.6 if shared or ranking.best.row else 0.8):
+        return None
     if exact:
         fitting = [thing for thing in fitting if thing in exact or thing.is_page] or exact
     # A row offers more to work with than a mention in a menu or a breadcrumb.
@@ -51,6 +57,13 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     )
     rivals = [t for t in fitting if t.row and best.row and t.row.group == best.row.group and _differ(t, best)]
     return Found(best, 1 - ranking.none, (ranking.choice,), tuple(rivals), any(t.is_page for t in fitting))
+
+
+def is_scenery(trail: Trail, task: Task) -> bool:
+    """Whether what was read as a record only says where: "on the canvas", "across the whole site"."""
+    last = re.escape(task.record.split(" ")[-1])
+    where = re.search(rf"\b(on|in|across|from) (the|this) (whole |entire )?{last}\b", task.text)
+    return bool(where) and task.record.islower() and trail.reader.meaning.is_word(last)
 
 
 def _differ(one: Thing, other: Thing) -> bool:
@@ -111,6 +124,9 @@ class Locator:
                 return None
         phrase = task.record or task.ordinal
         things = on_page.things_of(trail.view, phrase)
+        if self.searches and _NO_RESULTS.search(fold(trail.view.page.text)):
+            # Such a page echoes the query, often as a link.
+            things = [thing for thing in things if thing.row and not same(phrase, thing.title)]
         # "Tab 2" and "order 9876" carry their kind in their name.
         named = [
             t
@@ -180,9 +196,9 @@ class Locator:
         following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
         ways = explorer.ways(task)
         likely_here = listed or self.pages > 0 or ways.chance < 0.4
-        if task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3):
-            if (following or trail.view.page.omitted or not listed) and (yield from self._search()):
-                return True
+        may_search = task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
+        if may_search and (following or trail.view.page.omitted or not listed) and (yield from self._search()):
+            return True
         if following and likely_here:
             count = len(on_page.lineup(task, trail.view, trail.reader.meaning)) if task.position else 0
             if taken := (yield from trail.use(following)):

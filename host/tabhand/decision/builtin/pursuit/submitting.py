@@ -289,7 +289,7 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
     if taken.effect.rejected and not taken.effect.wrote:
         raise Lost(f"The site refused {name}.")
     if not taken.effect.changed:
-        if trail.upcoming():
+        if trail.upcoming() and _nearness(trail, label_of(taken.element), (*_SAVES, "export", "copy")) > 0.5:
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
         return None
     if error or (
