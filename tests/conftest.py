@@ -57,6 +57,15 @@ def fetched_model():
 
 
 @pytest.fixture(scope="session")
+def builtin():
+    """The built-in model, with its encoder for other languages."""
+    from tabhand.decision.builtin import model, weights
+
+    weights.fetch(progress=False, other_languages=True)
+    return model.load()
+
+
+@pytest.fixture(scope="session")
 def shared_browser(fetched_model):
     from tabhand.lab.browser import lab_browser
 

@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 
 from playwright.sync_api import Error
-
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import Action
 from tabhand.scratch.cdp import wait_for

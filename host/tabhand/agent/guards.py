@@ -64,6 +64,12 @@ def _would_repeat_consequence(since: Sequence[Taken]) -> bool:
         return False
     if first.element and first.element.expanded is not None:
         return False
+    if (
+        first.element
+        and first.element.dialog is not None
+        and any(t.element and t.element.row is not None for t in since[1:])
+    ):
+        return False  # the same dialog, brought up for another row
     return not any(taken.element and is_fill(taken.action, taken.element) for taken in since[1:])
 
 

@@ -49,7 +49,9 @@ class Clause:
     def stretch(self, tag: str) -> str:
         """From the first such span to the last, with what stands between them."""
         texts = self.all(tag)
-        return self.text[self.text.find(texts[0]) : self.text.rfind(texts[-1]) + len(texts[-1])] if texts else ""
+        return (
+            self.text[self.text.find(texts[0]) : self.text.rfind(texts[-1]) + len(texts[-1])] if texts else ""
+        )
 
     def joined(self, tag: str) -> str:
         return " ".join(self.all(tag))
@@ -70,7 +72,9 @@ def _clause(goal: str, words: Sequence[Tagged]) -> Clause:
         if not word.span:
             continue
         # Two names or values are never written side by side without a comma, a quote or a word between.
-        apart = word.opens_span and (word.span == "K" or word.token.quoted or (previous and previous.token.quoted))
+        apart = word.opens_span and (
+            word.span == "K" or word.token.quoted or (previous and previous.token.quoted)
+        )
         if apart or previous is None or previous.span != word.span:
             runs.append([])
         runs[-1].append(word)
@@ -80,7 +84,9 @@ def _clause(goal: str, words: Sequence[Tagged]) -> Clause:
     general = groupby(words, lambda word: word.span not in ("V", "R", "P", "X"))
     gist = " ".join(_text(goal, list(run)) for keep, run in general if keep)
     chance = min((word.chance for word in words if word.span), default=words[0].chance)
-    return Clause(words[0].act, _text(goal, words).strip(_JOINTS), gist.strip(_JOINTS), spans, chance, words[0].aside)
+    return Clause(
+        words[0].act, _text(goal, words).strip(_JOINTS), gist.strip(_JOINTS), spans, chance, words[0].aside
+    )
 
 
 _JOINTS = " ,.;:>-=，。；：、"

@@ -93,7 +93,9 @@ def position_of(folded: str) -> int | None:
 
 def without_direction(order: str) -> str:
     """What an order sorts by: "title, z to a" gives "title"."""
-    pattern = r"\b([az] ?(to|-|→) ?[az]|(as|des)c\w*|alphabetical\w*|revers\w*|first|top|order\w*|sort\w*|by)\b"
+    pattern = (
+        r"\b([az] ?(to|-|→) ?[az]|(as|des)c\w*|alphabetical\w*|revers\w*|first|top|order\w*|sort\w*|by)\b"
+    )
     return " ".join(re.sub(pattern, " ", order, flags=re.IGNORECASE).replace(",", " ").split())
 
 

@@ -14,9 +14,13 @@ GESTURE = re.compile(
 )
 _LEAD = r"(?:(?:and|but|then|just|now|please|pls) )*"
 _DO_NOT = re.compile(rf"{_LEAD}(don.?t(?! (want|need|forget))|do not(?! (want|disturb))|never|without|not) ")
-_MAKES = re.compile(rf"{_LEAD}(?:(?:add|create|start|make) (?:an? new|an?|another|new|one)|new)\b ?(\w+(?: \w+)?)?")
+_MAKES = re.compile(
+    rf"{_LEAD}(?:(?:add|create|start|make) (?:an? new|an?|another|new|one)|new)\b ?(\w+(?: \w+)?)?"
+)
 _TICKS = re.compile(r"tick|check|select|mark|hak|wahl|coch|marc|选")
-_STATE = re.compile(r"\b(?:turned|switched|is|are|be|stays?) (on|off)\b|^(?:turn|switch) (on|off)\b|\b(on|off)$")
+_STATE = re.compile(
+    r"\b(?:turned|switched|is|are|be|stays?) (on|off)\b|^(?:turn|switch) (on|off)\b|\b(on|off)$"
+)
 _SWITCHING = re.compile(r"(turn|switch)\w*( o(n|ff))?|on|off|(en|dis)abled?|make sure|keep")
 
 
@@ -58,7 +62,11 @@ def _mended(clause: Clause) -> Clause:
         return replace(clause, act="create", spans=(Span("K", kind), *values) if is_kind else values)
     if act == "create" and re.search(r"\bmake it\b", text):
         return _retagged(replace(clause, act="fill"), "K", "V")
-    if act in ("on", "off") and clause.all("K") and all(_SWITCHING.fullmatch(fold(t)) for t in clause.all("T")):
+    if (
+        act in ("on", "off")
+        and clause.all("K")
+        and all(_SWITCHING.fullmatch(fold(t)) for t in clause.all("T"))
+    ):
         clause = replace(clause, spans=(*clause.spans, Span("T", clause.all("K")[0])))
     if act in ("on", "off") and (state := _STATE.search(text)):
         return replace(clause, act=state[1] or state[2] or state[3])

@@ -14,7 +14,7 @@ FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
 _NAMING = re.compile(r"call|nam|titl|nenn|llam|nomm|appel|叫|名")
 _MAKING = re.compile(
-    r"\b(add|create|make|start|new|another|an?|one|into|set up|neue?[rsn]?|nuev[oa]|nouve\w+|crea|cree)\b|新\w?"
+    r"\b(add|create|make|start|new|another|an?|one|into|set up|neu\w*|nuev[oa]|nouve\w+|cre[ae])\b|新\w?"
 )
 _SAVING = re.compile(
     r"sav|submit|send|confirm|apply|commit|speicher|guard|envi|enregistr|envoy|valid|保存|提交|发送"
@@ -150,7 +150,9 @@ def _with_saving(tasks: Sequence[Task]) -> Iterator[Task]:
             unsaved = unsaved or task
         elif task.act not in FORM_ACTS:
             unsaved = None
-        moves_on = not following or following.act in ("open", "create", "search") or following.record
+        moves_on = (
+            not following or following.act in ("open", "create", "search", "back", "url") or following.record
+        )
         if unsaved and task.act in FORM_ACTS and moves_on:
             yield Task("submit", unsaved.text, unsaved.gist, kind=unsaved.kind, implied=True)
             unsaved = None

@@ -47,7 +47,6 @@ function noteOnPassing(element: Element, isNew: boolean): void {
   // A toast that the last table had is not news while it fades out.
   if (!isNew && told.some((one) => overlap(one, text))) return;
   if (element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 4) {
-    // biome-ignore lint/performance/useDomNodeTextContent: hidden parts must be left out
     passed.set(oneLine((element as HTMLElement).innerText ?? text).replace(/^× ?| ?×$/, ""), kindOf(marks));
   }
 }

@@ -155,7 +155,6 @@ function editorText({ box, kind }: Control): string {
     .sort((a, b) => top(a) - top(b))
     .map((line) => (line.querySelector("[class*=placeholder]") ? "" : line.textContent));
   const text =
-    // biome-ignore lint/performance/useDomNodeTextContent: it keeps the line breaks
     kind === "code" ? drawn.join("\n") : (box.element as HTMLElement).innerText.replace(/\n{2,}/g, "\n");
   return text
     .replaceAll("\u00a0", " ")

@@ -43,7 +43,7 @@ class GoalJudge:
         proof = "; ".join(dict.fromkeys(trail.evidence[-3:]))
         is_read = trail.plan.chance >= _READING or not situation.history
         # With nothing done, the page's own state is the evidence, and only the control is in doubt.
-        if proof and trail.confidence >= (PROOF if situation.history else 0.5) and is_read:
+        if proof and trail.confidence >= (PROOF if situation.history else 0.25) and is_read:
             return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
         if proof and trail.confidence:
             return Verdict(
@@ -86,6 +86,11 @@ def _replay(policy: BuiltinPolicy, end: Situation) -> object:
     decision: object = None
     for start in [*starts, len(history)]:
         page = history[start].page if start < len(history) else end.page
+        if start < len(history) and history[start].action.operation == "wait":
+            # The loop, not the policy, handed the page's own dialog over.
+            given = next(
+                (n + 1 for n in range(given, len(answers)) if answers[n][0].kind == "hand_over"), given
+            )
         for _ in range(_REPLAYS):
             now = replace(
                 end,

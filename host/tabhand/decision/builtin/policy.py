@@ -103,6 +103,7 @@ class BuiltinPolicy:
         trail.answer = next(
             (a for q, a in answers if isinstance(proposal, Consult) and q == proposal.question), None
         )
+        trail.interrupted = any(question.kind == "hand_over" for question, _ in answers)
         trail.situation, trail.view = situation, view
         if new and not trail.taken:
             self._credit(trail, new)

@@ -67,7 +67,10 @@ class Tagger:
     def _tag(self, tokens: Sequence[Token]) -> list[Tagged]:
         weights = self._weights
         pieces, firsts = encode(
-            [replace(t, text=self._respell(t.text)) if t.text.islower() and len(t.text) > 5 else t for t in tokens],
+            [
+                replace(t, text=self._respell(t.text)) if t.text.islower() and len(t.text) > 5 else t
+                for t in tokens
+            ],
             self._pieces,
         )
         ids = np.array([pieces])
@@ -84,7 +87,11 @@ class Tagger:
             for number in range(start, end):
                 span, opens_span, chance = _span(spans[number], tokens[number])
                 chance = min(chance, float(mean.max()))
-                tagged.append(Tagged(tokens[number], ACTS[mean.argmax()], number == start, span, opens_span, chance, aside))
+                tagged.append(
+                    Tagged(
+                        tokens[number], ACTS[mean.argmax()], number == start, span, opens_span, chance, aside
+                    )
+                )
         return tagged
 
 

@@ -96,7 +96,10 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
 
 
 def full_adapter(
-    encoder: Encoder, concepts: Sequence[markup.Concept], ways: Sequence[tuple[str, Sequence[str]]], effort: Effort
+    encoder: Encoder,
+    concepts: Sequence[markup.Concept],
+    ways: Sequence[tuple[str, Sequence[str]]],
+    effort: Effort,
 ) -> dict[str, Any]:
     """The shipped adapter also learns the pages' wordings, which the measured one never saw."""
     said: dict[tuple[str, ...], list[str]] = {}
@@ -134,7 +137,9 @@ def page_examples(generator: examples.Generator, count: int) -> Iterator[example
     views = [View(page) for page in crawl.tables(sheets)]
     for sheet, view in zip(sheets, views, strict=True):
         # A page may have changed since its goals were written.
-        yield from (e for e in examples.written(sheet, view) if not e.answers or any(map(e.is_right, view.controls)))
+        yield from (
+            e for e in examples.written(sheet, view) if not e.answers or any(map(e.is_right, view.controls))
+        )
     random = Random(0)
     makers = [generator.named, generator.paraphrased, generator.on_the_way, generator.made]
     for make in random.choices(makers, (9, 8, 6, 1), k=count):
@@ -153,7 +158,9 @@ def page_case(example: examples.Example, meaning: Meaning) -> Case | None:
     wish = f"{task.target or task.kind} {task.value}".strip() or task.gist
     names = [control.full_name if task.value else control.label for control in controls]
     baselines = _baselines(wish, names, meaning) if example.written else {}
-    return Case(question.table(controls), [*right, not example.answers], example.app, example.written, baselines)
+    return Case(
+        question.table(controls), [*right, not example.answers], example.app, example.written, baselines
+    )
 
 
 def _baselines(wish: str, names: Sequence[str], meaning: Meaning) -> dict[str, list[float]]:

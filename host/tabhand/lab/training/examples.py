@@ -60,7 +60,9 @@ _BY_TYPE = {"email": "kim@example.test", "number": "12", "date": "3 may 2027", "
 
 
 class Generator:
-    def __init__(self, concepts: Sequence[Concept], values: Sequence[str], kinds: Sequence[str], meaning: Meaning) -> None:
+    def __init__(
+        self, concepts: Sequence[Concept], values: Sequence[str], kinds: Sequence[str], meaning: Meaning
+    ) -> None:
         self._concepts, self._values, self._meaning = concepts, values, meaning
         self._kinds, self._random = kinds, Random(0)
 
@@ -84,7 +86,9 @@ class Generator:
         kin = [text for c in self._concepts if said.lower() in map(str.lower, c.labels) for text in c.sayings]
         extra = random.choice(content(random.choice(kin)) or ("",)) if kin else random.choice(_PADDING)
         core = said.removesuffix("s") if random.random() < 0.4 else said
-        return random.choice((f"{core} {extra}", f"{extra} {core}", f"{random.choice(_PADDING)} {core} {extra}"))
+        return random.choice(
+            (f"{core} {extra}", f"{extra} {core}", f"{random.choice(_PADDING)} {core} {extra}")
+        )
 
     def made(self, app: str, view: View) -> Example | None:
         """A new record asked for by its kind, where a link makes that kind, or only another."""
@@ -97,7 +101,11 @@ class Generator:
         asked = kind if random.random() < 0.75 else other
         task = Task("create", f"add a {asked}", f"add a {asked}", kind=asked)
         view = _relabelled(view, random.choice(links), label, "")
-        makers = (c.label for c in view.controls if re.match(rf"(?i)(add|new|create).* {re.escape(asked)}$", c.label))
+        makers = (
+            c.label
+            for c in view.controls
+            if re.match(rf"(?i)(add|new|create).* {re.escape(asked)}$", c.label)
+        )
         return Example("control", app, task, view, tuple(makers))
 
     def named(self, app: str, view: View) -> Example | None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from tabhand.agent.interfaces import Choice, Taken
 from tabhand.agent.narration import quoted
@@ -28,7 +29,9 @@ from tabhand.goals.words import content, coverage, fold, reverses, same, stem, w
 from tabhand.protocol.actions import Action
 
 _FLIPS = re.compile(r"\b(click|toggle|press|tap|hit|flip)\b")
-_UNFOLDS = re.compile(r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?")
+_UNFOLDS = re.compile(
+    r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?"
+)
 _OPERATIONS = {"double": "double_click", "hover": "hover", "upload": "upload"}
 
 
@@ -45,8 +48,14 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
     among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
     if exact := _exact(task, among):
         return Pick(_nearest(view.page.url, exact, among))
-    roles = lexicon.roles_of(fold(f"{task.widget} {task.target}" if task.literal else task.widget or task.target))
-    widgets = [c for c in view.controls if c.option is None and c.element.role in roles and c.element.state == "ready"]
+    roles = lexicon.roles_of(
+        fold(f"{task.widget} {task.target}" if task.literal else task.widget or task.target)
+    )
+    widgets = [
+        c
+        for c in view.controls
+        if c.option is None and c.element.role in roles and c.element.state == "ready"
+    ]
     widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
     if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
@@ -88,8 +97,10 @@ def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
     name = re.sub(r"\W+\d+\W*$", "", link.label)
     if not link.element.href or link.row or name != link.label:
         return link
-    alike = [c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))]
-    return max((link, *alike), key=lambda c: len(commonprefix([url.split("/"), c.element.href.split("/")])))
+    alike = [
+        c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))
+    ]
+    return max((link, *alike), key=lambda c: Prefix.similarity(url.split("/"), c.element.href.split("/")))
 
 
 def _sweeps(task: Task, control: Control) -> bool:
@@ -129,6 +140,8 @@ def _press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -
         action = None
     if action is None:
         trail.prove(f"{entries.state_of(control)} already", chance)
+        if control.option is not None and trail.unsaved and not trail.upcoming():
+            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))
         return True
     if task.act in _OPERATIONS:
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
@@ -187,12 +200,22 @@ def arrival(trail: Trail, taken: Taken) -> str | None:
 
 def command(trail: Trail, task: Task) -> Steps[None]:
     explorer = Explorer(trail, task.place)
-    if task.act == "open" and task.target and is_scenery(trail, task) and not Locator(trail, explorer, task).here():
+    if (
+        task.act == "open"
+        and task.target
+        and is_scenery(trail, task)
+        and not Locator(trail, explorer, task).here()
+    ):
         trail.confidence, task = min(trail.confidence, 0.5), replace(task, record="")
     if task.record or task.ordinal:
         return (yield from _on_record(trail, task, explorer))
     is_vague = not task.target or _UNFOLDS.fullmatch(fold(task.target))
-    if is_vague and not task.kind and not task.place and (trail.upcoming() or (trail.done and not task.widget)):
+    if (
+        is_vague
+        and not task.kind
+        and not task.place
+        and (trail.upcoming() or (trail.done and not task.widget))
+    ):
         return (yield from _unfold(trail, task))
     if not task.target and not task.kind and task.place:
         task, explorer = replace(task, target=task.place, place=""), Explorer(trail)
@@ -206,7 +229,9 @@ def _unfold(trail: Trail, task: Task) -> Steps[None]:
         return
     if following.act != "submit" and any(same(following.subject, c.label) for c in trail.view.controls):
         return
-    closed = next((c for c in trail.view.controls if c.element.expanded is False and c.element.state == "ready"), None)
+    closed = next(
+        (c for c in trail.view.controls if c.element.expanded is False and c.element.state == "ready"), None
+    )
     if closed:
         yield from trail.use(closed)
     elif task.widget and not task.target:
@@ -223,13 +248,7 @@ def _seek(
         # Far from where the user stood, a weak match is more likely a stranger than the thing.
         if chosen and task.act == "do" and explorer.steps and chosen.chance < 0.6:
             chosen = None
-        if (
-            chosen
-            and found
-            and chosen.control.row
-            and chosen.control.twins
-            and not _in_subject_row(trail, chosen)
-        ):
+        if chosen and found and _is_another_records(trail, chosen, found):
             chosen = None
         if chosen:
             if (yield from _press(trail, task, chosen, found)):
@@ -250,10 +269,13 @@ def _seek(
             raise Lost(explorer.not_found(task.subject))
 
 
-def _in_subject_row(trail: Trail, chosen: Pick) -> bool:
-    return any(
-        c.row and coverage(trail.subject, c.row.text) == 1 for c in (chosen.control, *chosen.control.twins)
-    )
+def _is_another_records(trail: Trail, chosen: Pick, found: Found) -> bool:
+    control, own = chosen.control, found.thing.row
+    if control.row is None or any(
+        c.row and coverage(trail.subject, c.row.text) == 1 for c in (control, *control.twins)
+    ):
+        return False
+    return bool(control.twins or (own and own.cells and own.cells.keys() == control.row.cells.keys()))
 
 
 def _subject_row(trail: Trail) -> str | None:
@@ -267,7 +289,13 @@ def _as_record(trail: Trail, task: Task) -> Pick | None:
     if not task.target or not (task.act in ("open", "double") or _FLIPS.match(fold(task.text))):
         return None
     found = match(trail, task.target, things_of(trail.view, task.target))
-    if found and found.thing.door and not found.rivals and coverage(task.target, found.thing.text) >= 0.5 and found.chance > 0.6:
+    if (
+        found
+        and found.thing.door
+        and not found.rivals
+        and coverage(task.target, found.thing.text) >= 0.5
+        and found.chance > 0.6
+    ):
         return Pick(found.thing.door, 0.7 * found.chance, found.choices)
     return None
 

@@ -45,7 +45,11 @@ def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     for control in controls:
         label = fold(control.label)
         rest = _NEW.sub("", label).strip(" +.…") or control.element.description
-        if control.is_pressable and _NEW.match(label) and coverage(task.kind, rest) == coverage(rest, task.kind) == 1:
+        if (
+            control.is_pressable
+            and _NEW.match(label)
+            and coverage(task.kind, rest) == coverage(rest, task.kind) == 1
+        ):
             named.append(control)
     return Pick(min(named, key=lambda c: (c.element.state != "ready", c.element.submits))) if named else None
 
@@ -84,7 +88,11 @@ def create(trail: Trail, task: Task) -> Steps[None]:
             pressed += 1
             new = trail.new_controls(taken)
             menu = any(c.is_pressable and coverage(task.kind, c.label) == 1 for c in new)
-            if any(c.is_field and not is_search_box(c) for c in new) or pressed > 2 or not (has_values or menu):
+            if (
+                any(c.is_field and not is_search_box(c) for c in new)
+                or pressed > 2
+                or not (has_values or menu)
+            ):
                 return
 
 

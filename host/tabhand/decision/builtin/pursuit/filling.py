@@ -9,7 +9,7 @@ from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import commands, entries
+from tabhand.decision.builtin.pursuit import commands, entries, submitting
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
 from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, open_record
 from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
@@ -104,11 +104,9 @@ def _takes_several(control: Control, task: Task, earlier: Task) -> bool:
 
 def _may_search(task: Task, control: Control) -> bool:
     """A value for a record doesn't belong in the site's search box."""
-    return (
-        (task.act in ("fill", "filter")
-        and not task.implied)
-        or coverage(task.target, control.label + " " + control.hint) > 0
-    )
+    return (task.act in ("fill", "filter") and not task.implied) or coverage(
+        task.target, control.label + " " + control.hint
+    ) > 0
 
 
 def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[Control]:
@@ -147,14 +145,10 @@ def _only_opens(fill: Fill) -> bool:
         or fold(value) in lexicon.YES | lexicon.NO
     ):
         return False
-    return (
-        (coverage(value, control.label) < 0.5
-        and coverage(fill.task.target, control.label) >= 0.5)
-        or (
-            control.element.role == "radio"
-            and control.label.endswith((" to", " as"))
-            and not coverage(value, control.label)
-        )
+    return (coverage(value, control.label) < 0.5 and coverage(fill.task.target, control.label) >= 0.5) or (
+        control.element.role == "radio"
+        and control.label.endswith((" to", " as"))
+        and not coverage(value, control.label)
     )
 
 
@@ -177,18 +171,23 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
             continue
         if locator:
             found, first = yield from _at_record(trail, locator, task)
+            if first is None and (shown := _shown_already(trail, task, found)):
+                trail.prove(shown, 0.85)
+                return 1
             if first is None:
                 locator, task, home = None, replace(task, ordinal=""), trail.view.page.url
                 continue
         else:
-            first = choose(trail, task)
+            first = _just_shown(trail, task) or choose(trail, task)
             if first and found and not _still_on(trail, found, first, trail.view.page.url != home):
                 first = None
-        if first and first.control.element.secret:
+        if _leaves_form(trail, task, first):
+            yield from submitting.submit(trail, Task("submit", implied=True))
+        elif first and first.control.element.secret:
             yield from trail.ask(handover.for_secret(trail.view.page, first.control.element))
             trail.prove(None)
             return 1
-        if first and _only_opens(first) and key_of(first.control) not in explorer.tried:
+        elif first and _only_opens(first) and key_of(first.control) not in explorer.tried:
             if first.action is None or (yield from trail.attempt(first.action)):
                 explorer.tried.add(key_of(first.control))
                 trail.filled[first.control.element.node] = replace(task, text="")
@@ -197,9 +196,6 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 yield from perform(trail, _with_followers(trail, first), found.chance if found else 1)
             ):
                 return count
-        elif (shown := _shown_already(trail, task, found)) is not None:
-            trail.prove(shown, 0.85)
-            return 1
         elif not (yield from explorer.step(replace(task, record=""), budget=2 if task.implied else 10)):
             if task.implied and task.act == "on":
                 trail.situation.notify(
@@ -208,6 +204,27 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 trail.prove(None)
                 return 1
             raise Lost(explorer.not_found(task.target or task.value))
+
+
+def _just_shown(trail: Trail, task: Task) -> Fill | None:
+    """An editor that opened in place comes before a form that was there all along."""
+    history = trail.situation.history
+    if not history or history[-1].effect.navigated or trail.unsaved:
+        return None
+    fresh = [control for control in trail.new_controls(history[-1]) if control.is_field]
+    fill = choose(trail, task, fresh) if fresh else None
+    return fill if fill and (fill.doubt == 1 or len(fresh) == 1) else None
+
+
+def _leaves_form(trail: Trail, task: Task, fill: Fill | None) -> bool:
+    """Settings in different forms are each saved in their own."""
+    last = trail.unsaved[-1].element if trail.unsaved else None
+    tasks = trail.plan.tasks
+    if last is None or task.implied or task.act not in ("set", "on", "off") or not tasks[-1].implied:
+        return False
+    return not any(t.act == "create" for t in tasks) and (
+        fill is None or fill.control.element.form != last.form
+    )
 
 
 def _with_value(trail: Trail, task: Task) -> Task:
@@ -239,7 +256,9 @@ def _at_record(trail: Trail, locator: Locator, task: Task) -> Steps[tuple[Found 
         return None, None
     found = yield from locator.locate()
     thing = found.thing
-    selects_row = task.act in ("check", "uncheck") and (not task.target or coverage(task.target, thing.text) == 1)
+    selects_row = task.act in ("check", "uncheck") and (
+        not task.target or coverage(task.target, thing.text) == 1
+    )
     box, is_lone = thing.box, sum(control.is_toggle for control in thing.controls) == 1 or thing.row is None
     is_setting = box and not box.selects_row and is_lone and (not thing.door or thing.door.is_toggle)
     if box and task.act in TOGGLE_ACTS and (selects_row or is_setting):

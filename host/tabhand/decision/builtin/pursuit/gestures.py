@@ -92,4 +92,8 @@ def gesture(trail: Trail, task: Task) -> Steps[None]:
     if task.act != "wait":
         proof = summary(taken.action, taken.element) if taken.effect.changed else None
         moved = trail.view.page.url != taken.page.url
-        trail.prove(arrival(trail, taken) if moved else proof and f"{proof[0].lower()}{proof[1:]}, and the page followed")
+        trail.prove(
+            arrival(trail, taken)
+            if moved
+            else proof and f"{proof[0].lower()}{proof[1:]}, and the page followed"
+        )

@@ -15,7 +15,9 @@ from tabhand.goals.words import content, coverage, fold, same
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
-_NO_RESULTS = re.compile(r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found")
+_NO_RESULTS = re.compile(
+    r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found"
+)
 _NEXT = re.compile(
     r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]"
 )
@@ -176,7 +178,7 @@ class Locator:
     def _settle(self, found: Found) -> Steps[Found | None]:
         tied = sorted((found.thing, *found.rivals), key=lambda thing: thing.row.position if thing.row else 0)
         # The rest of the clause may tell them apart.
-        shared = [coverage(self.task.text, thing.text) for thing in tied]
+        shared = [coverage(self.task.text.replace(self.task.value, ""), thing.text) for thing in tied]
         if shared.count(max(shared)) == 1:
             return replace(
                 found, thing=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7)
@@ -196,8 +198,14 @@ class Locator:
         following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
         ways = explorer.ways(task)
         likely_here = listed or self.pages > 0 or ways.chance < 0.4
-        may_search = task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
-        if may_search and (following or trail.view.page.omitted or not listed) and (yield from self._search()):
+        may_search = (
+            task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
+        )
+        if (
+            may_search
+            and (following or trail.view.page.omitted or not listed)
+            and (yield from self._search())
+        ):
             return True
         if following and likely_here:
             count = len(on_page.lineup(task, trail.view, trail.reader.meaning)) if task.position else 0

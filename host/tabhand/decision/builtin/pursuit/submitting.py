@@ -159,9 +159,10 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
 
 def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) -> bool:
     """The page has saved the value itself, or the button would do more than keep it."""
-    if last.effect.navigated or (
-        last.effect.wrote and last.element and last.element.form != button.element.form
-    ):
+    keeps = _nearness(trail, button.label, _KEEPS) >= 0.6
+    is_foreign = last.element is not None and last.element.form != button.element.form
+    is_formless = button.element.form is None and last.action.operation != "type" and not keeps
+    if last.effect.navigated or (last.effect.wrote and (is_foreign or is_formless)):
         return True
     tasks = trail.plan.tasks[: trail.done]
     if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):
@@ -174,12 +175,7 @@ def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) ->
     ):
         return False
     stayed = all(taken in trail.unsaved for taken in trail.situation.history)
-    return (
-        stayed
-        and button.element.form_method != "get"
-        and _nearness(trail, button.label, _KEEPS) < 0.6
-        and _has_blanks(trail, button)
-    )
+    return stayed and button.element.form_method != "get" and not keeps and _has_blanks(trail, button)
 
 
 def _is_bulk(trail: Trail, button: Control) -> bool:
@@ -214,6 +210,13 @@ def _enter(trail: Trail, task: Task, last: Taken | None) -> Action | None:
 def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
     """The button with which a dialog or a page, brought up by the last step, asks us to go on."""
     view, asked = trail.view, label_of(taken.element)
+    if (
+        taken.element
+        and taken.element.dialog is not None
+        and view.dialog is None
+        and not taken.effect.navigated
+    ):
+        return None  # the dialog has been answered
     if view.dialog is not None and (taken.element is None or taken.element.dialog != view.dialog):
         offered = [c for c in view.controls if c.element.dialog is not None]
     elif taken.effect.navigated:
@@ -221,10 +224,16 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
             return None
         fresh = {control.element.index for control in trail.new_controls(taken)}
         was_link = taken.element is not None and not taken.element.submits and not taken.effect.wrote
-        offered = [
+        from_row = taken.element is not None and taken.element.row is not None
+        buttons = (
             c
             for c in view.controls
-            if c.element.submits and not c.row and (was_link or c.element.index in fresh)
+            if c.element.submits or (was_link and not c.element.href and "?" in view.page.text)
+        )
+        offered = [
+            c
+            for c in buttons
+            if not c.row and (was_link or c.element.index in fresh or (from_row and same(c.label, asked)))
         ]
     else:
         offered = [] if taken.effect.wrote else [c for c in trail.new_controls(taken) if not c.element.href]
@@ -248,16 +257,13 @@ def conclude(
 ) -> Steps[None]:
     """After a command or a submission: confirm it unless the goal goes on to, and look for proof."""
     fail_if_refused(taken)
-    while (
-        trail.situation.answers
-        and trail.situation.answers[-1][0].kind == "hand_over"
+    # If the page's own dialog asked the user first, the step's effect comes only now.
+    if (
+        trail.interrupted
         and not taken.effect.navigated
+        and (waited := (yield from trail.attempt(Action(operation="wait"))))
     ):
-        # The page asked the user first, so the step's effect comes only now.
-        if trail.waited == len(trail.situation.answers):
-            break
-        if waited := (yield from trail.attempt(Action(operation="wait"))):
-            trail.waited, taken = len(trail.situation.answers), replace(taken, effect=waited.effect)
+        taken = replace(taken, effect=waited.effect)
     following = trail.upcoming()
     if following and (
         following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)
@@ -266,6 +272,10 @@ def conclude(
             f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance
         )
         return
+    picked = (t.action.value or "" for t in reversed(sent) if t.action.operation == "select")
+    task = replace(task, target=task.target or next(picked, ""))
+    if following and (following.record or following.ordinal):
+        following = None  # it is about another record, whatever its verb
     for _ in range(3):
         button = confirmation(trail, task, taken)
         if button is None or (following and trail.reader.meaning.alike(following.target, button.label) > 0.6):
@@ -286,6 +296,8 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
     names = {t.element.name for t in sent if t.element}
     if error and (not taken.effect.navigated or names & {e.name for e in page.elements}):
         raise Lost(f"The page did not accept it: {quoted(error, 160)}")
+    if wrong := next((e for e in page.elements if e.invalid and e.value and e.name in names), None):
+        raise Lost(f"The form did not accept {quoted(wrong.name)}.")
     if taken.effect.rejected and not taken.effect.wrote:
         raise Lost(f"The site refused {name}.")
     if not taken.effect.changed:

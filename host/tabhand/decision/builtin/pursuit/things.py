@@ -13,6 +13,7 @@ from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.table import Row
 
+_DESTROYS = re.compile(r"(delete|remove|trash|archive|discard|revoke|disable|deactivate)\b|[×✕]$")
 _SIDES = ("navigation", "header", "footer", "aside", "menu", "toolbar")
 
 
@@ -75,7 +76,10 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
                 -control.element.index,
             )
 
-        door = max((c for c in controls if c.is_pressable), key=merit, default=None)
+        doors = (
+            c for c in controls if c.is_pressable and (c.element.href or not _DESTROYS.match(fold(c.label)))
+        )
+        door = max((c for c in doors if not _DESTROYS.fullmatch(fold(c.label))), key=merit, default=None)
         own = door and len(repeats[door.label]) == 1 and coverage(door.label, row.text) > 0.5
         values = " ".join(c.element.value or "" for c in controls if c.is_field)
         title = door.label if door and own else row.text

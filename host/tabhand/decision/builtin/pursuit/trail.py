@@ -44,8 +44,8 @@ class Trail:
     taken: Sequence[Taken] = ()
     """What came of the step last yielded. Empty if it was never carried out."""
     answer: Answer | None = None
-    waited: int = 0
-    """The answers that had been given when we last waited for the page to act on one."""
+    interrupted: bool = False
+    """The user was handed the page after that step."""
     done: int = 0
     """How many of the plan's tasks are finished."""
     unsaved: list[Taken] = field(default_factory=list)
