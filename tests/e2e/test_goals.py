@@ -54,7 +54,7 @@ def test_done_names_its_evidence(club):
 
 def test_an_ordinal(club):
     _, page = club("open the last one", "members")
-    assert page.url.endswith("member-2")
+    assert page.evaluate("location.href").endswith("member-2")
 
 
 def test_a_goal_that_is_true_already_does_nothing(club, site):
@@ -62,8 +62,9 @@ def test_a_goal_that_is_true_already_does_nothing(club, site):
     assert (ran.result.status, ran.cards, site.writes) == ("done", [], [])
 
 
-def test_an_absent_record_is_blocked_and_its_lookalike_is_left_alone(club, site):
-    ran, _ = club("remove the member Bruno Meier", "members")
+@pytest.mark.parametrize("name", ["Bruno Meier", "bruno kowalczyk"])
+def test_an_absent_record_is_blocked_and_its_lookalike_is_left_alone(club, site, name):
+    ran, _ = club(f"remove the member {name}", "members")
     assert (ran.result.status, site.writes) == ("blocked", [])
     assert not any("logout" in request.path for request in site.requests)
 

@@ -45,7 +45,7 @@ def test_a_search_replaces_the_old_query_and_ignores_the_decoy(browser, site):
     page = browser.open(site.page(f"<form action=/found><input type=search name=q value=cats>{decoy}</form>"))
     site.page("<title>Results</title>Two results", "found")
     browser.run("search for dogs", page)
-    assert (page.url, site.writes) == (site.url("found?q=dogs"), [])
+    assert (page.evaluate("location.href"), site.writes) == (site.url("found?q=dogs"), [])
 
 
 def test_agreeing_twice_leaves_the_box_ticked(browser, site):
@@ -96,7 +96,7 @@ def test_the_run_waits_for_the_user_and_goes_on(browser, site, wall):
         assert "Approve" not in browser.cards.wait().buttons
         page.click("#pass")
         result = run.result(PATIENCE)
-    assert (result.status, page.url, [step.label for step in result.steps]) == (
+    assert (result.status, page.evaluate("location.href"), [step.label for step in result.steps]) == (
         "done",
         site.url("orders"),
         ["My orders"],

@@ -17,6 +17,8 @@ _DO_NOT = re.compile(rf"{_LEAD}(don.?t(?! (want|need|forget))|do not(?! (want|di
 _MAKES = re.compile(
     rf"{_LEAD}(?:(?:add|create|start|make) (?:an? new|an?|another|new|one)|new)\b ?(\w+(?: \w+)?)?"
 )
+# Whoever says how to put it has not given the words.
+_MANNER = re.compile(r"\b(politely|nicely|tactfully|diplomatically|(your|my) own words|hoflich|poliment)\b")
 _TICKS = re.compile(r"tick|check|select|mark|hak|wahl|coch|marc|选")
 _STATE = re.compile(
     r"\b(?:turned|switched|is|are|be|stays?) (on|off)\b|^(?:turn|switch) (on|off)\b|\b(on|off)$"
@@ -26,6 +28,9 @@ _SWITCHING = re.compile(r"(turn|switch)\w*( o(n|ff))?|on|off|(en|dis)abled?|make
 
 def mended(clauses: Sequence[Clause]) -> list[Clause]:
     whole = [_mended(clause) for clause in _rejoined(clauses)]
+    outside = " ".join(clause.gist for clause in whole)
+    if _MANNER.search(fold(outside)) and not any(span.quoted for clause in whole for span in clause.spans):
+        return [replace(clause, act="write") for clause in whole]
     if len(whole) == 1:
         return whole
     # Beside other clauses, a question or a clause that names nothing is a remark.

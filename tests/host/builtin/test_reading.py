@@ -15,16 +15,22 @@ def plan(builtin, goal):
     ("goal", "tasks"),
     [
         ("search usb c hub", [("search", "usb c hub")]),
-        ("qty 3 size M add to cart", [("fill", "3"), ("fill", "M"), ("do", "")]),
-        ('reply "thanks, got it" and send', [("post", "thanks, got it"), ("submit", "")]),
+        ("qty 3, size M, then save", [("fill", "3"), ("fill", "M"), ("submit", "")]),
+        ('type "thanks, got it" and send', [("fill", "thanks, got it"), ("submit", "")]),
         ("make a new shelf called Poetry", [("create", "Poetry"), ("fill", "Poetry"), ("submit", "")]),
         ("suche nach Regenjacke", [("search", "Regenjacke")]),
         ("搜索 无线耳机 然后打开第一个", [("search", "无线耳机"), ("open", "")]),
-        ("answer this politely, say no but keep the door open", [("write", "")]),
     ],
 )
 def test_tasks_and_their_values(builtin, goal, tasks):
     assert [(task.act, task.value) for task in plan(builtin, goal).tasks] == tasks
+
+
+@pytest.mark.parametrize(
+    "goal", ["answer this politely, say no but keep the door open", "summarise this page"]
+)
+def test_writing_is_recognised(builtin, goal):
+    assert {task.act for task in plan(builtin, goal).tasks} == {"write"}
 
 
 def test_a_prohibition_drops_the_implied_save(builtin):
@@ -48,7 +54,7 @@ def test_language(builtin, goal, english):
 
 
 def test_a_goal_longer_than_the_encoders_window_keeps_every_value(builtin):
-    goal = ", ".join(f'set field {number} to "value {number}"' for number in range(60))
+    goal = ", ".join(f'set the note to "value {number}"' for number in range(60))
     assert [task.value for task in plan(builtin, goal).tasks if task.value] == [
         f"value {n}" for n in range(60)
     ]

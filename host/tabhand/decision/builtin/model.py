@@ -27,8 +27,9 @@ class Reader:
 
     def __init__(self, encoder: Encoder, tagger: Weights, heads: Weights) -> None:
         self.meaning = meaning = Meaning(encoder, heads)
+        self.is_english = encoder.model is weights.ENGLISH
         # The list of common words is English.
-        respell = partial(meaning.respell, nearby=frozenset()) if encoder.model is weights.ENGLISH else str
+        respell = partial(meaning.respell, nearby=frozenset()) if self.is_english else str
         self.read = lru_cache(8)(Tagger(encoder, tagger, respell).read)
         self._heads = heads
 

@@ -7,6 +7,7 @@ from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.model import Model, Reader
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
 from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
@@ -40,7 +41,7 @@ def _is_remark(trail: Trail, task: Task) -> bool:
     following = trail.upcoming()
     if not task.may_be_remark or task.value or task.record or following is None or following.implied:
         return False
-    return task.act in ("do", "set") and commands.pick(trail, task) is None
+    return task.act in ("do", "set") and pick(trail, task) is None
 
 
 def read_plan(goal: str, reader: Reader, view: View) -> Plan:

@@ -1,17 +1,14 @@
 """Opens pages and records, and presses the control that a task names."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rapidfuzz.distance import Prefix
-
-from tabhand.agent.interfaces import Choice, Taken
+from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import quoted
-from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries, submitting
-from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at, key_of
+from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at
+from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
 from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, match, open_record
 from tabhand.decision.builtin.pursuit.things import things_of
 from tabhand.decision.builtin.pursuit.trail import (
@@ -20,10 +17,8 @@ from tabhand.decision.builtin.pursuit.trail import (
     Steps,
     Trail,
     activation,
-    certainty,
     fail_if_refused,
 )
-from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, reverses, same, stem, words
 from tabhand.protocol.actions import Action
@@ -33,83 +28,6 @@ _UNFOLDS = re.compile(
     r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?"
 )
 _OPERATIONS = {"double": "double_click", "hover": "hover", "upload": "upload"}
-
-
-@dataclass(frozen=True)
-class Pick:
-    control: Control
-    chance: float = 1
-    choices: tuple[Choice, ...] = ()
-
-
-def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pick | None:
-    view = trail.view
-    task = replace(task, record="")
-    among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
-    if exact := _exact(task, among):
-        return Pick(_nearest(view.page.url, exact, among))
-    roles = lexicon.roles_of(
-        fold(f"{task.widget} {task.target}" if task.literal else task.widget or task.target)
-    )
-    widgets = [
-        c
-        for c in view.controls
-        if c.option is None and c.element.role in roles and c.element.state == "ready"
-    ]
-    widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
-    if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
-        return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
-    ranking = trail.reader.control(task, view, among)
-    if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
-        # No other page would sort this list, and a wrong order harms nothing.
-        return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
-    if (best := ranking.best) is not None:
-        if _sweeps(task, best):
-            return pick(trail, task, [c for c in among if c.label != best.label])
-        nearest = _nearest(view.page.url, best, among)
-        return Pick(nearest, certainty(ranking), (ranking.choice,) if nearest is best else ())
-    only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
-    return Pick(widgets[0], 0.5) if only_widget and scope is None else None
-
-
-def _exact(task: Task, among: Sequence[Control]) -> Control | None:
-    """The one control that bears the name, with case, visibility and widget as tie-breakers."""
-    names = [task.target, f"{task.target} {task.kind}", f"{task.widget} {task.target}"]
-    if task.literal or task.widget:
-        names += task.names
-    named = next(filter(None, ([c for c in among if same(name, c.label)] for name in names)), [])
-    if task.act == "create" or (task.place and len(named) > 1):
-        return None
-    roles = lexicon.roles_of(fold(task.widget))
-    for keeps in (
-        lambda c: c.element.role in roles,
-        lambda c: c.label in names,
-        lambda c: c.element.state == "ready",
-        lambda c: c.option is None,
-    ):
-        named = list(filter(keeps, named)) or named
-    one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])
-    return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
-
-
-def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
-    """Of a site-wide "Issues" and this project's "Issues 6", the user means the one where they stand."""
-    name = re.sub(r"\W+\d+\W*$", "", link.label)
-    if not link.element.href or link.row or name != link.label:
-        return link
-    alike = [
-        c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))
-    ]
-    return max((link, *alike), key=lambda c: Prefix.similarity(url.split("/"), c.element.href.split("/")))
-
-
-def _sweeps(task: Task, control: Control) -> bool:
-    """ "Delete all" is never the way to delete one."""
-    asks_all = task.every or bool(lexicon.EVERY & set(words(task.text))) or not task.text
-    singular = (
-        bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
-    )
-    return task.act == "do" and singular and not asks_all and bool(lexicon.EVERY & set(words(control.label)))
 
 
 def _undone_by(task: Task, control: Control) -> bool:
@@ -123,11 +41,16 @@ def _press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -
     """False if the page changed first."""
     control, chance = chosen.control, min(chosen.chance, found.chance if found else 1)
     rows = {twin.row.id: twin for twin in (control, *control.twins) if twin.row}
-    if len(rows) > 1:
+    resolved: Control | None = control
+    if chosen.rival:
+        resolved = yield from trail.pick(
+            f"Which did you mean by {quoted(task.subject)}?", [control, chosen.rival]
+        )
+    elif len(rows) > 1:
         resolved = yield from _which_row(trail, task, list(rows.values()))
-        if resolved is None:
-            return False
-        control = resolved
+    if resolved is None:
+        return False
+    control = resolved
     if _undone_by(task, control):
         trail.prove(f"the page offers {quoted(control.label)} already", chance)
         return True
@@ -307,7 +230,7 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
         task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7
     )
     while True:
-        if whole := _exact(
+        if whole := exactly_named(
             replace(task, target=f"{task.target} {task.record}", kind="", names=()), trail.view.controls
         ):
             if (yield from _press(trail, task, Pick(whole))):

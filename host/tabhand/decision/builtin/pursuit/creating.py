@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.commands import Pick, arrival, pick
+from tabhand.decision.builtin.pursuit.commands import arrival
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
+from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.records import Locator, open_record
 from tabhand.decision.builtin.pursuit.things import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused

@@ -1,6 +1,7 @@
 """The action that gives a control what a task wants it to hold."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from tabhand.agent.narration import quoted
@@ -70,6 +71,28 @@ def typing(task: Task, control: Control, view: View) -> Action:
         joint = "\n" if kind in ("textarea", "rich", "code") else " "
         return action.model_copy(update={"value": joint + value, "append": True})
     return action
+
+
+def name_in_two(task: Task, best: Control, among: Sequence[Control]) -> tuple[Action, Action] | None:
+    """A whole name, for a form that keeps the first and the last apart."""
+    given, _, family = task.value.rpartition(" ")
+    halves = [
+        next((c for c in among if c.is_field and re.match(pattern, fold(c.label))), None)
+        for pattern in (
+            r"(first|given) ?name|forename|vorname|prenom",
+            r"(last|family) ?name|surname|nachname",
+        )
+    ]
+    names_half = re.search(
+        r"first|last|given|family|sur|fore|vor|nach|prenom|apellido|姓$", fold(task.target)
+    )
+    first, last = halves
+    if not (given and first and last) or names_half or best.element not in (first.element, last.element):
+        return None
+    return (
+        Action(operation="type", index=first.element.index, value=given),
+        Action(operation="type", index=last.element.index, value=family),
+    )
 
 
 def entry(task: Task, control: Control, view: View) -> Action | None:

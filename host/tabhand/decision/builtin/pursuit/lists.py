@@ -9,7 +9,9 @@ from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import commands, filling, submitting
+from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.pursuit.things import Thing, is_search_box
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, certainty, fail_if_refused
@@ -40,7 +42,7 @@ def search(trail: Trail, task: Task) -> Steps[None]:
             else trail.reader.control(asked, trail.view, fields)
         )
         if (box := ranking.best) is None:
-            opener = commands.pick(trail, Task("do", "search", "search", "search"))
+            opener = pick(trail, Task("do", "search", "search", "search"))
             if opener and not explorer.steps:
                 explorer.steps += bool((yield from trail.use(opener.control, opener.choices)))
             elif not (yield from explorer.step(asked, budget=3)):
@@ -102,13 +104,13 @@ def narrow(trail: Trail, task: Task) -> Steps[None]:
     task = replace(task, value=value, record="", ordinal="")
     if not value:
         if (
-            commands.pick(trail, task) is None
+            pick(trail, task) is None
             and coverage(task.target, " ".join(row.text for row in trail.view.page.rows)) == 1
         ):
             return (yield from search(trail, replace(task, act="search")))
         return (yield from commands.command(trail, task))
     while True:
-        fill = filling.choose(trail, task)
+        fill = choose(trail, task)
         if fill is None or is_search_box(fill.control):
             return (yield from search(trail, replace(task, act="search")))
         if (yield from filling.perform(trail, [fill], 1)):

@@ -10,8 +10,9 @@ from tabhand.decision.builtin.pursuit import things as on_page
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.things import Thing
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
+from tabhand.goals.lexicon import CONTRASTS
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, same
+from tabhand.goals.words import content, coverage, fold, presences, same, words
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
@@ -50,6 +51,8 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     shared = coverage(phrase, ranking.best.text)
     if shared < 1 and chance < (0.6 if shared or ranking.best.row else 0.8):
         return None
+    if shared < 1 and _contradicts(trail, phrase, ranking.best.text):
+        return None
     if exact:
         fitting = [thing for thing in fitting if thing in exact or thing.is_page] or exact
     # A row offers more to work with than a mention in a menu or a breadcrumb.
@@ -58,7 +61,28 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
         key=lambda t: (t.row is not None, not t.is_page, bool(t.door and t.door.element.state == "ready")),
     )
     rivals = [t for t in fitting if t.row and best.row and t.row.group == best.row.group and _differ(t, best)]
-    return Found(best, 1 - ranking.none, (ranking.choice,), tuple(rivals), any(t.is_page for t in fitting))
+    return Found(
+        best,
+        min(1 - ranking.none, 1 if shared == 1 else 0.72),
+        (ranking.choice,),
+        tuple(rivals),
+        any(t.is_page for t in fitting),
+    )
+
+
+def _contradicts(trail: Trail, phrase: str, text: str) -> bool:
+    """A number, a name or a colour has no synonyms: a record that lacks it is another record."""
+    missing = [
+        word for word, found in zip(content(phrase), presences(phrase, text), strict=True) if not found
+    ]
+    if any(
+        word[0].isdigit() or any(word in kin and kin & set(words(text)) for kin in CONTRASTS)
+        for word in missing
+    ):
+        return True
+    # In other languages, capitals and unknown words are no sign of a name.
+    is_name = (word.title() in phrase.split() or not trail.reader.meaning.is_word(word) for word in missing)
+    return trail.reader.is_english and any(is_name)
 
 
 def is_scenery(trail: Trail, task: Task) -> bool:

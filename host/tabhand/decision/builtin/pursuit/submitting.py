@@ -1,5 +1,6 @@
 """Sends a form, answers the page's "are you sure?", and reads what came of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ _SAVES = (
 )
 _KEEPS = ("save", "update", "apply", "done")
 _BACKS_OUT = ("cancel", "delete", "reset", "preview", "close", "back", "remove", "no")
+_ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 _AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
 
 
@@ -243,7 +245,7 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
         label = control.label
         repeats = max(trail.reader.meaning.alike(label, words) for words in (asked, task.target))
         repeats = max(repeats, 0.8 * coverage(label.split(" ")[0], f"{asked} {task.target}"))
-        if taken.effect.wrote and control.element.dialog is None and "?" not in view.page.text:
+        if taken.effect.wrote and control.element.dialog is None and not _ASKS.search(view.page.text):
             repeats = 0
         backs_out = _nearness(trail, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
         return max(_nearness(trail, label, _AGREES), repeats) + 0.1 * control.element.primary - backs_out
@@ -273,7 +275,7 @@ def conclude(
         )
         return
     picked = (t.action.value or "" for t in reversed(sent) if t.action.operation == "select")
-    task = replace(task, target=task.target or next(picked, ""))
+    task = replace(task, target=next(picked, task.target) if task.act == "submit" else task.target)
     if following and (following.record or following.ordinal):
         following = None  # it is about another record, whatever its verb
     for _ in range(3):
@@ -311,7 +313,14 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
         and not taken.effect.wrote
     ):
         return None
-    if shown := next((t.action.value for t in sent if t.action.value and t.action.value in page.text), None):
+    if shown := next(
+        (
+            t.action.value
+            for t in sent
+            if t.action.operation == "type" and (t.action.value or "\0") in page.text
+        ),
+        None,
+    ):
         return f"the page shows {quoted(shown)} after {name}"
     if taken.effect.wrote:
         return f"the site accepted {name}"

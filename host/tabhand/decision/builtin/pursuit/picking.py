@@ -1,0 +1,102 @@
+"""Picks the control that a command names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz.distance import Prefix
+
+from tabhand.agent.interfaces import Choice
+from tabhand.decision.builtin import eligibility
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit.explorer import key_of
+from tabhand.decision.builtin.pursuit.trail import (
+    Trail,
+    certainty,
+)
+from tabhand.goals import lexicon
+from tabhand.goals.tasks import Task
+from tabhand.goals.words import content, fold, same, words
+
+
+@dataclass(frozen=True)
+class Pick:
+    control: Control
+    chance: float = 1
+    choices: tuple[Choice, ...] = ()
+    rival: Control | None = None
+    """Another command that fits the words just as well."""
+
+
+def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pick | None:
+    view = trail.view
+    task = replace(task, record="")
+    among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
+    if exact := exactly_named(task, among):
+        return Pick(_nearest(view.page.url, exact, among))
+    roles = lexicon.roles_of(
+        fold(f"{task.widget} {task.target}" if task.literal else task.widget or task.target)
+    )
+    widgets = [
+        c
+        for c in view.controls
+        if c.option is None and c.element.role in roles and c.element.state == "ready"
+    ]
+    widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
+    if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
+        return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
+    ranking = trail.reader.control(task, view, among)
+    if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
+        # No other page would sort this list, and a wrong order harms nothing.
+        return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
+    if (best := ranking.best) is not None:
+        if _sweeps(task, best):
+            return pick(trail, task, [c for c in among if c.label != best.label])
+        if task.act == "do" and certainty(ranking) < 0.5 and len(ranking.ranked) > 1:
+            second, chance = ranking.ranked[1]
+            if chance > 0.85 * ranking.chance and trail.reader.meaning.alike(best.label, second.label) < 0.8:
+                return Pick(best, ranking.chance, rival=second)
+        nearest = _nearest(view.page.url, best, among)
+        return Pick(nearest, certainty(ranking), (ranking.choice,) if nearest is best else ())
+    only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
+    return Pick(widgets[0], 0.5) if only_widget and scope is None else None
+
+
+def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
+    """The one control that bears the name, with case, visibility and widget as tie-breakers."""
+    names = [task.target, f"{task.target} {task.kind}", f"{task.widget} {task.target}"]
+    if task.literal or task.widget:
+        names += task.names
+    named = next(filter(None, ([c for c in among if same(name, c.label)] for name in names)), [])
+    if task.act == "create" or (task.place and len(named) > 1):
+        return None
+    roles = lexicon.roles_of(fold(task.widget))
+    for keeps in (
+        lambda c: c.element.role in roles,
+        lambda c: c.label in names,
+        lambda c: c.element.state == "ready",
+        lambda c: c.option is None,
+    ):
+        named = list(filter(keeps, named)) or named
+    one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])
+    return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
+
+
+def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
+    """Of a site-wide "Issues" and this project's "Issues 6", the user means the one where they stand."""
+    name = re.sub(r"\W+\d+\W*$", "", link.label)
+    if not link.element.href or link.row or name != link.label:
+        return link
+    alike = [
+        c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))
+    ]
+    return max((link, *alike), key=lambda c: Prefix.similarity(url.split("/"), c.element.href.split("/")))
+
+
+def _sweeps(task: Task, control: Control) -> bool:
+    """ "Delete all" is never the way to delete one."""
+    asks_all = task.every or bool(lexicon.EVERY & set(words(task.text))) or not task.text
+    singular = (
+        bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
+    )
+    return task.act == "do" and singular and not asks_all and bool(lexicon.EVERY & set(words(control.label)))
