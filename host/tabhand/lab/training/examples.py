@@ -68,7 +68,7 @@ class Generator:
 
     def _task(self, act: str, target: str, value: str = "") -> Task:
         gist = self._random.choice(_FRAMES.get(act, ("{}",))).format(target)
-        return Task(act, f"{gist} {value}", gist, target, value)
+        return Task(act, f"{gist} {value}", gist, target, value=value)
 
     def _value_for(self, element: Element) -> str:
         return _BY_TYPE.get(element.input_type) or self._random.choice(self._values)
