@@ -17,8 +17,11 @@ _DO_NOT = re.compile(rf"{_LEAD}(don.?t(?! (want|need|forget))|do not(?! (want|di
 _MAKES = re.compile(
     rf"{_LEAD}(?:(?:add|create|start|make) (?:an? new|an?|another|new|one)|new)\b ?(\w+(?: \w+)?)?"
 )
-# Whoever says how to put it has not given the words.
-_MANNER = re.compile(r"\b(politely|nicely|tactfully|diplomatically|(your|my) own words|hoflich|poliment)\b")
+# Whoever says how to put a thing, or leaves it to us what matters, has not given the words or the choice.
+_MANNER = re.compile(
+    r"\b(anything|whatever) (important|useful|relevant|interesting)\b|"
+    r"\b(politely|nicely|tactfully|diplomatically|(your|my) own words|hoflich|poliment)\b"
+)
 _TICKS = re.compile(r"tick|check|select|mark|hak|wahl|coch|marc|选")
 _STATE = re.compile(
     r"\b(?:turned|switched|is|are|be|stays?) (on|off)\b|^(?:turn|switch) (on|off)\b|\b(on|off)$"
@@ -77,6 +80,10 @@ def _mended(clause: Clause) -> Clause:
         return replace(clause, act=state[1] or state[2] or state[3])
     if act in ("check", "uncheck") and clause.all("T") and clause.all("R") and not _TICKS.search(text):
         return replace(clause, act="on" if act == "check" else "off")
+    if act == "post" and re.match(rf"{_LEAD}(write|type|enter)\b", text) and not clause.all("R"):
+        return replace(clause, act="fill")  # writing is not yet sending
+    if act == "fill" and clause.all("R") and not clause.all("V") and not clause.all("T"):
+        return _retagged(_retagged(clause, "R", "V"), "K", "T")
     if act in VALUE_ACTS and not clause.all("V"):
         return _retagged(clause, "P", "V")
     return clause

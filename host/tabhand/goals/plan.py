@@ -113,6 +113,8 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
                 task = replace(task, record=previous.value)
             elif (previous.record or previous.ordinal) and previous.act == "open" and not task.kind:
                 continue
+        if task.act == "submit" and task.target and previous.act in ("", "open"):
+            task = replace(task, act="do")  # nothing was filled in, so it is a command like any other
         if task.act == "create":
             task = _creation(task, previous)
         elif previous.act == "create" and task.act in VALUE_ACTS and not previous.value and not task.target:

@@ -69,13 +69,9 @@ class Meaning:
 
     def _respell(self, word: str, nearby: frozenset[str]) -> str:
         folded = fold(word)
-        if (
-            len(folded) < 4
-            or not folded.isalpha()
-            or not word.isascii()
-            or folded in nearby
-            or self.is_word(folded)
-        ):
+        # A capital marks a name, and one name is not another's typo.
+        is_plain = len(folded) > 3 and folded.isalpha() and word.isascii() and word.islower()
+        if not is_plain or folded in nearby or self.is_word(folded):
             return word
         for vocabulary in (sorted(nearby), self._common):
             alike = [known for known in vocabulary if known[0] == folded[0] and len(known) > 3]

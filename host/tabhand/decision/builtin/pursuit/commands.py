@@ -27,7 +27,7 @@ _FLIPS = re.compile(r"\b(click|toggle|press|tap|hit|flip)\b")
 _UNFOLDS = re.compile(
     r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?"
 )
-_OPERATIONS = {"double": "double_click", "hover": "hover", "upload": "upload"}
+_OPERATIONS = {"double": "double_click", "hover": "hover"}
 
 
 def _undone_by(task: Task, control: Control) -> bool:
@@ -66,7 +66,9 @@ def _press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -
         if control.option is not None and trail.unsaved and not trail.upcoming():
             yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))
         return True
-    if task.act in _OPERATIONS:
+    if "upload" in control.element.operations:
+        action = Action(operation="upload", index=control.element.index)
+    elif task.act in _OPERATIONS:
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
             action = activation(control)
@@ -95,7 +97,10 @@ def _which_row(trail: Trail, task: Task, twins: list[Control]) -> Steps[Control 
 def _follow_through(trail: Trail, task: Task, control: Control, taken: Taken, chance: float) -> Steps[None]:
     fail_if_refused(taken)
     following, page = trail.upcoming(), trail.view.page
-    if (control.option is not None or control.is_toggle) and not taken.effect.navigated:
+    if taken.action.operation == "upload":
+        trail.unsaved.append(taken)
+        trail.prove(f"{quoted(control.label)} holds the file", chance)
+    elif (control.option is not None or control.is_toggle) and not taken.effect.navigated:
         trail.unsaved.append(taken)
         trail.prove(f"{quoted(control.label)} is chosen", chance)
         if (following is None or following.act in ("open", "search")) and page.url == taken.page.url:
