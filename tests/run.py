@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,6 +15,8 @@ VENV = ROOT / ".venv-dev"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NPM = BIN / "npm"
+PYTEST = (PYTHON, "-m", "pytest", "-q", "--durations=5", "-p", "no:cacheprovider")
+BROWSER_TESTS = ("tests/e2e", "tests/extension")
 
 
 def passes(*command, cwd=ROOT):
@@ -74,9 +77,17 @@ STAGES = {
     "imports": lambda: passes(BIN / "lint-imports"),
     "typescript": lambda: passes(NPM, "run", "-s", "check", cwd=EXTENSION),
     "schema": types_are_current,
-    "pytest": lambda: passes(PYTHON, "-m", "pytest", "-q", "--durations=15"),
+    "browser": lambda: passes(*PYTEST, *BROWSER_TESTS),
+    "host": lambda: passes(*PYTEST, *(f"--ignore={folder}" for folder in BROWSER_TESTS)),
     "laya": lambda: passes(PYTHON, "tests/laya/run.py"),
 }
+
+
+def run_stage(name):
+    print(f"== {name}", flush=True)
+    started = time.monotonic()
+    passed = STAGES[name]()
+    return passed, f"{'ok  ' if passed else 'FAIL'}  {name} ({time.monotonic() - started:.0f} s)"
 
 
 def main():
@@ -87,15 +98,16 @@ def main():
         sys.exit(f"There is no stage {unknown.pop()}; the stages are {', '.join(STAGES)}.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python hundreds of times.
     set_up()
-    lines, failed = [], False
-    for name in wanted:
-        print(f"== {name}", flush=True)
-        started = time.monotonic()
-        passed = STAGES[name]()
-        failed |= not passed
-        lines.append(f"{'ok  ' if passed else 'FAIL'}  {name} ({time.monotonic() - started:.0f} s)")
-    print("\n".join(lines))
-    sys.exit(int(failed))
+    early = [name for name in wanted if name not in ("browser", "host", "laya")]
+    results = [run_stage(name) for name in early]
+    passes(NPM, "run", "-s", "build", cwd=EXTENSION)  # once, or both lanes would build it at the same time
+    # The browser tests mostly wait for cards to arm, so the other tests run beside them.
+    with ThreadPoolExecutor() as pool:
+        beside = pool.submit(lambda: [run_stage(name) for name in ("host", "laya") if name in wanted])
+        results += [run_stage("browser")] if "browser" in wanted else []
+        results += beside.result()
+    print("\n".join(line for _, line in results))
+    sys.exit(int(not all(passed for passed, _ in results)))
 
 
 if __name__ == "__main__":

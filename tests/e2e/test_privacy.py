@@ -56,7 +56,7 @@ def session(tmp_path_factory, shared_site, fetched_model):
         page = browser.open(f"{url}?session_token={SECRETS['token']}")
         for field in ("password", "shown", "code", "card"):
             page.fill(f"#{field}", SECRETS[field])
-        browser.run_from_popup("set the nickname to Marigold", page)
+        browser.run_from_popup("type Marigold into the nickname field", page)
         assert page.input_value("[name=nickname]") == "Marigold"
 
         page = browser.open(url)

@@ -58,6 +58,12 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
     elif task.act in VALUE_ACTS and values and re.match(r"forward|fwd", fold(task.target)):
         yield replace(task, act="do", target="forward", value="")
         yield Task("post", task.text, "to", "to", value=task.value)
+    elif (
+        task.act == "do"
+        and task.record
+        and re.search(r"\b(add|register|enrol+) (her|him|them)$", fold(task.text))
+    ):
+        yield replace(task, act="create", value=task.record, record="", target="", kind=task.kind or "person")
     elif task.act == "create" and len(values) > 1:
         yield replace(task, value=values[0])
         yield from (Task("fill", task.text, task.gist, value=value) for value in values[1:])
@@ -96,6 +102,8 @@ def _with_background(tasks: list[Task]) -> list[Task]:
         task = replace(task, place=task.place or info.place, kind=task.kind or (info.record and info.kind))
         if task.act == "create":
             task = replace(task, value=task.value or info.value or info.record, kind=task.kind or info.kind)
+        elif task.act == "open" and info.target and not task.target + task.record + info.record:
+            task = replace(task, target=info.target, gist=f"{info.gist} {task.gist}")
         elif task.act in VALUE_ACTS and not task.value:
             task = replace(task, value=info.value, record=task.record or info.record)
         elif not task.record and not task.ordinal and (number < nearest or len(real) == 1):

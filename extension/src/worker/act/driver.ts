@@ -96,6 +96,11 @@ export class TabDriver {
         await this.follow(progress, front);
       }
       await this.rest(frame);
+      // A background tab or a busy machine may send a form only after the page has looked calm.
+      if (progress.begun && (this.tab.traffic.writing || this.tab.navigation.underWay)) {
+        await progress.settle(this.tab, null);
+        await this.rest(null);
+      }
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
       // The frame's word on what the dialog says is sent with the debugger's, and may trail it.

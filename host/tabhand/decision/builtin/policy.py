@@ -1,5 +1,6 @@
 """The built-in policy: reads the goal into a plan, and pursues its tasks one after another."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
@@ -11,7 +12,7 @@ from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
 from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
-from tabhand.goals.words import same
+from tabhand.goals.words import fold, same
 
 _NEEDS_A_WRITER = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
@@ -39,7 +40,14 @@ _PURSUITS: dict[str, Callable[[Trail, Task], Steps[int] | Steps[None]]] = {
 def _is_remark(trail: Trail, task: Task) -> bool:
     """The tagger was in doubt, and the page has nothing of the kind."""
     following = trail.upcoming()
-    if not task.may_be_remark or task.value or task.record or following is None or following.implied:
+    tells_of_past = re.match(r"(\w{3,}ed|seen|done|got)\b", fold(task.text))
+    if (
+        not (task.may_be_remark or tells_of_past)
+        or task.value
+        or task.record
+        or following is None
+        or following.implied
+    ):
         return False
     return task.act in ("do", "set") and pick(trail, task) is None
 

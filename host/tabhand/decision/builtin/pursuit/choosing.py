@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz import fuzz
+
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries
@@ -11,6 +13,7 @@ from tabhand.decision.builtin.pursuit.trail import Trail, certainty
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
+from tabhand.goals.values import shape_of
 from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action
 
@@ -119,6 +122,18 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
     long = [c for c in fields if c.element.input_type in ("textarea", "rich", "code")]
     empty = [c for c in fields if not c.element.value]
     underway = bool(trail.unsaved or trail.done)
+    if task.act == "set" and trail.subject and trail.situation.history:
+        # On a record's form, the new value replaces its name, or the one value of the same shape.
+        shape = shape_of(task.value)
+        alike = [c for c in fields if c.element.value and shape_of(c.element.value) == shape]
+        if shape == "text":
+            alike = [
+                c
+                for c in alike
+                if fuzz.ratio(task.value, c.element.value) > 60 and same(trail.subject, c.element.value or "")
+            ]
+        if len(alike) == 1 and (shape == "text" or not task.target):
+            return alike
     if task.implied:
         return [c for c in empty if c not in long][:1] or empty[:1]
     if task.act in ("post", "append"):

@@ -1,5 +1,6 @@
 """Finds the way to a task's page: tries the likeliest harmless link, and backs out of dead ends."""
 
+import re
 from dataclasses import dataclass, field
 
 from tabhand.agent import handover
@@ -13,7 +14,7 @@ from tabhand.goals.words import coverage, same
 from tabhand.protocol.actions import Action
 
 STEPS = 10
-_HOPELESS = 0.015
+_HOPELESS = 0.04
 _SCROLLS = 12
 # Meanings, not labels: the encoder finds their like in any wording.
 _CHANGES = (
@@ -28,6 +29,8 @@ _CHANGES = (
     "clear",
     "duplicate",
 )
+# A menu of languages or themes is made of plain links, yet each one changes a setting.
+_SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
 _REVEALS = (
     "edit",
     "settings",
@@ -114,6 +117,11 @@ class Explorer:
         alike, element = self.trail.reader.meaning.alike, control.element
         if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
             return False  # it belongs to one record among many, and nothing says which
+        if (
+            _SWITCHES.search(f"{control.owner} {control.hint} {element.href}")
+            and element.state == "collapsed"
+        ):
+            return False
         if not self.trail.allowed([control]) or any(
             alike(control.label, change) > 0.65 for change in _CHANGES
         ):

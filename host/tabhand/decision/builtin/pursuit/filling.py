@@ -47,6 +47,8 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
             yield from commands.command(trail, replace(task, act="do"))
             return 1
         task = yield from _ask_value(trail, task)
+    if task.act == "set" and not task.record and _names_a_row(trail, task):
+        task = replace(task, record=task.target, target="")
     locator = Locator(trail, explorer, task) if task.record or (task.ordinal and task.kind) else None
     found, home = None, ""
     while True:
@@ -89,6 +91,12 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 trail.prove(None)
                 return 1
             raise Lost(explorer.not_found(task.target or task.value))
+
+
+def _names_a_row(trail: Trail, task: Task) -> bool:
+    """In "the groceries were 92.75", what was read as the field is the record."""
+    rows = [row for row in trail.view.page.rows if row.cells and coverage(task.target, row.text) == 1]
+    return len(rows) == 1 and choose(trail, task) is None
 
 
 def _just_shown(trail: Trail, task: Task) -> Fill | None:

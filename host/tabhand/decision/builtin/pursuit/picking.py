@@ -68,6 +68,9 @@ def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
     if task.literal or task.widget:
         names += task.names
     named = next(filter(None, ([c for c in among if same(name, c.label)] for name in names)), [])
+    # "Add to my cart" is "Add to cart". One word alone may need its particle: "sign in", "sign up".
+    wanted = content(task.target)
+    named = named or [c for c in among if len(wanted) > 1 and content(c.label) == wanted]
     if task.act == "create" or (task.place and len(named) > 1):
         return None
     roles = lexicon.roles_of(fold(task.widget))
