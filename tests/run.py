@@ -100,7 +100,8 @@ def main():
     set_up()
     early = [name for name in wanted if name not in ("browser", "host", "laya")]
     results = [run_stage(name) for name in early]
-    passes(NPM, "run", "-s", "build", cwd=EXTENSION)  # once, or both lanes would build it at the same time
+    # Built once here, or both lanes would build it at the same time.
+    ask_python("from tabhand.install.extension import built_extension; built_extension()")
     # The browser tests mostly wait for cards to arm, so the other tests run beside them.
     with ThreadPoolExecutor() as pool:
         beside = pool.submit(lambda: [run_stage(name) for name in ("host", "laya") if name in wanted])
