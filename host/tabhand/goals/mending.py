@@ -82,6 +82,8 @@ def _mended(clause: Clause) -> Clause:
         return replace(clause, act="on" if act == "check" else "off")
     if act == "post" and re.match(rf"{_LEAD}(write|type|enter)\b", text) and not clause.all("R"):
         return replace(clause, act="fill")  # writing is not yet sending
+    if act in VALUE_ACTS and not clause.all("V") and len(clause.spans) > 1 and clause.spans[-1].quoted:
+        return replace(clause, spans=(*clause.spans[:-1], replace(clause.spans[-1], tag="V")))
     if act == "fill" and clause.all("R") and not clause.all("V") and not clause.all("T"):
         return _retagged(_retagged(clause, "R", "V"), "K", "T")
     if act in VALUE_ACTS and not clause.all("V"):

@@ -63,17 +63,18 @@ class Meaning:
     def is_word(self, word: str) -> bool:
         return self._is_common(word) or len(self._encoder.pieces.split(word)) == 1
 
-    def respell(self, text: str, nearby: frozenset[str]) -> str:
+    def respell(self, text: str, nearby: frozenset[str], is_name: bool = False) -> str:
         """Mend typos, towards the page's words first. A real word is left alone, however close."""
-        return " ".join(self._respell(word, nearby) for word in text.split(" "))
+        common = [] if is_name else self._common
+        return " ".join(self._respell(word, nearby, common) for word in text.split(" "))
 
-    def _respell(self, word: str, nearby: frozenset[str]) -> str:
+    def _respell(self, word: str, nearby: frozenset[str], common: list[str]) -> str:
         folded = fold(word)
         # A capital marks a name, and one name is not another's typo.
         is_plain = len(folded) > 3 and folded.isalpha() and word.isascii() and word.islower()
         if not is_plain or folded in nearby or self.is_word(folded):
             return word
-        for vocabulary in (sorted(nearby), self._common):
+        for vocabulary in (sorted(nearby), common):
             alike = [known for known in vocabulary if known[0] == folded[0] and len(known) > 3]
             limit = 2 if len(folded) > 8 else 1
             for known, distance, _ in process.extract(folded, alike, scorer=OSA.distance, score_cutoff=limit):

@@ -14,7 +14,9 @@ from tabhand.goals.clauses import ACTS, SPANS, Clause, Tagged, clauses_of
 from tabhand.goals.tokens import Token, tokenize
 
 SHAPES = 10
-_WORD_PIECES, _WINDOW = 3, 100
+_WORD_PIECES = 3
+# It reads best at the lengths that it was trained on. The wide window is for one long clause.
+_WINDOWS = (32, 100)
 # A word's span label: outside, then "opens" and "continues" for each kind of span.
 SPAN_LABELS = [("", False), *((span, opens) for span in SPANS for opens in (True, False))]
 
@@ -56,12 +58,14 @@ class Tagger:
 
     def read(self, goal: str) -> list[Clause]:
         tokens, tagged = tokenize(goal), list[Tagged]()
-        while len(tagged) < len(tokens):
-            part = self._tag(tokens[len(tagged) : len(tagged) + _WINDOW])
-            if len(tagged) + len(part) < len(tokens):
+        while rest := tokens[len(tagged) :]:
+            for window in _WINDOWS:
+                part = self._tag(rest[:window])
                 # The window may have cut its last clause, so the next one reads that again.
-                part = part[: max(n for n, word in enumerate(part) if word.opens_clause) or None]
-            tagged += part
+                last = max(number for number, word in enumerate(part) if word.opens_clause)
+                if len(part) == len(rest) or last:
+                    break
+            tagged += part if len(part) == len(rest) else part[: last or None]
         return clauses_of(goal, tagged)
 
     def _tag(self, tokens: Sequence[Token]) -> list[Tagged]:

@@ -36,7 +36,7 @@ class Found:
 
 
 def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
-    phrase = trail.reader.meaning.respell(phrase, trail.view.vocabulary)
+    phrase = trail.reader.meaning.respell(phrase, trail.view.vocabulary, is_name=True)
     exact = [thing for thing in things if same(phrase, thing.title)]
     if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in things):
         return Found(exact[0])
