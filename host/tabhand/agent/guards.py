@@ -62,7 +62,10 @@ def _would_repeat_consequence(since: Sequence[Taken]) -> bool:
     first = since[0]
     if not first.consequential or first.effect.outcome == "failed":
         return False
-    if first.element and first.element.expanded is not None:
+    # Opening a menu or following a link that wrote nothing, such as to a list's next page, has no consequence.
+    if first.element and (
+        first.element.expanded is not None or (first.element.role == "link" and not first.effect.wrote)
+    ):
         return False
     if (
         first.element
