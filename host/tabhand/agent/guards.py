@@ -62,7 +62,7 @@ def _would_repeat_consequence(since: Sequence[Taken]) -> bool:
     first = since[0]
     if not first.consequential or first.effect.outcome == "failed":
         return False
-    # Opening a menu or following a link that wrote nothing, such as to a list's next page, has no consequence.
+    # A menu, or a link that wrote nothing (a list's next page), has no consequence to repeat.
     if first.element and (
         first.element.expanded is not None or (first.element.role == "link" and not first.effect.wrote)
     ):
