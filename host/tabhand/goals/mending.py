@@ -50,11 +50,7 @@ def _rejoined(clauses: Sequence[Clause]) -> list[Clause]:
         is_tail = before.act == "do" and not clause.all("V") and re.match(r"(to|into|as) ", fold(clause.text))
         is_value = {before.act, clause.act} <= set(VALUE_ACTS) and not before.all("V") and not clause.all("T")
         is_verb = before.act == clause.act == "do" and not before.all("T") and not clause.all("R")
-        if (
-            before.all("V")
-            and not clause.all("V")
-            and re.match(r"in (all )?(upper|lower|cap)", fold(clause.text))
-        ):
+        if before.all("V") and re.match(r"in (all )?(upper|lower|cap)", fold(clause.text)):
             whole[-1] = replace(before, text=f"{before.text} {clause.text}")
         elif is_tail or is_value or (is_verb and before.all("R") and not GESTURE.match(fold(before.text))):
             text, gist = f"{before.text} {clause.text}", f"{before.gist} {clause.gist}"
