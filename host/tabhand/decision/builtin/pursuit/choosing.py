@@ -139,7 +139,7 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
     if task.act in ("post", "append"):
         addressed = [c for c in empty if c not in long] if task.target == "to" else []
         return addressed[:1] or (long if len(long) == 1 else [])
-    if not task.target and (task.act == "fill" or underway):
+    if (not task.target or fold(task.target) in lexicon.EVERY) and (task.act == "fill" or underway):
         return long if len(long) == 1 and underway else empty[:1] or fields[:1]
     # A label that is on the page and means something else is a reason to look elsewhere.
     unnamed = [c for c in fields if not c.element.name]

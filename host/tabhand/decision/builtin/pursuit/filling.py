@@ -11,11 +11,12 @@ from tabhand.decision.builtin.pursuit import commands, entries, submitting
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
 from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, open_record
+from tabhand.decision.builtin.pursuit.things import is_search_box
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused
 from tabhand.goals import lexicon
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
-from tabhand.goals.words import coverage, fold
+from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action, Question
 
 
@@ -63,7 +64,7 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 locator, task, home = None, replace(task, ordinal=""), trail.view.page.url
                 continue
         else:
-            first = _just_shown(trail, task) or choose(trail, task)
+            first = _just_shown(trail, task) or _in_own_form(trail, task) or choose(trail, task)
             if first and explorer.steps and not found and first.chance < 0.5 and not first.surname:
                 first = None  # far from where the user stood, a weak match is more likely a stranger
             if first and found and not _still_on(trail, found, first, trail.view.page.url != home):
@@ -107,6 +108,14 @@ def _just_shown(trail: Trail, task: Task) -> Fill | None:
     fresh = [control for control in trail.new_controls(history[-1]) if control.is_field]
     fill = choose(trail, task, fresh) if fresh else None
     return fill if fill and (fill.doubt == 1 or len(fresh) == 1) else None
+
+
+def _in_own_form(trail: Trail, task: Task) -> Fill | None:
+    """A record's form, known by its name in a field, comes before a blank one with the same labels."""
+    fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
+    forms = {c.element.form for c in fields if same(trail.subject, c.element.value or "")} - {None}
+    fill = choose(trail, task, [c for c in trail.view.controls if c.element.form in forms]) if forms else None
+    return fill if fill and fill.doubt == 1 and fill.chance >= 0.5 else None
 
 
 def _leaves_form(trail: Trail, task: Task, fill: Fill | None) -> bool:

@@ -14,9 +14,10 @@ from tabhand.decision.builtin.pursuit.trail import (
     Trail,
     certainty,
 )
+from tabhand.decision.builtin.scorer import Ranking
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, fold, same, words
+from tabhand.goals.words import content, coverage, fold, same, words
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
     if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
         # No other page would sort this list, and a wrong order harms nothing.
         return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
+    if ranking.best is None and (plain := _says_it(trail, task, ranking)):
+        return Pick(plain, ranking.chance)
     if (best := ranking.best) is not None:
         if _sweeps(task, best):
             return pick(trail, task, [c for c in among if c.label != best.label])
@@ -83,6 +86,22 @@ def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
         named = list(filter(keeps, named)) or named
     one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])
     return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
+
+
+def _says_it(trail: Trail, task: Task, ranking: Ranking[Control]) -> Control | None:
+    """The one control whose label starts with the user's verb: "edit" and "Edit this page"."""
+    verb = (content(task.target) or ("",))[0]
+    ticked = any(taken.element and taken.element.row is not None for taken in trail.unsaved)
+    starting = [
+        control
+        for control, chance in ranking.ranked
+        if content(control.label)[:1] == (verb,)
+        and (
+            (ticked and control.option is not None)
+            or (chance > 0.2 and coverage(task.target, control.label) == 1)
+        )
+    ]
+    return starting[0] if len(starting) == 1 and not _sweeps(task, starting[0]) else None
 
 
 def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:

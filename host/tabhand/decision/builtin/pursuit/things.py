@@ -35,7 +35,7 @@ class Thing:
 
 def is_search_box(control: Control) -> bool:
     element = control.element
-    said = fold(f"{control.label} {control.hint}")
+    said = fold(f"{control.label} {element.hint} {element.placeholder}")
     named = re.search(r"search|such|busca|recherch|搜索|\bfind\b|\bfilter\b|\bquery\b", said)
     return (
         control.is_field
