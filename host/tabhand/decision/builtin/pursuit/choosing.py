@@ -130,7 +130,8 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
             alike = [
                 c
                 for c in alike
-                if fuzz.ratio(task.value, c.element.value) > 60 and same(trail.subject, c.element.value or "")
+                if fuzz.ratio(task.value, c.element.value or "") > 60
+                and same(trail.subject, c.element.value or "")
             ]
         if len(alike) == 1 and (shape == "text" or not task.target):
             return alike
