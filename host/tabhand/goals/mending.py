@@ -70,6 +70,8 @@ def _mended(clause: Clause) -> Clause:
         values = tuple(span for span in clause.spans if span.tag in "VP")
         is_kind = kind and words(kind)[0] not in (*FILLERS, "named", "called")
         return replace(clause, act="create", spans=(Span("K", kind), *values) if is_kind else values)
+    if act == "open" and re.match(rf"{_LEAD}(switch|change) (me|us) to ", text):
+        return replace(clause, act="on")
     if act == "create" and re.search(r"\bmake it\b", text):
         return _retagged(replace(clause, act="fill"), "K", "V")
     if (

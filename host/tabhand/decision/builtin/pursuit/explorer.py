@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from rapidfuzz.distance import Prefix
+
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
@@ -54,6 +56,11 @@ def key_of(control: Control) -> str:
     )
 
 
+def nearness(url: str, link: Control) -> int:
+    """How many leading parts of their addresses the link shares with the page."""
+    return Prefix.similarity(url.split("/"), link.element.href.split("/"))
+
+
 def shares_line(one: Control, other: Control) -> bool:
     a, b = one.element.box, other.element.box
     return bool(a and b and abs((a[1] + a[3] / 2) - (b[1] + b[3] / 2)) < max(8, min(a[3], b[3]) / 2))
@@ -90,7 +97,10 @@ class Explorer:
         named = [c for c in named if coverage(c.label, place) >= 0.5 and not c.element.expanded]
         if not named:
             return False
-        best = max(named, key=lambda c: (coverage(c.label, place), c.element.state == "ready"))
+        best = max(
+            named,
+            key=lambda c: (coverage(c.label, place), c.element.state == "ready", nearness(view.page.url, c)),
+        )
         if (yield from self.trail.use(best)):
             self.place = ""
             self.tried.add(key_of(best))
@@ -117,6 +127,8 @@ class Explorer:
         alike, element = self.trail.reader.meaning.alike, control.element
         if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
             return False  # it belongs to one record among many, and nothing says which
+        if not any(character.isalpha() for character in control.label):
+            return False  # a count or a page number says nothing of where it leads
         if (
             _SWITCHES.search(f"{control.owner} {control.hint} {element.href}")
             and element.state == "collapsed"

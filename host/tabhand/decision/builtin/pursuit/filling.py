@@ -1,5 +1,6 @@
 """Gives fields, selects and switches their values. Those of one form share a card."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,8 @@ from tabhand.agent import handover
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
+from tabhand.decision.builtin import eligibility
+from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import commands, entries, submitting
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
@@ -84,6 +87,9 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
                 yield from perform(trail, _with_followers(trail, first), found.chance if found else 1)
             ):
                 return count
+        elif found and not explorer.steps and (edit := _edit_button(trail, explorer)):
+            if (yield from trail.use(edit)):
+                explorer.tried.add(key_of(edit))
         elif not (yield from explorer.step(replace(task, record=""), budget=2 if task.implied else 10)):
             if task.implied and task.act == "on":
                 trail.situation.notify(
@@ -108,6 +114,14 @@ def _just_shown(trail: Trail, task: Task) -> Fill | None:
     fresh = [control for control in trail.new_controls(history[-1]) if control.is_field]
     fill = choose(trail, task, fresh) if fresh else None
     return fill if fill and (fill.doubt == 1 or len(fresh) == 1) else None
+
+
+def _edit_button(trail: Trail, explorer: Explorer) -> Control | None:
+    """On a record's own page, the fields are most often behind this."""
+    offered = (c for c in eligibility.leading(trail.view) if c.element.state == "ready" and not c.row)
+    edits = (c for c in offered if re.match(r"(edit|modify)\b", fold(c.label)))
+    edit = next(edits, None)
+    return edit if edit and not trail.unsaved and key_of(edit) not in explorer.tried else None
 
 
 def _in_own_form(trail: Trail, task: Task) -> Fill | None:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rapidfuzz.distance import Prefix
-
 from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.explorer import key_of
+from tabhand.decision.builtin.pursuit.explorer import key_of, nearness
 from tabhand.decision.builtin.pursuit.trail import (
     Trail,
     certainty,
@@ -112,7 +110,7 @@ def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
     alike = [
         c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))
     ]
-    return max((link, *alike), key=lambda c: Prefix.similarity(url.split("/"), c.element.href.split("/")))
+    return max((link, *alike), key=lambda c: nearness(url, c))
 
 
 def _sweeps(task: Task, control: Control) -> bool:

@@ -168,7 +168,11 @@ class Locator:
         number = position - 1 - self.passed if position > 0 else len(things) + position
         if not 0 <= number < len(things) or (not task.widget and self._better_list()):
             return None
-        return Found(things[number], 0.9)
+        # Counting is sure only in a list of records; tabs and loose links may be another set.
+        thing = things[number]
+        return Found(
+            thing, 0.9 if task.widget or (thing.row and thing.door and thing.door.element.href) else 0.7
+        )
 
     def _is_credible(self, found: Found) -> bool:
         """Each page visited is another chance of a lookalike, so a match far from home must be better."""
