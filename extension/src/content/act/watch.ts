@@ -20,10 +20,12 @@ export class Watch {
   private resting = false;
   private leavingAt = -LEAVING_MS;
   private popupBlocked = false;
+  private submission?: { event: Event; at: number };
 
   constructor() {
     const options = { capture: true, signal: this.stop.signal };
     addEventListener(HOOK_REPORT, this.onReport, options);
+    addEventListener("submit", this.onSubmit, options);
     const navigation = (window as { navigation?: EventTarget }).navigation;
     navigation?.addEventListener("navigate", this.onNavigate, options);
   }
@@ -50,7 +52,10 @@ export class Watch {
   }
 
   pulse(): Pulse {
-    const pending = hook.hasPending() || performance.now() - this.leavingAt < LEAVING_MS;
+    // A form's navigation starts a task later, which a background tab may put off.
+    const sentAt =
+      this.submission && !this.submission.event.defaultPrevented ? this.submission.at : -LEAVING_MS;
+    const pending = hook.hasPending() || performance.now() - Math.max(this.leavingAt, sentAt) < LEAVING_MS;
     return {
       loading: document.readyState,
       pending,
@@ -60,6 +65,10 @@ export class Watch {
       popupBlocked: this.popupBlocked,
     };
   }
+
+  private readonly onSubmit = (event: Event): void => {
+    this.submission = { event, at: performance.now() };
+  };
 
   private readonly onNavigate = (event: Event): void => {
     const { destination } = event as Event & { destination: { sameDocument: boolean } };
