@@ -48,6 +48,7 @@ def choose(
         for control in eligibility.serving(task, view)
         if (scope is None or control in scope)
         and trail.form in (None, control.element.form)
+        and not (task.act == "post" and control.element.value and not trail.situation.history)
         and (not control.selects_row or task.act in ("check", "uncheck", "fill"))
         and (control.element.node not in spent or _takes_several(control, task, spent[control.element.node]))
         and (not is_search_box(control) or _may_search(task, control))
