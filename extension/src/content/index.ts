@@ -1,7 +1,10 @@
 import type { FrameApi } from "../shared/frame";
 import { actApi } from "./act/api";
+import { answersApi } from "./answers/api";
 import { cardApi } from "./card/api";
+import { pixelsApi } from "./pixels/api";
+import { recordingApi } from "./recording/api";
 import { seeApi } from "./see/api";
 
-const api: FrameApi = { ...seeApi, ...actApi, ...cardApi };
+const api: FrameApi = { ...seeApi, ...actApi, ...cardApi, ...answersApi, ...pixelsApi, ...recordingApi };
 Object.assign(globalThis, { tabhand: api });

@@ -44,12 +44,13 @@ export type PanelCall =
   | { method: "stop"; tabId: number }
   | { method: "show_card"; tabId: number }
   | { method: "seen"; tabId: number }
+  | { method: "host"; call: { method: string; [field: string]: unknown } }
   | { method: "list_models" }
   | { method: "pull_model"; name: string }
   | { method: "write_settings"; settings: Settings };
 
 export type FromPanel = { id: number; call: PanelCall };
-export type ToPanel = { state: PanelState } | { replyTo: number; error: string | null };
+export type ToPanel = { state: PanelState } | { replyTo: number; error: string | null; result?: unknown };
 
 /** The host name of the endpoint to which page text goes, if the settings send it off this machine. */
 export function remoteEndpoint(settings: Settings | null): string | null {

@@ -584,4 +584,8 @@ export interface Tab {
   id: number;
   title: string;
   url: string;
+  /**
+   * Nothing about a run in such a tab is stored.
+   */
+  incognito?: boolean;
 }

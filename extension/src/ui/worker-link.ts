@@ -14,7 +14,7 @@ let latest: PanelState = {
   pull: null,
 };
 const watchers = new Set<(state: PanelState) => void>();
-const pending = new Map<number, (error: string | null) => void>();
+const pending = new Map<number, (error: string | null, result?: unknown) => void>();
 let lastId = 0;
 let port: chrome.runtime.Port | null = null;
 
@@ -23,7 +23,7 @@ function connect(): chrome.runtime.Port {
   port = chrome.runtime.connect({ name: PANEL_PORT });
   port.onMessage.addListener((message: ToPanel) => {
     if ("replyTo" in message) {
-      pending.get(message.replyTo)?.(message.error);
+      pending.get(message.replyTo)?.(message.error, message.result);
       pending.delete(message.replyTo);
       return;
     }
@@ -45,6 +45,17 @@ export function askWorker(call: PanelCall): Promise<string | null> {
   const id = ++lastId;
   connect().postMessage({ id, call } satisfies FromPanel);
   return new Promise((resolve) => pending.set(id, resolve));
+}
+
+/** Resolves with the host's answer, or rejects with an Error whose message is a sentence for the user. */
+export function askHost<T, Call extends { method: string } = { method: string; [field: string]: unknown }>(
+  call: Call,
+): Promise<T> {
+  const id = ++lastId;
+  connect().postMessage({ id, call: { method: "host", call } } satisfies FromPanel);
+  return new Promise((resolve, reject) =>
+    pending.set(id, (error, result) => (error === null ? resolve(result as T) : reject(new Error(error)))),
+  );
 }
 
 export function useWorkerState(): PanelState {

@@ -4,14 +4,14 @@ import { CARD_PORT, MOUNT_PORT } from "../shared/card";
 import { PANEL_PORT } from "../shared/panel";
 import type { ExtensionRequest, Pong } from "../shared/protocol.gen";
 import { paintBadge } from "./badge";
+import { serveFeature, startFeatures } from "./calls";
 import { surfaceFor } from "./consent/surface";
 import { HostLink, PROTOCOL_VERSION } from "./host/link";
 import { refreshSettings, servePanel, stop } from "./panels";
-import { Refusal } from "./refusal";
 import { abandonRuns, begin, onTabClosed, serveRun } from "./run/runs";
 import { onChange, restoreViews, state, update } from "./state";
 
-const PANELS = ["/popup.html", "/options.html", "/welcome.html"];
+const PANELS = ["/popup.html", "/options.html", "/welcome.html", "/history.html"];
 
 let lastFocusedAt = 0;
 
@@ -38,7 +38,7 @@ async function serveHost(call: ExtensionRequest["call"]): Promise<unknown> {
     case "finish":
       return serveRun(call);
     default:
-      throw new Refusal("bad_request", "The extension does not know that request.");
+      return serveFeature(call);
   }
 }
 
@@ -78,6 +78,7 @@ const wake = () => void host.connect();
 
 // Site rules are no business of code that runs in a page's process. Older browsers can't be told so.
 chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
+startFeatures(host);
 onChange(() => paintBadge(state));
 chrome.runtime.onConnect.addListener((port) => admitPort(port) || port.disconnect());
 chrome.commands.onCommand.addListener((command) => command === "stop" && stop(host, null));

@@ -69,6 +69,8 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
       const view = viewOf(call.tabId);
       return view?.result && changeView(view, { seen: true });
     }
+    case "host":
+      return host.request(call.call, null);
     case "list_models":
       await refreshSettings(host);
       return update({ models: await host.request<ModelList>({ method: "list_models" }) });
@@ -96,7 +98,7 @@ export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
   });
   port.onMessage.addListener(({ id, call }: FromPanel) => {
     serve(host, call).then(
-      () => send({ replyTo: id, error: null }),
+      (result) => send({ replyTo: id, error: null, result: call.method === "host" ? result : null }),
       (error) => send({ replyTo: id, error: failureOf(error).message }),
     );
   });

@@ -61,8 +61,9 @@ def run_goal(
     listener: Listener,
     stop: Event,
     budget: Budget | None = None,
+    taken: list[Taken] | None = None,
 ) -> RunResult:
-    """Never raises: every ending is a status with a reason."""
+    """Never raises: every ending is a status with a reason. The actions attempted are added to `taken`."""
     run = _Run(goal, browser, policy, judge, listener, stop, budget or Budget())
     try:
         verdict = run.to_end()
@@ -78,6 +79,8 @@ def run_goal(
         verdict = Verdict(
             "error", f"Tabhand hit a fault of its own ({type(error).__name__}) and did nothing more."
         )
+    if taken is not None:
+        taken += run.history
     return RunResult(
         status=verdict.status,
         reason=verdict.reason,

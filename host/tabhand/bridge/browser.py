@@ -5,9 +5,9 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tabhand.bridge.peer import Peer, from_wire
+from tabhand.bridge.peer import Peer, Reply, from_wire
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
-from tabhand.protocol.base import TabhandError
+from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
@@ -41,6 +41,10 @@ class ExtensionBrowser:
     def ask(self, question: Question) -> Answer:
         call = Ask(method="ask", run=self.run, question=question)
         return from_wire(Answer, self._peer.request(call, _USER_SECONDS, self.stop))
+
+    def call(self, call: Wire, kind: type[Reply]) -> Reply:
+        """Any other request about this run. It may wait for a card."""
+        return from_wire(kind, self._peer.request(call, _USER_SECONDS, self.stop))
 
     def step(self, step: Step) -> None:
         self._peer.notify(Progress(method="progress", run=self.run, step=step))

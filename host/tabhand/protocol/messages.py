@@ -99,6 +99,8 @@ class Tab(Wire):
     id: int
     title: str
     url: str
+    incognito: bool = False
+    """Nothing about a run in such a tab is stored."""
 
 
 class Observe(Wire):

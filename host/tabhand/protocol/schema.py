@@ -1,11 +1,13 @@
 """Prints the JSON Schema from which the extension's types are generated."""
 
+import importlib
 import json
+import pkgutil
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from tabhand.protocol import actions, messages, runs, settings, table
+from tabhand import protocol
 from tabhand.protocol.base import Wire
 
 
@@ -25,8 +27,8 @@ class _UntitledFields(GenerateJsonSchema):
 def wire_schema() -> dict[str, Any]:
     models = {
         model.__name__: model
-        for module in (actions, messages, runs, settings, table)
-        for model in vars(module).values()
+        for module in pkgutil.iter_modules(protocol.__path__)
+        for model in vars(importlib.import_module(f"{protocol.__name__}.{module.name}")).values()
         if isinstance(model, type) and issubclass(model, Wire) and model is not Wire
     }
     _, schema = models_json_schema(

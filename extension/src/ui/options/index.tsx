@@ -6,7 +6,12 @@ import { Logo } from "../parts";
 import { usePreferences, useShortcut } from "../worker-link";
 import { Choice } from "./choice";
 import { Deciding } from "./deciding";
+import { Details } from "./details";
+import { Learned } from "./learned";
+import { Readers } from "./readers";
+import { Routines } from "./routines";
 import { Sites } from "./sites";
+import { Writer } from "./writer";
 
 function Input({ trusted }: { trusted: boolean }) {
   const [open, stop] = [useShortcut("_execute_action"), useShortcut("stop")];
@@ -41,7 +46,12 @@ function Options() {
       </header>
       <main>
         <Sites sites={sites} />
+        <Routines />
+        <Details />
+        <Learned />
+        <Readers />
         <Deciding />
+        <Writer />
         <Input trusted={trustedInput} />
       </main>
     </>

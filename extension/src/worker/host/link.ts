@@ -4,6 +4,8 @@ import type { HostStatus } from "../../shared/panel";
 import type { ExtensionRequest, HostRequest, HostState, Response } from "../../shared/protocol.gen";
 import { failureOf, Refusal } from "../refusal";
 
+type Call = HostRequest["call"] | { method: string; [field: string]: unknown };
+
 export const PROTOCOL_VERSION = 1;
 const HOST_NAME = "dev.tabhand.host";
 const REQUEST_MS = 30_000;
@@ -69,7 +71,7 @@ export class HostLink {
   }
 
   /** A `timeoutMs` of null is for calls that last as long as a run or a download. */
-  async request<T>(call: HostRequest["call"], timeoutMs: number | null = REQUEST_MS): Promise<T> {
+  async request<T>(call: Call, timeoutMs: number | null = REQUEST_MS): Promise<T> {
     await this.connect();
     return this.send(call, timeoutMs);
   }
@@ -86,7 +88,7 @@ export class HostLink {
     });
   }
 
-  private send<T>(call: HostRequest["call"], timeoutMs: number | null): Promise<T> {
+  private send<T>(call: Call, timeoutMs: number | null): Promise<T> {
     const id = ++this.lastId;
     let timer: number | undefined;
     return new Promise<T>((resolve, reject) => {
@@ -94,7 +96,7 @@ export class HostLink {
       this.pending.set(id, { resolve, reject });
       const silent = () => reject(new Refusal("timeout", "Tabhand's host is silent: run `tabhand doctor`."));
       if (timeoutMs !== null) timer = self.setTimeout(silent, timeoutMs);
-      this.port.postMessage({ id, call } satisfies HostRequest);
+      this.port.postMessage({ id, call });
     }).finally(() => {
       clearTimeout(timer);
       this.pending.delete(id);

@@ -63,12 +63,22 @@ export async function begin(call: Begin): Promise<Tab> {
   } finally {
     opening.delete(tab.id);
   }
-  return { id: tab.id, title: wellFormed(redactText(tab.title ?? "", null)), url: redactUrl(tab.url ?? "") };
+  return {
+    id: tab.id,
+    title: wellFormed(redactText(tab.title ?? "", null)),
+    url: redactUrl(tab.url ?? ""),
+    incognito: tab.incognito,
+  };
+}
+
+export function runNamed(id: string): Run {
+  const run = runs.get(id);
+  if (!run) throw new Refusal("stopped", "That run has ended, or never began.");
+  return run;
 }
 
 export async function serveRun(call: Observe | Act | Ask | Progress | Finish): Promise<unknown> {
-  const run = runs.get(call.run);
-  if (!run) throw new Refusal("stopped", "That run has ended, or never began.");
+  const run = runNamed(call.run);
   const { view } = run;
   switch (call.method) {
     case "observe":

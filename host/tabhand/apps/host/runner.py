@@ -3,17 +3,20 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakSet
 
 from tabhand import settings
-from tabhand.agent.loop import run_goal
+from tabhand.agent.interfaces import Policy
+from tabhand.apps.host.job import Job, Work
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bridge.peer import Peer
 from tabhand.decision.deciders import Deciders
 from tabhand.protocol.base import TabhandError, check_goal
 from tabhand.protocol.messages import Progress, Start
 from tabhand.protocol.runs import RunResult, Step
+from tabhand.protocol.settings import Settings
 
 _FAREWELL_SECONDS = 1  # Chrome kills a host that lingers for two.
 _log = logging.getLogger(__name__)
@@ -44,14 +47,16 @@ class Runner:
         self._loading = threading.Lock()
         self._runs: dict[str, _Audience] = {}
         self._clients: WeakSet[Peer] = WeakSet()
+        self.after_run: list[Callable[[Job, RunResult], None]] = []
 
     def warm(self) -> None:
         with self._loading:
+            import tabhand.apps.host.work
             import tabhand.decision.builtin.judge  # noqa: F401
 
             self._deciders.warm()
 
-    def run(self, start: Start, client: Peer | None) -> RunResult:
+    def run(self, start: Start, client: Peer | None, work: Work | None = None) -> RunResult:
         """Raises TabhandError if the run could not begin."""
         check_goal(start.goal)
         if client:
@@ -59,7 +64,7 @@ class Runner:
         browser = ExtensionBrowser(self._extension)
         audience = self._runs[browser.run] = _Audience(browser, client)
         try:
-            return self._from_begin_to_finish(start, audience)
+            return self._from_begin_to_finish(start, audience, work)
         finally:
             del self._runs[browser.run]
 
@@ -74,20 +79,30 @@ class Runner:
         for client in list(self._clients):
             client.closed.wait(max(0, deadline - time.monotonic()))
 
-    def _from_begin_to_finish(self, start: Start, audience: _Audience) -> RunResult:
+    def _from_begin_to_finish(self, start: Start, audience: _Audience, work: Work | None) -> RunResult:
         started = time.perf_counter()
         browser = audience.browser
         if audience.client and audience.client.closed.is_set():
             browser.stop.set()
-        browser.begin(start.goal, start.tab_id, start.tab_text)
-        try:
-            result = self._loop(start, audience)
-        except TabhandError as error:
-            result = RunResult(status="error", reason=error.message)
-        except Exception as error:
-            _log.exception("the model did not load")
-            reason = f"The model did not load ({type(error).__name__}); run `tabhand install` to mend it."
-            result = RunResult(status="error", reason=reason)
+        chosen = settings.load().model_copy(
+            update=start.model_dump(include={"decider", "model"}, exclude_none=True)
+        )
+        tab = browser.begin(start.goal, start.tab_id, start.tab_text)
+        job = Job(
+            start.goal,
+            tab,
+            browser,
+            audience,
+            chosen,
+            audience.client,
+            lambda goal: self._policy(goal, chosen),
+        )
+        result = self._outcome(job, work)
+        for keep in self.after_run:
+            try:
+                keep(job, result)
+            except Exception as error:  # A full disk must not change how the run ended.
+                _log.error("a run was not kept: %s", type(error).__name__)
         browser.finish(result)
         _log.info(
             "run %s: %d steps in %.0f ms, of which %.0f ms deciding",
@@ -98,11 +113,23 @@ class Runner:
         )
         return result
 
-    def _loop(self, start: Start, audience: _Audience) -> RunResult:
-        overrides = start.model_dump(include={"decider", "model"}, exclude_none=True)
+    def _policy(self, goal: str, chosen: Settings) -> Policy:
         with self._loading:  # Wait for a warm-up, rather than load a second copy beside it.
-            from tabhand.decision.builtin.judge import GoalJudge
+            return self._deciders.policy(goal, chosen)
 
-            policy = self._deciders.policy(start.goal, settings.load().model_copy(update=overrides))
-            judge = GoalJudge(start.goal)
-        return run_goal(start.goal, audience.browser, policy, judge, audience, audience.browser.stop)
+    def _outcome(self, job: Job, work: Work | None) -> RunResult:
+        try:
+            from tabhand.apps.host.work import carry_out
+
+            return (work or carry_out)(job)
+        except TabhandError as error:
+            if job.browser.stop.is_set() or error.code == "stopped":
+                return RunResult(status="stopped", reason="You stopped the run.")
+            return RunResult(
+                status="blocked" if error.code == "site_blocked" else "error", reason=error.message
+            )
+        except Exception as error:
+            # The message may quote the page, so only its kind is logged.
+            _log.error("run failed: %s", type(error).__name__)
+            reason = f"Tabhand hit a fault ({type(error).__name__}); if it stays, run `tabhand install`."
+            return RunResult(status="error", reason=reason)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tabhand import __version__, settings
+from tabhand.apps.host.job import Work
+from tabhand.apps.host.routes import Caller, Routes
 from tabhand.apps.host.runner import Runner
 from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.bridge.peer import Message, Peer, from_wire
@@ -54,6 +56,7 @@ class Service:
         self.extension = Peer(send, self._answer_extension)
         self._deciders = Deciders()
         self._runner = Runner(self.extension, self._deciders)
+        self._routes = Routes(self._runner)
         self._mismatch: TabhandError | None = None
         self._heavy_work: set[object] = set()
         self._last_heavy_work: float | None = None
@@ -74,6 +77,8 @@ class Service:
 
     def answer_client(self, client: Peer, request: Message) -> Wire | None:
         """A client may start and stop its own runs. Settings are the extension's and the file's."""
+        if self._routes.offers(request):
+            return self._route(request, client)
         match call := _read_call(request, "command"):
             case Hello():
                 if self._last_heavy_work is not None:  # A start follows, so this is no time to exit.
@@ -87,6 +92,8 @@ class Service:
         raise TabhandError("bad_request", f"The control socket does not offer {call.method}.")
 
     def _answer_extension(self, request: Message) -> Wire | None:
+        if self._routes.offers(request):
+            return self._route(request, None)
         try:
             call = _read_call(request, "extension")
         except TabhandError as error:
@@ -118,6 +125,14 @@ class Service:
                 return self._pull(call.name)
         return None
 
+    def _route(self, request: Message, client: Peer | None) -> Wire | None:
+        if self._mismatch:
+            raise self._mismatch
+        caller = Caller(
+            client, self.extension, self._state, lambda start, work: self._run(start, client, work)
+        )
+        return self._routes.answer(request, caller)
+
     def _state(self) -> HostState:
         model, problem = self._deciders.state()
         return HostState(protocol=PROTOCOL_VERSION, version=__version__, model=model, problem=problem)
@@ -129,11 +144,11 @@ class Service:
         _check_protocol(pong.get("protocol") if isinstance(pong, dict) else None, "extension")
         return from_wire(Pong, pong)
 
-    def _run(self, start: Start, client: Peer | None) -> RunResult:
+    def _run(self, start: Start, client: Peer | None, work: Work | None = None) -> RunResult:
         if self._mismatch:
             raise self._mismatch
         with self._working():
-            return self._runner.run(start, client)
+            return self._runner.run(start, client, work)
 
     def _warm(self) -> None:
         def work() -> None:

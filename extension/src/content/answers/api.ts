@@ -1,0 +1,3 @@
+import type { AnswersApi } from "../../shared/answers";
+
+export const answersApi: AnswersApi = {};

@@ -1,0 +1,3 @@
+import type { PixelsApi } from "../../shared/pixels";
+
+export const pixelsApi: PixelsApi = {};

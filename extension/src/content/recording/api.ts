@@ -1,0 +1,3 @@
+import type { RecordingApi } from "../../shared/recording";
+
+export const recordingApi: RecordingApi = {};

@@ -1,0 +1,3 @@
+export function Learned() {
+  return null;
+}

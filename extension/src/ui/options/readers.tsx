@@ -1,0 +1,3 @@
+export function Readers() {
+  return null;
+}

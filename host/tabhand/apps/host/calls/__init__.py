@@ -1,0 +1,1 @@
+"""A module for each feature's calls; see `routes`."""

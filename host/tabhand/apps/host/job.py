@@ -1,0 +1,49 @@
+"""A run between Begin and Finish, with all that a kind of work needs to carry it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tabhand.agent.interfaces import Browser, Judge, Listener, Policy, Taken
+from tabhand.agent.loop import Budget, run_goal
+from tabhand.bridge.browser import ExtensionBrowser
+from tabhand.bridge.peer import Peer
+from tabhand.protocol.messages import Tab
+from tabhand.protocol.runs import RunResult
+from tabhand.protocol.settings import Settings
+
+
+@dataclass
+class Job:
+    goal: str
+    tab: Tab
+    browser: ExtensionBrowser
+    listener: Listener
+    settings: Settings
+    client: Peer | None
+    """The program that asked for it, or None for the extension."""
+    policy_for: Callable[[str], Policy]
+    """The chosen decider's policy for a goal. The first call loads the model."""
+    taken: list[Taken] = field(default_factory=list)
+    """Every action attempted so far, over all calls of `pursue`."""
+
+    def pursue(
+        self,
+        goal: str,
+        policy: Policy | None = None,
+        judge: Judge | None = None,
+        browser: Browser | None = None,
+        budget: Budget | None = None,
+    ) -> RunResult:
+        """One pass of the loop, with its validation, guards and consent. A job may make several."""
+        from tabhand.apps.host.work import corrections, pixels
+        from tabhand.decision.builtin.judge import GoalJudge
+
+        browser = browser or self.browser
+        if policy is None:
+            policy = corrections.remembering(self, goal, self.policy_for(goal))
+            policy, browser = pixels.seeing(self, goal, policy, browser)
+        judge = judge or GoalJudge(goal)
+        return run_goal(goal, browser, policy, judge, self.listener, self.browser.stop, budget, self.taken)
+
+
+Work = Callable[[Job], RunResult]

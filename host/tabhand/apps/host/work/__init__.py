@@ -1,0 +1,12 @@
+"""The kinds of work that a goal can ask for. An `attempt` returns None for a goal of another kind."""
+
+from tabhand.apps.host.job import Job
+from tabhand.apps.host.work import answers, bulk, followups, tabs, writing
+from tabhand.protocol.runs import RunResult
+
+
+def carry_out(job: Job) -> RunResult:
+    for attempt in (followups.attempt, tabs.attempt, answers.attempt, bulk.attempt, writing.attempt):
+        if result := attempt(job):
+            return result
+    return job.pursue(job.goal)
