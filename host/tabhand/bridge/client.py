@@ -1,5 +1,6 @@
-"""The other side of the control socket: running a goal from a local program."""
+"""The other side of the control socket: calls from a local program."""
 
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from tabhand.bridge.endpoints import dial, entries, mismatch_mark
 from tabhand.bridge.framing import decode, encode
-from tabhand.bridge.peer import from_wire, result_of, to_wire
+from tabhand.bridge.peer import Reply, from_wire, result_of, to_wire
 from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire, check_goal, version_mismatch
 from tabhand.protocol.messages import Hello, HostState, Progress, Start, Stop
 from tabhand.protocol.runs import RunResult, Step
@@ -116,14 +117,33 @@ def _open(entry: Path) -> ClientConnection | None:
     return None
 
 
+def request(
+    call: Wire,
+    kind: type[Reply],
+    *,
+    root: Path | None = None,
+    on_progress: Callable[[Progress], None] = lambda _: None,
+    stop: threading.Event | None = None,
+) -> Reply:
+    """Send any call to the user's browser. Setting `stop` stops its runs. Raises TabhandError."""
+    with hosts(root, stop=stop) as found:
+        for host in found[:-1]:
+            try:
+                return from_wire(kind, host.call(call, on_progress, stop))
+            except TabhandError as error:
+                if error.code != "no_tab":  # The tab may be in another profile.
+                    raise
+        return from_wire(kind, found[-1].call(call, on_progress, stop))
+
+
 def request_run(
-    start: Start,
+    start: Wire,
     *,
     root: Path | None = None,
     on_progress: Callable[[Progress], None] = lambda _: None,
     stop: threading.Event | None = None,
 ) -> RunResult:
-    """Run a goal in the user's browser. A failure is a result too, with the steps made before it."""
+    """Send a call that a RunResult answers. A failure is a result too, with the steps made before it."""
     steps: list[Step] = []
 
     def follow(progress: Progress) -> None:
@@ -132,15 +152,21 @@ def request_run(
         on_progress(progress)
 
     try:
-        check_goal(start.goal)
-        with hosts(root, stop=stop) as found:
-            for host in found[:-1]:
-                try:
-                    return from_wire(RunResult, host.call(start, follow, stop))
-                except TabhandError as error:
-                    if error.code != "no_tab":  # The tab may be in another profile.
-                        raise
-            return from_wire(RunResult, found[-1].call(start, follow, stop))
+        if isinstance(start, Start):
+            check_goal(start.goal)
+        return request(start, RunResult, root=root, on_progress=follow, stop=stop)
     except TabhandError as error:
         status = "stopped" if error.code == "stopped" else "error"
         return RunResult.model_validate({"status": status, "reason": error.message, "steps": steps})
+
+
+def stop_on_interrupt() -> threading.Event:
+    """An event that Ctrl+C sets, for a command to pass as `stop`."""
+    stop = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        stop.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl+C does not wait for the host.
+
+    signal.signal(signal.SIGINT, interrupt)
+    return stop
