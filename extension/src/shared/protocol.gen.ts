@@ -4,6 +4,16 @@ export type Protocol =
   | Act
   | ActResult
   | Action
+  | Admission
+  | AdmitAgent
+  | AgentAct
+  | AgentCall
+  | AgentExtract
+  | AgentGoal
+  | AgentObserve
+  | AgentReply
+  | AgentRoutine
+  | AgentTabs
   | Answer
   | Ask
   | Begin
@@ -30,9 +40,13 @@ export type Protocol =
   | PullProgress
   | Question
   | ReadSettings
+  | ReadableTab
+  | ReadableTabs
   | Response
   | Row
   | RunResult
+  | ScreenTexts
+  | Screened
   | Settings
   | Start
   | Step
@@ -141,41 +155,156 @@ export interface Effect {
    */
   waited_ms?: number;
 }
-export interface Answer {
-  verdict: "answered" | "denied" | "unanswered";
-  index?: number | null;
-  text?: string | null;
-  waited_ms?: number;
-}
-/**
- * Answered with an Answer.
- */
-export interface Ask {
-  method: "ask";
-  run: string;
-  question: Question;
-}
-/**
- * A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits.
- */
-export interface Question {
-  kind: "choose" | "value" | "hand_over";
-  text: string;
-  table?: string;
+export interface Admission {
   /**
-   * Elements to show in the page.
+   * Once a card has refused the run a site, every later AdmitAgent says so.
    */
-  candidates?: number[];
+  verdict: "granted" | "denied" | "unanswered";
 }
 /**
- * Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab.
+ * From here on the run reads only granted sites, and asks for others. Answered with an Admission.
  */
-export interface Begin {
-  method: "begin";
+export interface AdmitAgent {
+  method: "admit_agent";
   run: string;
-  goal: string;
+  agent: string;
+}
+/**
+ * Answered with an AgentReply, whose page is as the actions left it.
+ */
+export interface AgentAct {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
   tab_id?: number | null;
   tab_text?: string | null;
+  method: "agent_act";
+  table: string;
+  actions: Action[];
+}
+export interface AgentCall {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+}
+/**
+ * Answered with an AgentReply.
+ */
+export interface AgentExtract {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_extract";
+  what?: string;
+  all_pages?: boolean;
+}
+/**
+ * Answered with a RunResult.
+ */
+export interface AgentGoal {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_goal";
+  goal: string;
+}
+/**
+ * Answered with an AgentReply.
+ */
+export interface AgentObserve {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_observe";
+  words?: string[];
+}
+export interface AgentReply {
+  result: RunResult;
+  tab_id: number;
+  page?: Page | null;
+  columns?: string[];
+  rows?: string[][];
+}
+export interface RunResult {
+  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
+  reason: string;
+  answer?: string | null;
+  steps?: Step[];
+  /**
+   * What the user should know about how it ran, such as a fallback to another model.
+   */
+  notices?: string[];
+}
+export interface Step {
+  operation:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  label: string;
+  /**
+   * The step in plain words.
+   */
+  summary: string;
+  decided_by: string;
+  /**
+   * Null for a rule.
+   */
+  probability: number | null;
+  ms: Timings;
+}
+export interface Timings {
+  observe: number;
+  decide: number;
+  act: number;
+  settle: number;
+}
+export interface Page {
+  /**
+   * Names this reading. An action must cite the latest one.
+   */
+  table: string;
+  url: string;
+  title?: string;
+  language?: string;
+  elements?: Element[];
+  rows?: Row[];
+  headings?: string[];
+  /**
+   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
+   */
+  text?: string;
+  notices?: Notice[];
+  obstacle?: Obstacle | null;
+  /**
+   * Elements left out to bound the message. Those that match the request's words are kept first.
+   */
+  omitted?: number;
+  can_scroll_up?: boolean;
+  can_scroll_down?: boolean;
+  can_go_back?: boolean;
 }
 export interface Element {
   /**
@@ -295,6 +424,103 @@ export interface Option {
   label: string;
   selected?: boolean;
 }
+/**
+ * One of several like records: a table row, a card, a list item, a message.
+ */
+export interface Row {
+  id: number;
+  /**
+   * Shared by the rows of one table or list.
+   */
+  group: number;
+  /**
+   * From 1, in reading order, not counting header rows.
+   */
+  position: number;
+  /**
+   * The rows in the group, including those left out of this table.
+   */
+  count: number;
+  text: string;
+  /**
+   * Column header to cell text, where the group has headers.
+   */
+  cells?: {
+    [k: string]: string;
+  };
+}
+/**
+ * An alert, toast or validation message.
+ */
+export interface Notice {
+  text: string;
+  kind?: "info" | "success" | "error";
+}
+/**
+ * Something that only the user may deal with.
+ */
+export interface Obstacle {
+  kind: "human_check" | "dialog";
+  text?: string;
+}
+/**
+ * Answered with a RunResult.
+ */
+export interface AgentRoutine {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_routine";
+  name: string;
+  values?: {
+    [k: string]: string;
+  };
+}
+/**
+ * Goes from a client to the host, and on to the extension. Answered with ReadableTabs.
+ */
+export interface AgentTabs {
+  method: "agent_tabs";
+}
+export interface Answer {
+  verdict: "answered" | "denied" | "unanswered";
+  index?: number | null;
+  text?: string | null;
+  waited_ms?: number;
+}
+/**
+ * Answered with an Answer.
+ */
+export interface Ask {
+  method: "ask";
+  run: string;
+  question: Question;
+}
+/**
+ * A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits.
+ */
+export interface Question {
+  kind: "choose" | "value" | "hand_over";
+  text: string;
+  table?: string;
+  /**
+   * Elements to show in the page.
+   */
+  candidates?: number[];
+}
+/**
+ * Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab.
+ */
+export interface Begin {
+  method: "begin";
+  run: string;
+  goal: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+}
 export interface ExtensionRequest {
   id: number;
   call: Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress;
@@ -322,39 +548,6 @@ export interface Progress {
   step?: Step | null;
   notice?: string | null;
 }
-export interface Step {
-  operation:
-    | "click"
-    | "double_click"
-    | "hover"
-    | "type"
-    | "select"
-    | "press"
-    | "scroll"
-    | "drag"
-    | "upload"
-    | "wait"
-    | "back"
-    | "reload"
-    | "open_url";
-  label: string;
-  /**
-   * The step in plain words.
-   */
-  summary: string;
-  decided_by: string;
-  /**
-   * Null for a rule.
-   */
-  probability: number | null;
-  ms: Timings;
-}
-export interface Timings {
-  observe: number;
-  decide: number;
-  act: number;
-  settle: number;
-}
 /**
  * Ends the run: a pending card is removed and the debugger detached.
  */
@@ -362,16 +555,6 @@ export interface Finish {
   method: "finish";
   run: string;
   result: RunResult;
-}
-export interface RunResult {
-  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
-  reason: string;
-  answer?: string | null;
-  steps?: Step[];
-  /**
-   * What the user should know about how it ran, such as a fallback to another model.
-   */
-  notices?: string[];
 }
 export interface PullProgress {
   method: "pull_progress";
@@ -501,70 +684,6 @@ export interface ModelList {
    */
   runtime: string | null;
 }
-/**
- * An alert, toast or validation message.
- */
-export interface Notice {
-  text: string;
-  kind?: "info" | "success" | "error";
-}
-/**
- * Something that only the user may deal with.
- */
-export interface Obstacle {
-  kind: "human_check" | "dialog";
-  text?: string;
-}
-export interface Page {
-  /**
-   * Names this reading. An action must cite the latest one.
-   */
-  table: string;
-  url: string;
-  title?: string;
-  language?: string;
-  elements?: Element[];
-  rows?: Row[];
-  headings?: string[];
-  /**
-   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
-   */
-  text?: string;
-  notices?: Notice[];
-  obstacle?: Obstacle | null;
-  /**
-   * Elements left out to bound the message. Those that match the request's words are kept first.
-   */
-  omitted?: number;
-  can_scroll_up?: boolean;
-  can_scroll_down?: boolean;
-  can_go_back?: boolean;
-}
-/**
- * One of several like records: a table row, a card, a list item, a message.
- */
-export interface Row {
-  id: number;
-  /**
-   * Shared by the rows of one table or list.
-   */
-  group: number;
-  /**
-   * From 1, in reading order, not counting header rows.
-   */
-  position: number;
-  /**
-   * The rows in the group, including those left out of this table.
-   */
-  count: number;
-  text: string;
-  /**
-   * Column header to cell text, where the group has headers.
-   */
-  cells?: {
-    [k: string]: string;
-  };
-}
 export interface Pong {
   protocol: number;
   version: string;
@@ -573,12 +692,38 @@ export interface Pong {
    */
   focused_at?: number;
 }
+export interface ReadableTab {
+  id: number;
+  active?: boolean;
+  /**
+   * Whether the user has granted its site. If not, it has no title and no address.
+   */
+  readable?: boolean;
+  title?: string | null;
+  url?: string | null;
+}
+export interface ReadableTabs {
+  tabs?: ReadableTab[];
+}
 export interface Response {
   reply_to: number;
   result?: {
     [k: string]: unknown;
   };
   error?: Failure | null;
+}
+/**
+ * Answered with Screened.
+ */
+export interface ScreenTexts {
+  method: "screen_texts";
+  texts: string[];
+}
+export interface Screened {
+  /**
+   * For each text, whether it may hold a password, a key or a card number.
+   */
+  secret?: boolean[];
 }
 export interface Tab {
   id: number;

@@ -1,0 +1,17 @@
+"""The extension's one rule for text that must stay out of storage, offered to the host."""
+
+from typing import Literal
+
+from tabhand.protocol.base import Wire
+
+
+class ScreenTexts(Wire):
+    """Answered with Screened."""
+
+    method: Literal["screen_texts"]
+    texts: list[str]
+
+
+class Screened(Wire):
+    secret: list[bool] = []
+    """For each text, whether it may hold a password, a key or a card number."""
