@@ -30,6 +30,8 @@ interface Common {
 export type CardView = Common &
   (
     | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean }
+    | { kind: "list"; text: string; lines: Line[]; terms: string; warning: string | null }
+    | { kind: "draft"; text: string; draft: string }
     | { kind: "choose"; text: string; lines: Line[] }
     | { kind: "value"; text: string }
     | { kind: "hand_over"; text: string }
@@ -51,6 +53,7 @@ export type ToCard =
   | { type: "placed"; height: number };
 
 export const WINDOW_WIDTH = 420;
+export const MAX_DRAFT_LENGTH = 20_000;
 
 /** Port names. Each is followed by the card's single-use token. */
 export const CARD_PORT = "card:";
@@ -60,6 +63,8 @@ export interface Mark {
   node: string;
   /** Shown in a tag on the highlight. */
   number: number | null;
+  /** Outlined in place of the node, for a target that exists only as pixels. */
+  area?: Box;
 }
 
 export interface Mount {

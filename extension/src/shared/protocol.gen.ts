@@ -17,6 +17,7 @@ export type Protocol =
   | Answer
   | Ask
   | Begin
+  | CoverRecords
   | Effect
   | Element
   | ExtensionRequest
@@ -28,12 +29,14 @@ export type Protocol =
   | ListModels
   | ModelInfo
   | ModelList
+  | NextRecord
   | Notice
   | Observe
   | Obstacle
   | Option
   | Page
   | Ping
+  | PlannedStep
   | Pong
   | Progress
   | PullModel
@@ -45,6 +48,7 @@ export type Protocol =
   | Response
   | Row
   | RunResult
+  | RunnerUp
   | ScreenTexts
   | Screened
   | Settings
@@ -274,12 +278,20 @@ export interface Step {
    */
   probability: number | null;
   ms: Timings;
+  /**
+   * What else the model weighed, likeliest first. For the host's own history: it is never sent.
+   */
+  runners_up?: RunnerUp[];
 }
 export interface Timings {
   observe: number;
   decide: number;
   act: number;
   settle: number;
+}
+export interface RunnerUp {
+  label: string;
+  probability: number;
 }
 export interface Page {
   /**
@@ -510,6 +522,10 @@ export interface Question {
    * Elements to show in the page.
    */
   candidates?: number[];
+  /**
+   * For `value`: lines of text that the user may edit, and then approves.
+   */
+  draft?: string;
 }
 /**
  * Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab.
@@ -520,6 +536,44 @@ export interface Begin {
   goal: string;
   tab_id?: number | null;
   tab_text?: string | null;
+}
+/**
+ * One card for these steps, each done at most once for each record. Any other step asks as usual.
+ */
+export interface CoverRecords {
+  method: "cover_records";
+  run: string;
+  origin: string;
+  steps: PlannedStep[];
+  /**
+   * Each record's values, exactly as the actions will carry them.
+   */
+  records: string[][];
+}
+export interface PlannedStep {
+  operation:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  /**
+   * The element's name, exactly. Null where it is one of the record's values.
+   */
+  name?: string | null;
+  /**
+   * What is typed, chosen or pressed. Null where it is one of the record's values, or there is none.
+   */
+  value?: string | null;
+  enter?: boolean;
 }
 export interface ExtensionRequest {
   id: number;
@@ -683,6 +737,14 @@ export interface ModelList {
    * The Laya runtime that would be used, or null if none is installed.
    */
   runtime: string | null;
+}
+/**
+ * The steps that follow are for this record of the card, counted from 0. Each can be begun once.
+ */
+export interface NextRecord {
+  method: "next_record";
+  run: string;
+  position: number;
 }
 export interface Pong {
   protocol: number;

@@ -23,7 +23,7 @@ from tabhand.agent.interfaces import (
     Taken,
     Verdict,
 )
-from tabhand.agent.narration import label_of, summary
+from tabhand.agent.narration import label_of, runners_up, summary
 from tabhand.protocol.actions import Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.runs import RunResult, Step, Timings
@@ -213,6 +213,7 @@ class _Run:
                 ms=Timings(
                     observe=_ms(observe), decide=_ms(decide), act=effect.act_ms, settle=effect.settle_ms
                 ),
+                runners_up=runners_up(page, move),
             )
             self.steps.append(step)
             self.listener.step(step)

@@ -80,6 +80,8 @@ class Question(Wire):
     table: str = ""
     candidates: list[int] = []
     """Elements to show in the page."""
+    draft: str = ""
+    """For `value`: lines of text that the user may edit, and then approves."""
 
 
 class Answer(Wire):

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from tabhand.protocol.actions import Operation
 from tabhand.protocol.base import Wire
 
@@ -15,6 +17,11 @@ class Timings(Wire):
     settle: float
 
 
+class RunnerUp(Wire):
+    label: str
+    probability: float
+
+
 class Step(Wire):
     operation: Operation
     label: str
@@ -24,6 +31,8 @@ class Step(Wire):
     probability: float | None
     """Null for a rule."""
     ms: Timings
+    runners_up: list[RunnerUp] = Field(default=[], exclude=True)
+    """What else the model weighed, likeliest first. For the host's own history: it is never sent."""
 
 
 class RunResult(Wire):

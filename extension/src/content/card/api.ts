@@ -50,9 +50,9 @@ export const cardApi: CardApi = {
 
   highlight(token, marks, reveal) {
     const current = showing(token);
-    const found = marks.flatMap(({ node, number }) => {
-      const element = elementOf(node);
-      return element ? [{ element, number }] : [];
+    const found = marks.flatMap(({ node, number, area }) => {
+      const target = area ?? elementOf(node);
+      return target ? [{ target, number }] : [];
     });
     current.highlights?.remove();
     current.highlights = new Highlights(found, reveal);

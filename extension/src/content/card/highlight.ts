@@ -23,8 +23,8 @@ const CSS = `
 const PADDING = 4;
 const FOLLOW_MS = 100;
 
-function boxOf(element: Element): Box {
-  const { left, top, width, height } = element.getBoundingClientRect();
+function boxOf(target: Element | Box): Box {
+  const { left, top, width, height } = target instanceof Element ? target.getBoundingClientRect() : target;
   return { left, top, width, height };
 }
 
@@ -42,22 +42,22 @@ function bringIntoView(element: Element): boolean {
 export class Highlights {
   readonly scrolled: boolean;
   private readonly layer = openLayer(CSS);
-  private readonly rings: { element: Element; ring: HTMLElement }[];
+  private readonly rings: { target: Element | Box; ring: HTMLElement }[];
   private readonly timer = setInterval(() => this.follow(), FOLLOW_MS);
   private readonly listening = new AbortController();
 
-  constructor(marks: { element: Element; number: number | null }[], reveal: boolean) {
+  constructor(marks: { target: Element | Box; number: number | null }[], reveal: boolean) {
     const popover = create("div");
     popover.popover = "manual";
     popover.ariaHidden = "true";
-    this.rings = marks.map(({ element, number }) => {
+    this.rings = marks.map(({ target, number }) => {
       const ring = popover.appendChild(create("div"));
       ring.className = "ring";
       if (number !== null) ring.dataset.number = String(number);
-      return { element: surfaceOf(element), ring };
+      return { target: target instanceof Element ? surfaceOf(target) : target, ring };
     });
-    const first = this.rings[0]?.element;
-    this.scrolled = reveal && first !== undefined && bringIntoView(first);
+    const first = this.rings[0]?.target;
+    this.scrolled = reveal && first instanceof Element && bringIntoView(first);
     this.layer.root.append(popover);
     popover.showPopover();
     this.follow();
@@ -65,7 +65,7 @@ export class Highlights {
   }
 
   boxes(): Box[] {
-    return this.rings.map(({ element }) => boxOf(element));
+    return this.rings.map(({ target }) => boxOf(target));
   }
 
   remove(): void {
@@ -77,9 +77,9 @@ export class Highlights {
   private follow(): void {
     const boxes = this.boxes();
     const zoom = pageZoom();
-    this.rings.forEach(({ element, ring }, position) => {
+    this.rings.forEach(({ target, ring }, position) => {
       const { left, top, width, height } = boxes[position] as Box;
-      ring.hidden = !element.isConnected;
+      ring.hidden = target instanceof Element && !target.isConnected;
       ring.style.left = `${left / zoom - PADDING}px`;
       ring.style.top = `${top / zoom - PADDING}px`;
       ring.style.width = `${width / zoom + 2 * PADDING}px`;

@@ -8,11 +8,16 @@ const COVERED_MS = 2000;
 const POLL_MS = 50;
 const WHOLE = 0.99;
 const SCALE_TOLERANCE = 0.1;
+const MOVING_KEYS = /^(Tab|Arrow|Page)/;
 
 export interface ArmingEvents {
   armed(armed: boolean): void;
   /** It has been out of sight for so long that it should be shown somewhere else. */
   covered(): void;
+}
+
+export function isField(target: EventTarget | null): boolean {
+  return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
 }
 
 /** A script can move or resize its own pop-up window, and with it the card, under the pointer. */
@@ -44,7 +49,8 @@ export class Arming {
     addEventListener("pointerdown", () => this.notePress(), true);
     addEventListener(
       "keydown",
-      (event) => event.repeat && event.key !== "Tab" && event.preventDefault(),
+      (event) =>
+        event.repeat && !MOVING_KEYS.test(event.key) && !isField(event.target) && event.preventDefault(),
       true,
     );
   }

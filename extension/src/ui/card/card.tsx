@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { CardAnswer, CardView, Line } from "../../shared/card";
+import { type CardAnswer, type CardView, type Line, MAX_DRAFT_LENGTH } from "../../shared/card";
 import { siteName } from "../../shared/sites";
 import { Logo, Note } from "../parts";
 
@@ -7,7 +7,8 @@ export interface CardProps {
   view: CardView;
   armed: boolean;
   answer(answer: CardAnswer): void;
-  approve(choice: "approve" | "approve_run", click: MouseEvent): void;
+  /** Like `answer`, for a button that counts only while the card is armed. */
+  approve(answer: CardAnswer, click: MouseEvent): void;
   /** Given when the card is in a window of its own. */
   showTab?: () => void;
 }
@@ -71,18 +72,38 @@ function Candidates({ lines, answer }: { lines: Line[]; answer: CardProps["answe
   );
 }
 
-function Approvals({ armed, approve, offerRun }: CardProps & { offerRun: boolean }) {
+function Items({ lines }: { lines: Line[] }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
+    <ol class="items" tabIndex={0} aria-labelledby="question">
+      {lines.map((line, at) => (
+        <li key={line}>
+          <span class="count">{at + 1}</span> <Sentence line={line} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Approvals({ view, armed, approve, draft }: CardProps & { draft: string }) {
+  const drafted = view.kind === "draft";
+  const answer: CardAnswer = drafted ? { choice: "value", text: draft } : { choice: "approve" };
   return (
     <>
-      <button type="button" class="primary" disabled={!armed} onClick={(click) => approve("approve", click)}>
+      <button
+        type="button"
+        class="primary"
+        disabled={!armed || (drafted && !draft)}
+        onClick={(click) => approve(answer, click)}
+      >
         Approve
       </button>
-      {offerRun && (
+      {view.kind === "approve" && view.offerRun && (
         <button
           type="button"
           disabled={!armed}
           title="Also covers this run's later harmless steps on this site. Anything that sends, pays or deletes still asks."
-          onClick={(click) => approve("approve_run", click)}
+          onClick={(click) => approve({ choice: "approve_run" }, click)}
         >
           Approve run
         </button>
@@ -108,7 +129,7 @@ function Site({ view, showTab }: CardProps) {
 
 export function Card(props: CardProps) {
   const { view, answer } = props;
-  const [text, setText] = useState("");
+  const [text, setText] = useState(view.kind === "draft" ? view.draft : "");
   const sendValue = () => text.trim() && answer({ choice: "value", text: text.trim() });
   const frames = view.frames.map((origin) => (origin === "null" ? "an unknown site" : siteName(origin)));
   return (
@@ -124,6 +145,17 @@ export function Card(props: CardProps) {
             </h1>
           )}
           {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
+          {view.kind === "list" && view.lines.length > 0 && <Items lines={view.lines} />}
+          {view.kind === "list" && view.terms && <p class="context">{view.terms}</p>}
+          {view.kind === "draft" && (
+            <textarea
+              aria-labelledby="question"
+              rows={8}
+              maxLength={MAX_DRAFT_LENGTH}
+              value={text}
+              onInput={(event) => setText(event.currentTarget.value)}
+            />
+          )}
           {view.kind === "value" && (
             <input
               type="text"
@@ -134,16 +166,18 @@ export function Card(props: CardProps) {
               onKeyDown={(event) => event.key === "Enter" && !event.isComposing && sendValue()}
             />
           )}
-          <p class="goal" title={view.goal}>
-            Goal: <bdi>{view.goal}</bdi>
-          </p>
+          {view.goal && (
+            <p class="goal" title={view.goal}>
+              Goal: <bdi>{view.goal}</bdi>
+            </p>
+          )}
         </div>
       </div>
       <footer>
         {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
-        {view.kind === "approve" && view.warning && <Note tone="warn">{view.warning}</Note>}
+        {"warning" in view && view.warning && <Note tone="warn">{view.warning}</Note>}
         <div class="buttons">
-          {view.kind === "approve" && <Approvals {...props} offerRun={view.offerRun} />}
+          {["approve", "list", "draft"].includes(view.kind) && <Approvals {...props} draft={text.trim()} />}
           {view.kind === "value" && (
             <button type="button" class="primary" disabled={!text.trim()} onClick={sendValue}>
               Answer

@@ -3,7 +3,7 @@
 import { render } from "preact";
 import { CARD_PORT, type CardAnswer, type FromCard, type ToCard, WINDOW_WIDTH } from "../../shared/card";
 import "../theme.css";
-import { Arming } from "./arming";
+import { Arming, isField } from "./arming";
 import "./card.css";
 import { Card, type CardProps } from "./card";
 
@@ -30,7 +30,7 @@ function answer(answer: CardAnswer): void {
 
 function draw(armed: boolean): void {
   if (!shown) return;
-  const approve: CardProps["approve"] = (choice, click) => arming?.accepts(click) && answer({ choice });
+  const approve: CardProps["approve"] = (given, click) => arming?.accepts(click) && answer(given);
   const showTab = inWindow ? () => send({ type: "show_tab" }) : undefined;
   render(
     <Card view={shown.view} armed={armed} answer={answer} approve={approve} showTab={showTab} />,
@@ -83,4 +83,4 @@ port.onDisconnect.addListener(() => {
 addEventListener("keydown", (event) => event.key === "Escape" && answer({ choice: "deny" }));
 addEventListener("focus", () => document.querySelector("input")?.focus());
 // A click on the card leaves the focus in the page, whose menus and editors would close on losing it.
-addEventListener("mousedown", (event) => event.target instanceof HTMLInputElement || event.preventDefault());
+addEventListener("mousedown", (event) => isField(event.target) || event.preventDefault());

@@ -2,20 +2,17 @@
 
 import type { Wiring } from "../../shared/card";
 import type { Act, Action, ActResult, Effect, Element, Page } from "../../shared/protocol.gen";
-import { originOf, ruleFor, type SiteRules } from "../../shared/sites";
+import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { callFrame, FrameGone } from "../frames";
-import { Refusal } from "../refusal";
 import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
-import { prompt, spotOf } from "./prompt";
+import { CHANGED, withheld } from "./endings";
+import { ANSWER_MS, prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
 import { asText, describe } from "./wording";
-
-const ANSWER_MS = 120_000;
-const CHANGED: ActResult = { verdict: "stale", detail: "The page changed before the step could be taken." };
 
 /** What a card, or a standing grant, is asked to cover. */
 interface Proposal {
@@ -61,6 +58,11 @@ function carriesText(run: Run, page: Page, { operation, index, value, value_kind
   return ![...run.said, ...options].some((own) => own.toLowerCase().includes(text));
 }
 
+function copyWarning(run: Run, { origins }: Proposal, { value }: Action): string | null {
+  const source = value ? run.copied.get(value) : undefined;
+  return source ? `This text is copied from ${siteName(source)} to ${siteName(origins.at(-1) ?? "")}.` : null;
+}
+
 /** Many pages declare no language, or their template's. The rule must know when it can't read one. */
 async function withLanguage(page: Page): Promise<Page> {
   const { isReliable, languages } = await chrome.i18n.detectLanguage(page.text?.slice(0, 2000) ?? "");
@@ -75,9 +77,12 @@ async function warningFor(run: Run, proposal: Proposal): Promise<string | null> 
     readWiring(proposal),
     withLanguage(proposal.reading.snapshot.page),
   ]);
-  const warnings = proposal.actions.map((action) =>
-    carriesText(run, page, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
-  );
+  const warnings = [
+    ...proposal.actions.map((action) => copyWarning(run, proposal, action)),
+    ...proposal.actions.map((action) =>
+      carriesText(run, page, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
+    ),
+  ];
   return warnings.find((warning) => warning !== null) ?? null;
 }
 
@@ -118,14 +123,7 @@ async function seekApproval(
   const { choice } = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
   run.signal.throwIfAborted();
   if (choice === "approve_run") for (const origin of origins) run.granted.add(origin);
-  if (choice === "approve" || choice === "approve_run") return null;
-  if (choice === "navigated") return CHANGED;
-  await run.halt(new Refusal("stopped", "The card was not approved, which ends the run."));
-  if (choice === "deny") return { verdict: "denied" };
-  return {
-    verdict: "unanswered",
-    detail: "The card was not answered in two minutes, so nothing more was done.",
-  };
+  return withheld(run, choice);
 }
 
 async function perform(run: Run, { reading, actions }: Proposal): Promise<ActResult> {
@@ -182,12 +180,17 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   const granted = proposal.origins.every(
     (origin) => run.granted.has(origin) || ruleFor(rules, origin) === "allow",
   );
+  const { cover } = run;
+  if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
+    const covered = cover.spend(reading.snapshot.page, actions) || (!consequential && !alwaysAsk);
+    if (covered) return { ...(await perform(run, proposal)), consequential };
+  }
   if (granted && !alwaysAsk && !consequential) return perform(run, proposal);
 
   const asked = performance.now();
-  const withheld = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
+  const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
   const waited = Math.round(performance.now() - asked);
   // The user may have blocked the site while the card waited.
-  const result = withheld ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
+  const result = unapproved ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
   return { ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) };
 }

@@ -9,6 +9,8 @@ import { type Card, type Spot, Surface } from "./surface";
 
 export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdrawn" };
 
+export const ANSWER_MS = 120_000;
+
 const prompts = new Set<Prompt>();
 
 /** Brings forward the card that waits in a tab, or else the tab. */
@@ -32,13 +34,13 @@ function isOffered(view: CardView, answer: CardAnswer): boolean {
     case "deny":
       return true;
     case "approve":
-      return view.kind === "approve";
+      return view.kind === "approve" || view.kind === "list";
     case "approve_run":
       return view.kind === "approve" && view.offerRun;
     case "pick":
       return view.kind === "choose" && view.lines[answer.position] !== undefined;
     case "value":
-      return view.kind === "value";
+      return view.kind === "value" || view.kind === "draft";
     case "continue":
       return view.kind === "hand_over";
   }

@@ -1,17 +1,16 @@
 /** Cards that ask the user to choose, to give a value, or to take over for a moment. They grant nothing. */
 
-import type { CardView } from "../../shared/card";
+import { type CardView, MAX_DRAFT_LENGTH } from "../../shared/card";
 import type { Answer, Page, Question } from "../../shared/protocol.gen";
 import { originOf } from "../../shared/sites";
 import { Refusal } from "../refusal";
 import type { Reading, Run } from "../run/run";
 import { sleep } from "../waiting";
-import { type Outcome, prompt, spotOf } from "./prompt";
+import { ANSWER_MS, type Outcome, prompt, spotOf } from "./prompt";
 import { elementAt } from "./requests";
 import type { Card } from "./surface";
 import { describeCandidate } from "./wording";
 
-const ANSWER_MS = 120_000;
 const HAND_OVER_MS = 600_000;
 const WATCH_MS = 500;
 const MAX_CANDIDATES = 12;
@@ -75,8 +74,10 @@ async function cardFor(run: Run, question: Question): Promise<Card> {
   const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 });
   const frames = [...new Set(shown.flatMap(({ element }) => element.frame_origin || []))];
   const common = { goal: run.goal, site: originOf(frame?.url ?? "") ?? "", frames, text };
-  const view: CardView =
-    kind === "choose" ? { kind, lines: shown.map(({ line }) => line), ...common } : { kind, ...common };
+  const draft = kind === "value" ? String(question.draft ?? "").slice(0, MAX_DRAFT_LENGTH) : "";
+  let view: CardView;
+  if (kind === "choose") view = { kind, lines: shown.map(({ line }) => line), ...common };
+  else view = draft ? { kind: "draft", draft, ...common } : { kind, ...common };
   const documentId = run.driver.dialog === null ? (reading?.documentId ?? frame?.documentId ?? null) : null;
   return { tabId, documentId, view, spots: shown.flatMap(({ spots }) => spots) };
 }

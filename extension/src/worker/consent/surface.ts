@@ -156,7 +156,7 @@ export class Surface {
       if (!this.isOpen) break;
       const reveal = this.documents.size === 0;
       this.documents.add(documentId);
-      const marks = inFrame.map(({ node, number }) => ({ node, number }));
+      const marks = inFrame.map(({ node, number, area }) => ({ node, number, area }));
       const { boxes, scrolled } = await callFrame(
         { tabId, documentId },
         "highlight",

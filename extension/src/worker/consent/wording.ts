@@ -6,6 +6,7 @@ import { elementAt, isToggle, openersOf } from "./requests";
 
 const NAME_LENGTH = 90;
 const CONTEXT_LENGTH = 140;
+const ITEM_LENGTH = 200;
 const ROLE_NOUNS: Record<string, string> = {
   textbox: "field",
   searchbox: "search box",
@@ -19,7 +20,7 @@ const ROLE_NOUNS: Record<string, string> = {
 };
 
 /** Control and direction characters could hide or reorder what the card says. */
-function plain(text: string, length: number): string {
+export function plain(text: string, length: number): string {
   const letters = [...text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ").trim()];
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : letters.join("");
 }
@@ -31,11 +32,11 @@ function named(element: Element | undefined): Phrase {
 }
 
 /** A value is shown whole, since it is what gets sent. */
-function valued(text: string): Phrase {
+export function valued(text: string): Phrase {
   return { text: text.replace(/\p{Bidi_Control}/gu, "\ufffd"), kind: "value" };
 }
 
-function sentence(words: TemplateStringsArray, ...parts: (Phrase | Phrase[] | string)[]): Phrase[] {
+export function sentence(words: TemplateStringsArray, ...parts: (Phrase | Phrase[] | string)[]): Phrase[] {
   return words
     .flatMap((text, at) => [text, parts[at] ?? []].flat())
     .map((part) => (typeof part === "string" ? { text: part } : part))
@@ -135,6 +136,16 @@ export function describe(page: Page, action: Action): Line {
 
 export function describeCandidate(page: Page, element: Element): Line {
   return { phrases: capitalised([named(element)]), context: contextOf(page, element) };
+}
+
+/** One item of a list card. */
+export function itemLine(text: string, context = ""): Line {
+  const shown = (words: string) => plain(words.replace(/\t+/g, " · "), ITEM_LENGTH);
+  return { phrases: [{ text: shown(text) }], context: shown(context) };
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function asText(lines: Line[]): string {

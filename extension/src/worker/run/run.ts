@@ -4,6 +4,7 @@ import type { RunView } from "../../shared/panel";
 import type { Page } from "../../shared/protocol.gen";
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import type { TabDriver } from "../act/driver";
+import type { Cover } from "../consent/cover";
 import { FrameGone } from "../frames";
 import { Refusal } from "../refusal";
 import { observeTab, type Snapshot } from "../see/observe";
@@ -30,6 +31,10 @@ export class Run {
   readonly originsRead = new Set<string>();
   /** What the user has written: the goal, and answers to questions. */
   readonly said: string[];
+  /** Values that were taken from another tab, with the origin that each came from. */
+  readonly copied = new Map<string, string>();
+  /** What the user approved on the latest card that listed a job's items. */
+  cover: Cover | null = null;
   /** The latest reading, until an action spends it. */
   reading: Reading | null = null;
   /** The host was last told of a dialog of the page's, in place of a table. */
@@ -41,7 +46,7 @@ export class Run {
   constructor(
     readonly goal: string,
     readonly view: RunView,
-    readonly driver: TabDriver,
+    public driver: TabDriver,
     private readonly life: AbortController,
   ) {
     this.said = [goal];

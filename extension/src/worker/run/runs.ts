@@ -8,9 +8,9 @@ import { TabDriver } from "../act/driver";
 import { actWithConsent } from "../consent/approval";
 import { askUser } from "../consent/questions";
 import { failureOf, Refusal } from "../refusal";
-import { changeView, cutOff, endView, openView, state, viewOf } from "../state";
+import { changeView, cutOff, endView, openView, state, update, viewOf } from "../state";
 import { Run } from "./run";
-import { admit, findTab, tabClosed } from "./tabs";
+import { admit, findTab, type Tab as OpenTab, tabClosed } from "./tabs";
 
 /** Time for the driver to go back to the opener of a window that closed itself. */
 const TAB_RETURN_MS = 400;
@@ -34,13 +34,25 @@ export function checkGoal(goal: unknown): void {
 /** Tabs whose run is still attaching. A second run must not slip in meanwhile. */
 const opening = new Set<number>();
 
+export function isBusy(tabId: number): boolean {
+  return opening.has(tabId) || [...runs.values()].some((run) => run.tabId === tabId && !run.signal.aborted);
+}
+
+function described(tab: OpenTab): Tab {
+  return {
+    id: tab.id,
+    title: wellFormed(redactText(tab.title ?? "", null)),
+    url: redactUrl(tab.url ?? ""),
+    incognito: tab.incognito,
+  };
+}
+
 export async function begin(call: Begin): Promise<Tab> {
   checkGoal(call.goal);
   const [tab, { sites, trustedInput }] = await Promise.all([findTab(call), readPreferences()]);
   admit(tab.pendingUrl ?? tab.url ?? "", sites);
   if (runs.has(call.run)) throw new Refusal("bad_request", "That run has already begun.");
-  const rival = [...runs.values()].some((run) => run.tabId === tab.id && !run.signal.aborted);
-  if (rival || opening.has(tab.id)) throw tabBusy();
+  if (isBusy(tab.id)) throw tabBusy();
 
   // The popup opened a view when it asked for this run, and Stop may have ended that since.
   const asked = viewOf(tab.id);
@@ -63,12 +75,36 @@ export async function begin(call: Begin): Promise<Tab> {
   } finally {
     opening.delete(tab.id);
   }
-  return {
-    id: tab.id,
-    title: wellFormed(redactText(tab.title ?? "", null)),
-    url: redactUrl(tab.url ?? ""),
-    incognito: tab.incognito,
-  };
+  return described(tab);
+}
+
+/** Goes on in another tab, which is not brought forward. Call it within `run.exclusively`. */
+export async function moveRun(run: Run, tabId: number): Promise<Tab> {
+  const [tab, left, { sites, trustedInput }] = await Promise.all([
+    findTab({ tab_id: tabId }),
+    chrome.tabs.get(run.tabId).catch(() => null),
+    readPreferences(),
+  ]);
+  if (tab.id === run.tabId) return described(tab);
+  admit(tab.pendingUrl ?? tab.url ?? "", sites);
+  if (left && left.incognito !== tab.incognito) {
+    throw new Refusal("no_tab", "A run does not cross between incognito and ordinary tabs.");
+  }
+  if (isBusy(tab.id)) throw tabBusy();
+  opening.add(tab.id);
+  try {
+    const driver = await TabDriver.open(tab.id, { trusted: trustedInput, signal: run.signal });
+    const spent = run.signal.aborted ? driver : run.driver;
+    if (spent !== driver) Object.assign(run, { driver, reading: null, cover: null });
+    await spent.close();
+  } finally {
+    opening.delete(tab.id);
+  }
+  run.signal.throwIfAborted();
+  // The popup shows a tab's last view, so the one of an earlier run there must give way.
+  update({ runs: state.runs.filter((view) => view.tabId !== tab.id) });
+  run.show("thinking");
+  return described(tab);
 }
 
 export function runNamed(id: string): Run {
