@@ -155,7 +155,7 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
       detail: "The step cites a table that is not the latest, or was already used.",
     };
   }
-  const flaw = flawIn(reading.snapshot.page, actions, run.goal);
+  const flaw = flawIn(reading.snapshot.page, actions, run.said.join("\n"));
   if (flaw) return { verdict: "refused", detail: `The extension refused the step: ${flaw}.` };
   // A table serves one request, so no approval can be used twice.
   run.reading = null;
