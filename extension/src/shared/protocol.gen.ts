@@ -361,6 +361,10 @@ export interface Element {
    */
   input_type?: string;
   /**
+   * The field's `autocomplete` tokens, such as `shipping postal-code`.
+   */
+  autocomplete?: string;
+  /**
    * For a select, native or custom, the options that are in the DOM, shown or not.
    */
   options?: Option[];
@@ -460,6 +464,10 @@ export interface Row {
   cells?: {
     [k: string]: string;
   };
+  /**
+   * Where it has no cells: its pieces of text, such as sender, subject and date.
+   */
+  parts?: string[];
 }
 /**
  * An alert, toast or validation message.

@@ -89,7 +89,7 @@ export function redactUrl(url: string, depth = 0): string {
 
 /** Half a surrogate pair is not valid JSON text for the host. */
 export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "\ufffd");
+  return text.toWellFormed();
 }
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

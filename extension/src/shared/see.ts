@@ -7,6 +7,7 @@ export const MAX_TEXT = 12_000;
 export const MAX_OPTIONS = 250;
 export const MAX_NOTICES = 12;
 export const MAX_HEADINGS = 60;
+export const MAX_FRAMES = 24;
 
 export const HEARS_CLICK = 1;
 export const HEARS_DOUBLE_CLICK = 2;

@@ -28,6 +28,8 @@ class Row(Wire):
     text: str
     cells: dict[str, str] = {}
     """Column header to cell text, where the group has headers."""
+    parts: list[str] = []
+    """Where it has no cells: its pieces of text, such as sender, subject and date."""
 
 
 class Element(Wire):
@@ -55,6 +57,8 @@ class Element(Wire):
     value: str | None = None
     input_type: str = ""
     """An input's `type`, or `textarea`, `rich`, `code`, `select`."""
+    autocomplete: str = ""
+    """The field's `autocomplete` tokens, such as `shipping postal-code`."""
     options: list[Option] = []
     """For a select, native or custom, the options that are in the DOM, shown or not."""
     minimum: str = ""

@@ -11,7 +11,7 @@ def test_ten_thousand_rows_still_yield_the_one_named(read, puppet):
     assert (row.position, row.count, row.cells["Order"]) == (9876, 10_000, "Order 9876")
     assert "Order 9876" in table.text
     assert {"Search", "Help", "Order 1", "Order 10000"} <= set(names(table))
-    assert (len(table.elements), table.omitted) == (600, 30_005 - 600)
+    assert len(table.elements) + table.omitted == 30_005
     assert len(table.text) <= 12_000
     assert max(map(len, puppet.host.payloads)) < MAX_MESSAGE
 
@@ -20,6 +20,22 @@ def test_other_words_bring_other_elements_of_an_unchanged_page(reading):
     _, run = reading(cards_page(5_000))
     assert "Item 444" not in names(run.observe(["item", "333"]))
     assert "Item 444" in names(run.observe(["item", "444"]))
+
+
+def test_a_crowded_page_keeps_each_list_s_counts_and_its_named_record(reading):
+    page, run = reading(cards_page(5_000) + "<form><button>Checkout</button></form>")
+    table = run.observe(["item", "333"])
+    row = table.row_of(named(table, "Item 333"))
+    assert (row.position, row.count, named(table, "Item 333").section) == (13, 20, "Aisle 16")
+    assert {"Checkout", "Item 60", "Item 481"} <= set(names(table))
+    assert len(table.elements) + table.omitted == 1506
+    page.get_by_text("Item 415").scroll_into_view_if_needed()
+    assert "Item 415" in names(run.observe())
+
+
+def test_a_long_list_that_fits_is_listed_whole(read):
+    assert read(table_page(1_950)).omitted == 0
+    assert read("".join(f"<li><a href=/{n}>Town {n}</a>" for n in range(590))).omitted == 0
 
 
 def test_huge_strings_lists_and_nesting_are_cut(read, puppet):

@@ -135,3 +135,13 @@ def test_a_menu_opened_by_a_checkbox_has_it_as_opener(read):
         ("More", "ready", None),
         ("Move", "collapsed", 1),
     ]
+
+
+def test_targets_with_only_a_listener_are_found_in_frames_of_any_process(reading, site):
+    def frame(name, server, inner=""):
+        listen = "<script>target.addEventListener('click', () => {})</script>"
+        site.page(f"<p id=target>{name}</p><p>Plain</p>{listen}{inner}", f"listening/{name}")
+        return f"<iframe height=300 src={server(f'listening/{name}')}></iframe>"
+
+    _, run = reading(frame("Near", site.url) + frame("Far", site.other_url, frame("Nested", site.url)))
+    assert [names(run.observe()) for _ in range(2)] == [["Near", "Far", "Nested"]] * 2

@@ -83,3 +83,11 @@ def test_a_field_in_a_data_table_is_named_by_its_column(read):
         <table><tr><th>Type:<td><select></select><th>Priority:<td><select></select></table>""")
     assert names(table) == ["Select all", "Select row", "Default", "Hours", "Type", "Priority"]
     assert (named(table, "Priority").group, named(table, "Priority").in_header) == ("", False)
+
+
+def test_a_row_without_headers_has_its_pieces_and_a_field_its_purpose(read):
+    row = "<li><input type=checkbox><span>{}</span><span>Re: <b>{}</b> due</span><time>May 4</time>"
+    table = read(f"""<ul>{row.format("Ann", "Rent")}{row.format("Bob", "Fee")}</ul>
+        <input aria-label=Zip autocomplete="Shipping postal-code"><input aria-label=Note autocomplete=off>""")
+    assert table.rows[0].parts == ["Ann", "Re: Rent due", "May 4"]
+    assert [named(table, name).autocomplete for name in ("Zip", "Note")] == ["shipping postal-code", ""]

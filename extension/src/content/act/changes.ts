@@ -16,6 +16,8 @@ const INPUTS = ["mousedown", "mouseup", "click", "dblclick", "keydown", "keyup",
 /** What any press leaves on a control, whether or not it does anything. */
 const COSMETIC =
   /focus|hover|ripple|touched|pristine|mouse|pointer|waves|tooltip|^tabindex$|^aria-describedby$/i;
+/** The commonest tags can have no shadow root, and a selector passes over them faster than a script. */
+const MAY_HOST = ":not(a,b,i,br,li,tr,td,th,img,svg,path,input,label,button,option)";
 const NOISE_MEMORY_MS = 30_000;
 /** Mutations of one node that are closer together than this are one burst. */
 const BURST_MS = 60;
@@ -107,7 +109,7 @@ export class Changes {
   };
 
   private observeShadows(root: ParentNode): void {
-    for (const element of [root, ...root.querySelectorAll("*")]) {
+    for (const element of [root, ...root.querySelectorAll(MAY_HOST)]) {
       if (!(element instanceof Element) || isOwnNode(element)) continue;
       const shadow = element.localName.includes("-") ? shadowRootOf(element) : element.shadowRoot;
       if (!shadow) continue;

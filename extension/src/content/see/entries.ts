@@ -14,7 +14,7 @@ import { type Group, type Member, recordOf } from "./rows";
 import { safeLine, safeUrl } from "./secrets";
 import type { Survey } from "./survey";
 import { cellsOf, cellText, gridOf, tableOf } from "./tables";
-import { textOf, textOfElement, textWithout } from "./text";
+import { piecesOf, textOf, textOfElement, textWithout } from "./text";
 import { checkedOf, expandedOf, selectedOf } from "./values";
 
 const MAX_ROW_TEXT = 300;
@@ -247,6 +247,8 @@ export class EntryWriter {
           .map(([cell, header]) => [safeLine(header, 60), safeLine(cellText(cell), 120)])
           .toReversed(),
       );
+    const pieces = cells.length ? [] : member.boxes.reduce((all, box) => piecesOf(box, all), [] as string[]);
+    if (pieces.length > 1) row.parts = pieces.map((piece) => safeLine(piece, 120));
     this.rows.set(member, row);
     return row;
   }

@@ -81,6 +81,9 @@ export class FieldWriter {
           box.element.querySelector("[class*=ultiValue],[class*=ulti-value]")))
     )
       entry.multiple = true;
+    const purpose = source.getAttribute("autocomplete")?.trim().toLowerCase() ?? "";
+    if (!entry.secret && /^(?!on$|off$)[a-z\d -]{2,60}$/.test(purpose))
+      entry.autocomplete = safeLine(purpose);
     if (source.required || ariaState(control, "aria-required")) entry.required = true;
     if (field.readOnly || ariaState(control, "aria-readonly")) entry.read_only = true;
     const styledInvalid = box.closest((above) => above.fields <= 1 && hasStateClass(above, INVALID_CLASS), 3);

@@ -13,6 +13,8 @@ const CHECK_WORDS =
 /** On a settings page the word names a feature, not a check. */
 const ABOUT_CHECKS = /\b(enable|disable|require|use|key|secret|settings?|provider|type|site)\b/i;
 
+export const soundsLikeCheck = (text: string): boolean => CHECK_FRAME.test(text) || CHECK_WORDS.test(text);
+
 export interface HumanCheck {
   /** The frames and controls that make it up. */
   parts: Set<Box>;

@@ -115,8 +115,9 @@ function areRecords(parent: Box, members: Box[]): boolean {
   if (sample.every((box) => textOf(box) === textOf(first))) return false;
   // Two clusters of buttons are a toolbar.
   const says = (box: Box) => box.control || hasWords(textWithout(box, (inner) => inner.control));
-  if (!named && members.length < 3 && !sample.some(says)) return false;
-  return sample.some(isRich) || (named && members.length > 2) || members.length > 3;
+  const count = members.length + parent.skipped;
+  if (!named && count < 3 && !sample.some(says)) return false;
+  return sample.some(isRich) || (named && count > 2) || count > 3;
 }
 
 /** A grid deals its cards into lines; the lines' cards are one group. */
@@ -159,13 +160,15 @@ const groupKids = perBox((parent): boolean => {
   for (const [kind, found] of recordsIn(parent)) {
     const first = found[0] as Box;
     if (assigned.has(first)) continue;
-    const members = acrossLines(parent, kind) ?? found;
+    const members = (!parent.skipped && acrossLines(parent, kind)) || found;
+    const skipped = found.length > 20 || found.length === parent.shownKids.length ? parent.skipped : 0;
     const rich = members.slice(0, 5).some(isRich);
-    const whole = members.length > 3 || first.tag === "article" || !!first.find(isHeading) || !!first.control;
+    const whole =
+      members.length + skipped > 3 || first.tag === "article" || !!first.find(isHeading) || !!first.control;
     const strength = !rich ? "plain" : whole && members.length > 1 ? "sure" : "likely";
     assign(
       members.map((box) => [box]),
-      found.length > 20 ? parent.skipped : 0,
+      skipped,
       strength,
     );
   }
@@ -176,8 +179,12 @@ const groupRows = perBox((table): boolean => {
   const grid = gridOf(table);
   if (!grid) return false;
   const group = { count: grid.rows.length + grid.skipped };
+  let inEarlierBodies = 0;
   grid.rows.forEach((row, at) => {
-    assigned.set(row, { boxes: [row], group, position: at + 1 + row.skippedBefore, strength: "sure" });
+    const body = grid.rows[at - 1]?.parent;
+    if (body && body !== row.parent) inEarlierBodies += body.skipped;
+    const position = at + 1 + inEarlierBodies + row.skippedBefore;
+    assigned.set(row, { boxes: [row], group, position, strength: "sure" });
   });
   return true;
 });

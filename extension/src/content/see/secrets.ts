@@ -30,6 +30,8 @@ const everSecret = new WeakSet<Element>();
 const values = new Set<string>();
 const verdicts = new Map<string, boolean>();
 const shadowRoots = new Set<ShadowRoot>();
+/** Within one task: rows repeat their buttons, columns and headings. */
+const scrubbedLines = new Map<string, string>();
 /** Undefined until it is next needed. */
 let pattern: RegExp | null | undefined;
 let fresh = false;
@@ -128,6 +130,7 @@ function remember(value: string): void {
   version++;
   if (values.size > MAX_REMEMBERED) values.delete(values.values().next().value as string);
   pattern = undefined;
+  scrubbedLines.clear();
 }
 
 /** Learns the values now in secret fields. They are remembered after a field is cleared or removed. */
@@ -149,6 +152,7 @@ export function collectSecrets(roots: Iterable<ShadowRoot> = []): void {
   fresh = true;
   queueMicrotask(() => {
     fresh = false;
+    scrubbedLines.clear();
   });
 }
 
@@ -165,7 +169,13 @@ function cut(text: string, limit: number): string {
 /** One line, scrubbed and only then cut, so that no half of a secret survives. */
 export function safeLine(text: string | null | undefined, limit = 160): string {
   if (!text) return "";
-  return cut(scrub(text.replace(/\s+/g, " ").replace(UNSEEN, "")).trim(), limit);
+  if (!fresh) collectSecrets();
+  let line = scrubbedLines.get(text);
+  if (line === undefined) {
+    line = scrub(text.replace(/\s+/g, " ").replace(UNSEEN, "")).trim();
+    scrubbedLines.set(text, line);
+  }
+  return cut(line, limit);
 }
 
 /** As `safeLine`, keeping line breaks and tabs. */

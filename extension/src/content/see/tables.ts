@@ -47,7 +47,7 @@ function columnsOf(headers: Box[]): string[] {
 }
 
 /** Grids that scroll often draw their header as a table of its own, just before the body's. */
-function detachedHeaders(table: Box): Box[] {
+export function detachedHeaders(table: Box): Box[] {
   for (let at: Box | null = table; at?.parent && table.depth - at.depth < 3; at = at.parent) {
     const before = at.parent.shownKids[at.parent.shownKids.indexOf(at) - 1];
     const other =

@@ -4,6 +4,7 @@ import type { Box, Part } from "./box";
 
 /** Well above any limit on a name or a row, and never inside a text node, so no secret is cut in two. */
 const ENOUGH = 800;
+const MAX_PIECES = 12;
 const LIGATURE_FONT = /material-(icons|symbols)/;
 const POPUP = / (menu|dropdown|popup|popover|tooltip|tippy|listbox|flyout) /;
 
@@ -44,6 +45,21 @@ export function textOf(part: Part): string {
 export function textWithout(box: Box, skip: (inner: Box) => unknown): string {
   const visit = (inner: Box): string => (skip(inner) ? " " : join(inner, visit));
   return oneLine(join(box, visit));
+}
+
+/** The separate pieces of text in a box. A sentence stays one piece, whatever is marked up within it. */
+export function piecesOf(box: Box, pieces: string[] = [], top = true): string[] {
+  const prose = box.parts.some((part) => typeof part === "string" && hasWords(part));
+  if (prose && !top && !box.kids.some((kid) => kid.controls || !isInline(kid))) pieces.push(textOf(box));
+  else {
+    for (const part of box.parts) {
+      if (pieces.length >= MAX_PIECES) break;
+      if (typeof part !== "string") {
+        if (!isSilent(part)) piecesOf(part, pieces, false);
+      } else if (hasWords(part)) pieces.push(oneLine(part));
+    }
+  }
+  return pieces;
 }
 
 /** The text of an element that may not be drawn, such as a label for screen readers. */

@@ -3,12 +3,22 @@
 import { isOwnNode } from "../card/own";
 import { Box } from "./box";
 import { shadowRootOf } from "./flat";
-import { LONG_RUN, thin } from "./runs";
+import {
+  isCrowded,
+  LEADING_CONTROLS,
+  LONG_RUN,
+  SHORT_RUN,
+  type Thinning,
+  thinLongRun,
+  thinShortRun,
+  type Wanted,
+} from "./runs";
 
 /** Below this nesting nothing is read. Chrome's own HTML parser stops nesting at 512. */
 export const MAX_DEPTH = 500;
 /** Past this many elements, after thinning long runs, the rest of a frame is only counted. */
 export const MAX_BOXES = 150_000;
+const MAX_WHOLE_BOXES = 600_000;
 
 const tags = (list: string) => new Set(list.split(" "));
 const UNDRAWN = tags(
@@ -93,11 +103,17 @@ export class Tree {
   /** Whether what was read depends on the words and the pinned elements. */
   thinned = false;
   private readonly hosts = new Set<Element>();
+  private readonly wanted: Wanted;
+  private controlsMet = 0;
+  private crowded: boolean | undefined;
 
+  /** With `whole`, no run is thinned. */
   constructor(
-    private readonly words: string[],
-    private readonly pinned: Element[],
+    words: string[],
+    pinned: Element[],
+    private readonly whole = false,
   ) {
+    this.wanted = { words, pinned };
     this.root = this.read(document.documentElement, "html", null);
   }
 
@@ -152,6 +168,7 @@ export class Tree {
       box.hidden = box.unread = true;
       box.fold = box;
     } else {
+      if (tag === "a" || tag === "button" || tag === "input") this.controlsMet++;
       this.fill(box);
     }
     return box;
@@ -160,7 +177,7 @@ export class Tree {
   private fill(box: Box): void {
     const { element, tag } = box;
     if (LEAVES.has(tag)) return;
-    if (box.depth >= MAX_DEPTH || this.boxes.size >= MAX_BOXES) {
+    if (box.depth >= MAX_DEPTH || this.boxes.size >= (this.whole ? MAX_WHOLE_BOXES : MAX_BOXES)) {
       this.omitted += element.querySelectorAll("a[href],button,input,select,textarea").length;
       return;
     }
@@ -177,8 +194,8 @@ export class Tree {
     let skipped: Set<Node> | null = null;
     let afterSkipped = false;
     for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling) {
-      if (!skipped && !shadow && box.kids.length === 30 && element.childElementCount > LONG_RUN) {
-        const thinning = thin(element, this.words, this.pinned);
+      const thinning: Thinning | null = !skipped && !shadow && box.kids.length === 2 ? this.thin(box) : null;
+      if (thinning) {
         skipped = thinning.skipped;
         this.omitted += thinning.omitted;
         this.thinned ||= skipped.size > 0;
@@ -191,6 +208,15 @@ export class Tree {
         this.add(box, node);
       }
     }
+  }
+
+  private thin({ element, fold }: Box): Thinning | null {
+    if (this.whole) return null;
+    const count = element.childElementCount;
+    if (count > LONG_RUN) return thinLongRun(element, this.wanted);
+    if (count < SHORT_RUN || fold || this.controlsMet < LEADING_CONTROLS) return null;
+    this.crowded ??= isCrowded();
+    return this.crowded ? thinShortRun(element, this.wanted) : null;
   }
 
   private add(box: Box, node: Node): void {

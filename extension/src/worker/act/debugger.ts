@@ -3,7 +3,11 @@
 import type { Input } from "../../shared/act";
 import { ON_MAC, strokeOf } from "../../shared/keys";
 
-export type Cdp = <T = unknown>(method: string, params?: Record<string, unknown>) => Promise<T>;
+export type Cdp = <T = unknown>(
+  method: string,
+  params?: Record<string, unknown>,
+  sessionId?: string,
+) => Promise<T>;
 
 // macOS binds editing shortcuts in the menu bar, which debugger keys bypass.
 const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cut", z: "undo" };
@@ -63,8 +67,11 @@ export class DebuggerSession {
     }
   }
 
-  private readonly send: Cdp = async <T>(method: string, params?: Record<string, unknown>) =>
-    (await chrome.debugger.sendCommand({ tabId: this.tabId }, method, params)) as T;
+  private readonly send: Cdp = async <T>(
+    method: string,
+    params?: Record<string, unknown>,
+    sessionId?: string,
+  ) => (await chrome.debugger.sendCommand({ tabId: this.tabId, sessionId }, method, params)) as T;
 
   private readonly onDetach = (source: chrome.debugger.Debuggee, reason: string): void => {
     if (source.tabId !== this.tabId) return;

@@ -23,6 +23,8 @@ export interface DriverOptions {
 const DONE: Ending = { outcome: "done", detail: "" };
 /** How long `wait` gives an idle page to do something. */
 const WAIT_MS = 2000;
+/** A table that is asked for this soon after the page came to rest need not wait for it again. */
+const STILL_CALM_MS = 15;
 
 export class TabDriver {
   private tab: HeldTab;
@@ -32,6 +34,8 @@ export class TabDriver {
   /** The last gesture raised a dialog, so its effect is still to come. */
   private unfinished = false;
   private closed = false;
+  private preparing: Promise<void> | null = null;
+  private restedAt = Number.NEGATIVE_INFINITY;
 
   private constructor(
     tabId: number,
@@ -43,7 +47,10 @@ export class TabDriver {
 
   static async open(tabId: number, options: DriverOptions): Promise<TabDriver> {
     const driver = new TabDriver(tabId, options);
-    await driver.attach();
+    // The page is made ready while the host reads the goal. Whoever needs it so hears of a failure then.
+    const attached = driver.attach();
+    driver.preparing = attached.then(() => driver.calmDown()).catch(() => {});
+    await attached;
     return driver;
   }
 
@@ -64,9 +71,11 @@ export class TabDriver {
   /** Waits until the tab is loaded and quiet, blocked by a dialog, or the run is stopped. */
   async ready(): Promise<void> {
     try {
+      await this.preparing;
       await this.attach();
-      await settle(this.tab, null, 0);
-      await this.rest(null);
+      const { navigation, traffic } = this.tab;
+      const moving = navigation.underWay || navigation.committedAt > this.restedAt || traffic.busy();
+      if (moving || performance.now() - this.restedAt > STILL_CALM_MS) await this.calmDown();
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
     }
@@ -115,6 +124,7 @@ export class TabDriver {
 
     const effect = this.effectOf(tab, ending, progress);
     this.mayReopen = !effect.wrote && !effect.rejected && !effect.navigated && !this.unfinished;
+    if (progress.settled && effect.outcome === "done") this.restedAt = performance.now();
     const { settleMs, waitedMs } = progress;
     const act_ms = Math.max(0, performance.now() - start - settleMs - waitedMs);
     return { ...effect, act_ms, settle_ms: settleMs, waited_ms: waitedMs };
@@ -238,6 +248,12 @@ export class TabDriver {
     if (!this.options.trusted || tab.session.cdp) return;
     // A dialog that was open before the run stalls the session's first commands.
     await tab.guard(() => tab.session.attach(), { mayStall: true }).catch(() => {});
+  }
+
+  private async calmDown(): Promise<void> {
+    await settle(this.tab, null, 0);
+    await this.rest(null);
+    this.restedAt = performance.now();
   }
 
   /** Hooks the present document early, so that its own timers are known before the next gesture. */

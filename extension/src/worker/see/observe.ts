@@ -1,29 +1,27 @@
 /** Reads a tab: the top frame, then each frame that it shows, and so on down. */
 
-import type { FrameLayout } from "../../shared/see";
+import { type FrameLayout, MAX_FRAMES } from "../../shared/see";
 import { callAllFrames, callFrame, FrameGone, type FrameResult } from "../frames";
-import { type Cdp, findListeners } from "./listeners";
+import { type Cdp, ListenerFinder } from "./listeners";
 import { type FrameTree, mergeFrames, type Snapshot } from "./merge";
 import { fitsSlot } from "./offsets";
 
 export type { Snapshot, Target } from "./merge";
 
-const MAX_FRAMES = 24;
-
 interface Visit {
   tabId: number;
   words: string[];
-  cdp: Cdp | null;
+  finder: ListenerFinder;
   /** Fetched only for a page that shows a frame. */
   layouts?: Promise<FrameResult<FrameLayout>[]>;
   taken: Set<number>;
 }
 
-async function readFrame(visit: Visit, frameId: number): Promise<FrameTree> {
-  const { tabId, words, cdp, taken } = visit;
+async function readFrame(visit: Visit, frameId: number, path: number[]): Promise<FrameTree> {
+  const { tabId, words, finder, taken } = visit;
   const [frame, listeners] = await Promise.all([
     chrome.webNavigation.getFrame({ tabId, frameId }).catch(() => null),
-    findListeners(tabId, frameId, cdp),
+    finder.find(frameId, path),
   ]);
   if (!frame) throw new FrameGone("The page changed while it was being read.");
   const { documentId } = frame;
@@ -37,7 +35,7 @@ async function readFrame(visit: Visit, frameId: number): Promise<FrameTree> {
       if (!child || taken.size >= MAX_FRAMES) return [];
       taken.add(child.frameId);
       // A subframe that navigates away mid-reading is left out; the next table has it.
-      return readFrame(visit, child.frameId).then(
+      return readFrame(visit, child.frameId, child.result.place.path).then(
         (tree) => [{ slot, tree }],
         () => [],
       );
@@ -48,6 +46,9 @@ async function readFrame(visit: Visit, frameId: number): Promise<FrameTree> {
 
 /** Rejects with FrameGone if the top frame navigates meanwhile or may not be entered. */
 export async function observeTab(tabId: number, words: string[], cdp: Cdp | null): Promise<Snapshot> {
-  const top = await readFrame({ tabId, words, cdp, taken: new Set([0]) }, 0);
+  const finder = new ListenerFinder(tabId, cdp);
+  const top = await readFrame({ tabId, words, finder, taken: new Set([0]) }, 0, []).finally(() =>
+    finder.close(),
+  );
   return mergeFrames(crypto.randomUUID().slice(0, 13), top);
 }

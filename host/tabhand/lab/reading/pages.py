@@ -1,4 +1,4 @@
-"""Generated pages of a given size, in the two shapes that large pages take."""
+"""Generated pages of a given size, in the shapes that large pages take."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ def table_page(elements: int) -> str:
 
 
 def cards_page(elements: int) -> str:
-    """Many short sections of cards, all of which the reader has to walk."""
+    """Many short sections of cards, with more controls than a table holds."""
     cards = [
         f'<div class="card"><h3><a href="/items/{n}">Item {n}</a></h3><p>Made of <b>steel</b> in '
         f'<i>batch {n % 31}</i></p><div><span>{n % 90}.99</span><input type="number" aria-label="Quantity" '
@@ -48,4 +48,19 @@ def cards_page(elements: int) -> str:
     return _page("Catalogue", f"<h1>Catalogue</h1>{floors}")
 
 
-SHAPES: dict[str, Callable[[int], str]] = {"table": table_page, "cards": cards_page}
+def article_page(elements: int) -> str:
+    """Prose with a link in every third paragraph. Nothing in it can be thinned."""
+    paragraphs = [
+        f"<p>Clause {n} binds <b>the buyer</b>, <i>the seller</i> and <span>their <em>agents</em></span> to "
+        f"<code>term {n % 53}</code><sup><small>{n % 9}</small></sup>.<br>See "
+        + (f'<a href="/notes/{n}">note {n}</a>.</p>' if n % 3 == 0 else "<u>above</u>.</p>")
+        for n in range(1, elements // _ELEMENTS_PER_RECORD + 1)
+    ]
+    chapters = "".join(
+        f"<section><h2>Part {at // 50}</h2>{''.join(paragraphs[at : at + 50])}</section>"
+        for at in range(0, len(paragraphs), 50)
+    )
+    return _page("Terms", f"<h1>Terms</h1>{chapters}")
+
+
+SHAPES: dict[str, Callable[[int], str]] = {"table": table_page, "cards": cards_page, "article": article_page}
