@@ -1,8 +1,13 @@
 """Browsers and servers are started once, on first use. Each test gets them back with no tabs open."""
 
+import os
+
 import pytest
 from support.shopping import shopping
 from support.site import serving
+
+# No test looks for a writer on the usual ports, which are not ours.
+os.environ["TABHAND_WRITER_URLS"] = ""
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,7 @@
 import { CARD_PORT, MOUNT_PORT } from "../shared/card";
 import { PANEL_PORT } from "../shared/panel";
 import type { ExtensionRequest, Pong } from "../shared/protocol.gen";
+import { withReaderConsent } from "./agents/gate";
 import { paintBadge } from "./badge";
 import { serveFeature, startFeatures } from "./calls";
 import { surfaceFor } from "./consent/surface";
@@ -72,7 +73,11 @@ async function welcome(): Promise<void> {
   await chrome.tabs.create({ url: "welcome.html", active: /^\w+:\/\/extensions/.test(tab?.url ?? "") });
 }
 
-const host = new HostLink({ serve: serveHost, status: (host) => update({ host }), lost: abandonRuns });
+const host = new HostLink({
+  serve: (call) => withReaderConsent(call, () => serveHost(call)),
+  status: (host) => update({ host }),
+  lost: abandonRuns,
+});
 const recovered = recover().catch(console.error);
 const wake = () => void host.connect();
 

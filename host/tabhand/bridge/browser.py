@@ -22,37 +22,44 @@ class ExtensionBrowser:
     """One run. Setting `stop` ends any wait with a `stopped` error."""
 
     def __init__(self, peer: Peer) -> None:
-        self._peer = peer
+        self.peer = peer
         self.run = secrets.token_hex(8)
         self.stop = threading.Event()
+        self.page: Page | None = None
+        """The latest reading."""
+        self.denied: Sequence[Action] = ()
+        """The actions on that page whose card the user denied."""
 
     def begin(self, goal: str, tab_id: int | None = None, tab_text: str | None = None) -> Tab:
         call = Begin(method="begin", run=self.run, goal=goal, tab_id=tab_id, tab_text=tab_text)
-        return from_wire(Tab, self._peer.request(call, _PAGE_SECONDS))
+        return from_wire(Tab, self.peer.request(call, _PAGE_SECONDS))
 
     def observe(self, words: Sequence[str] = ()) -> Page:
         call = Observe(method="observe", run=self.run, words=list(words))
-        return from_wire(Page, self._peer.request(call, _PAGE_SECONDS, self.stop))
+        self.page = from_wire(Page, self.peer.request(call, _PAGE_SECONDS, self.stop))
+        return self.page
 
     def act(self, table: str, actions: Sequence[Action]) -> ActResult:
         call = Act(method="act", run=self.run, table=table, actions=list(actions))
-        return from_wire(ActResult, self._peer.request(call, _USER_SECONDS, self.stop))
+        result = from_wire(ActResult, self.peer.request(call, _USER_SECONDS, self.stop))
+        self.denied = actions if result.verdict == "denied" else ()
+        return result
 
     def ask(self, question: Question) -> Answer:
         call = Ask(method="ask", run=self.run, question=question)
-        return from_wire(Answer, self._peer.request(call, _USER_SECONDS, self.stop))
+        return from_wire(Answer, self.peer.request(call, _USER_SECONDS, self.stop))
 
     def call(self, call: Wire, kind: type[Reply]) -> Reply:
         """Any other request about this run. It may wait for a card."""
-        return from_wire(kind, self._peer.request(call, _USER_SECONDS, self.stop))
+        return from_wire(kind, self.peer.request(call, _USER_SECONDS, self.stop))
 
     def step(self, step: Step) -> None:
-        self._peer.notify(Progress(method="progress", run=self.run, step=step))
+        self.peer.notify(Progress(method="progress", run=self.run, step=step))
 
     def notice(self, text: str) -> None:
-        self._peer.notify(Progress(method="progress", run=self.run, notice=text))
+        self.peer.notify(Progress(method="progress", run=self.run, notice=text))
 
     def finish(self, result: RunResult) -> None:
         # The result stands even if the extension is gone or has already ended the run.
         with suppress(TabhandError):
-            self._peer.request(Finish(method="finish", run=self.run, result=result), _FINISH_SECONDS)
+            self.peer.request(Finish(method="finish", run=self.run, result=result), _FINISH_SECONDS)

@@ -20,7 +20,7 @@ _NEEDS_A_WRITER = (
 
 
 def _decline(trail: Trail, task: Task) -> Steps[None]:
-    raise Lost("Tabhand can act on a page, but can't answer questions about it.")
+    raise Lost("Found no answer to that on this page.")
     yield
 
 
