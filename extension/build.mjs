@@ -1,5 +1,6 @@
 // Bundles the extension into a folder that Chrome can load: `node build.mjs [FOLDER]`.
-import { cp } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { cp, readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -8,8 +9,11 @@ const root = dirname(fileURLToPath(import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
 
 await cp(join(root, "static"), outdir, { recursive: true });
+// A folder of src/ui with an index.tsx is a screen.
 const screens = Object.fromEntries(
-  ["card", "popup", "options", "welcome"].map((name) => [name, `src/ui/${name}/index.tsx`]),
+  (await readdir(join(root, "src/ui")))
+    .map((name) => [name, `src/ui/${name}/index.tsx`])
+    .filter(([, entry]) => existsSync(join(root, entry))),
 );
 // Unminified, so that anyone can read what runs beside their logged-in tabs.
 const common = { absWorkingDir: root, outdir, bundle: true, target: "chrome130", logLevel: "warning" };
