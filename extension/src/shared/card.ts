@@ -31,7 +31,7 @@ export type CardView = Common &
   (
     | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean }
     | { kind: "list"; text: string; lines: Line[]; terms: string; warning: string | null }
-    | { kind: "draft"; text: string; draft: string }
+    | { kind: "draft"; text: string; draft: string; terms: string }
     | { kind: "choose"; text: string; lines: Line[] }
     | { kind: "value"; text: string }
     | { kind: "hand_over"; text: string }

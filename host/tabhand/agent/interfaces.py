@@ -97,7 +97,16 @@ class GiveUp:
     sure: bool = True
 
 
-Decision = Proceed | Consult | ClaimDone | GiveUp
+@dataclass(frozen=True)
+class LookAgain:
+    """Nothing is done, and the page is read afresh."""
+
+    reason: str = ""
+    choices: Sequence[Choice] = ()
+    sure: bool = True
+
+
+Decision = Proceed | Consult | ClaimDone | GiveUp | LookAgain
 
 
 class Policy(Protocol):

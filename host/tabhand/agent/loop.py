@@ -17,6 +17,7 @@ from tabhand.agent.interfaces import (
     GiveUp,
     Judge,
     Listener,
+    LookAgain,
     Policy,
     Proceed,
     Situation,
@@ -152,6 +153,8 @@ class _Run:
                 return self._ask(decision.question)
             case GiveUp():
                 return Verdict("blocked", decision.reason)
+            case LookAgain():
+                return self._note_progress(False)
             case ClaimDone():
                 return self.judge.verdict(situation)
         return self._act(situation, decision, observed - started, time.perf_counter() - observed)
@@ -193,9 +196,8 @@ class _Run:
                 )
             case "refused":
                 return Verdict("blocked", result.detail or "The extension refused the step.")
-        self.stale_tables = 0 if result.effects else self.stale_tables + 1
-        if self.stale_tables > self.budget.stale_tables:
-            return Verdict("blocked", "The page keeps changing before the approved step can be taken.")
+        if stalled := self._note_progress(bool(result.effects)):
+            return stalled
         for move, effect in zip(decision.moves, result.effects, strict=False):
             element = page.element(move.action.index)
             self.history.append(
@@ -221,6 +223,12 @@ class _Run:
                 return Verdict("error", f"{words}, then lost contact with the page: the outcome is unknown.")
         return None
 
+    def _note_progress(self, acted: bool) -> Verdict | None:
+        self.stale_tables = 0 if acted else self.stale_tables + 1
+        if self.stale_tables > self.budget.stale_tables:
+            return Verdict("blocked", "The page keeps changing before the approved step can be taken.")
+        return None
+
     def _ask(self, question: Question) -> Verdict | None:
         if len(self.answers) >= self.budget.questions:
             return Verdict("needs_user", question.text)
@@ -244,7 +252,7 @@ def _ms(seconds: float) -> float:
 
 
 def _flaw(situation: Situation, decision: Decision) -> str | None:
-    if isinstance(decision, Consult):
+    if isinstance(decision, Consult | LookAgain):
         return None
     if not isinstance(decision, Proceed):
         return _first([validation.check_choice(choice) for choice in decision.choices])

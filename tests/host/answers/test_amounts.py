@@ -3,7 +3,6 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from tabhand.decision.listing.amounts import Amount, amount_of, amounts_of
 
 

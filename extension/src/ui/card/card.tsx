@@ -146,7 +146,6 @@ export function Card(props: CardProps) {
           )}
           {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
           {view.kind === "list" && view.lines.length > 0 && <Items lines={view.lines} />}
-          {view.kind === "list" && view.terms && <p class="context">{view.terms}</p>}
           {view.kind === "draft" && (
             <textarea
               aria-labelledby="question"
@@ -156,6 +155,7 @@ export function Card(props: CardProps) {
               onInput={(event) => setText(event.currentTarget.value)}
             />
           )}
+          {"terms" in view && view.terms && <p class="context">{view.terms}</p>}
           {view.kind === "value" && (
             <input
               type="text"

@@ -182,7 +182,8 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   );
   const { cover } = run;
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
-    const covered = cover.spend(reading.snapshot.page, actions) || (!consequential && !alwaysAsk);
+    const covered =
+      cover.spend(reading.snapshot.page, actions) || !(consequential || alwaysAsk || cover.onlyNamed);
     if (covered) return { ...(await perform(run, proposal)), consequential };
   }
   if (granted && !alwaysAsk && !consequential) return perform(run, proposal);

@@ -26,7 +26,8 @@ export function spotOf({ snapshot }: Reading, element: Element, number: number |
   if (!target) return [];
   const [left = 0, top = 0, width = 0, height = 0] = shown.box ?? [];
   const { node, frameId, documentId } = target;
-  return [{ node, frameId, documentId, number, box: shown.box ? { left, top, width, height } : null }];
+  const box = shown.box ? { left, top, width, height } : null;
+  return [{ node, frameId, documentId, number, box, area: (!node && box) || undefined }];
 }
 
 function isOffered(view: CardView, answer: CardAnswer): boolean {

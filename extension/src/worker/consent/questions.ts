@@ -1,15 +1,18 @@
 /** Cards that ask the user to choose, to give a value, or to take over for a moment. They grant nothing. */
 
-import { type CardView, MAX_DRAFT_LENGTH } from "../../shared/card";
+import { type CardView, type Line, MAX_DRAFT_LENGTH } from "../../shared/card";
 import type { Answer, Page, Question } from "../../shared/protocol.gen";
 import { originOf } from "../../shared/sites";
 import { Refusal } from "../refusal";
 import type { Reading, Run } from "../run/run";
+import type { Target } from "../see/observe";
 import { sleep } from "../waiting";
+import type { Cover } from "./cover";
 import { ANSWER_MS, type Outcome, prompt, spotOf } from "./prompt";
 import { elementAt } from "./requests";
+import { isMultiline } from "./risk";
 import type { Card } from "./surface";
-import { describeCandidate } from "./wording";
+import { asText, describeCandidate } from "./wording";
 
 const HAND_OVER_MS = 600_000;
 const WATCH_MS = 500;
@@ -51,6 +54,29 @@ async function handOver(run: Run, card: Card, reading: Reading | null): Promise<
   return ["withdrawn", "navigated"].includes(outcome.choice) ? { choice: "continue" } : outcome;
 }
 
+/** The one field that a draft is meant for. */
+function draftField({ reading }: Run, { kind, draft, candidates = [] }: Question): Target | undefined {
+  const isForOne = kind === "value" && draft && candidates.length === 1;
+  return isForOne ? reading?.snapshot.targets.get(candidates[0] as number) : undefined;
+}
+
+/** The user has just read and approved the text, so typing it there needs no second card. */
+function draftCover(site: string, field: Target, text: string): Cover {
+  let spent = false;
+  return {
+    origins: [site, originOf(field.origin) ?? "null"],
+    onlyNamed: true,
+    spend(page, [action, ...others]) {
+      const element = elementAt(page, action?.index);
+      const breaksLine = /[\r\n]/.test(text) && !(element && isMultiline(element));
+      const types = action?.operation === "type" && action.value === text && !action.enter && !breaksLine;
+      if (spent || others.length || !types || element?.node !== field.node) return false;
+      spent = true;
+      return true;
+    },
+  };
+}
+
 async function cardFor(run: Run, question: Question): Promise<Card> {
   const { reading, tabId } = run;
   const { kind, candidates = [] } = question;
@@ -75,9 +101,13 @@ async function cardFor(run: Run, question: Question): Promise<Card> {
   const frames = [...new Set(shown.flatMap(({ element }) => element.frame_origin || []))];
   const common = { goal: run.goal, site: originOf(frame?.url ?? "") ?? "", frames, text };
   const draft = kind === "value" ? String(question.draft ?? "").slice(0, MAX_DRAFT_LENGTH) : "";
+  const field = draftField(run, question);
+  const terms = field
+    ? `Approve types this into ${asText([shown[0]?.line as Line])}. Nothing else is done.`
+    : "";
   let view: CardView;
   if (kind === "choose") view = { kind, lines: shown.map(({ line }) => line), ...common };
-  else view = draft ? { kind: "draft", draft, ...common } : { kind, ...common };
+  else view = draft ? { kind: "draft", draft, terms, ...common } : { kind, ...common };
   const documentId = run.driver.dialog === null ? (reading?.documentId ?? frame?.documentId ?? null) : null;
   return { tabId, documentId, view, spots: shown.flatMap(({ spots }) => spots) };
 }
@@ -85,6 +115,7 @@ async function cardFor(run: Run, question: Question): Promise<Card> {
 export async function askUser(run: Run, question: Question): Promise<Answer> {
   if (!["choose", "value", "hand_over"].includes(question?.kind)) throw badQuestion("its kind is unknown");
   const card = await cardFor(run, question);
+  const field = draftField(run, question);
   const asked = performance.now();
   run.show("waiting", String(question.text).slice(0, MAX_TEXT));
   const outcome =
@@ -100,6 +131,7 @@ export async function askUser(run: Run, question: Question): Promise<Answer> {
       return { verdict: "answered", index: question.candidates?.[outcome.position], waited_ms };
     case "value":
       run.said.push(outcome.text);
+      if (field) run.cover = draftCover(card.view.site, field, outcome.text);
       return { verdict: "answered", text: outcome.text, waited_ms };
     default:
       await run.halt(new Refusal("stopped", "The question was not answered, which ends the run."));

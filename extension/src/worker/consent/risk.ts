@@ -52,7 +52,7 @@ function addressWarns(address: string): boolean {
   return SIGNED.test(address) || /toggle/i.test(words) || warns(words);
 }
 
-function isMultiline({ input_type = "" }: Element): boolean {
+export function isMultiline({ input_type = "" }: Element): boolean {
   return ["textarea", "rich", "code"].includes(input_type);
 }
 
