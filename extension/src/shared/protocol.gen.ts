@@ -4,6 +4,7 @@ export type Protocol =
   | Act
   | ActResult
   | Action
+  | AddTexts
   | Admission
   | AdmitAgent
   | AgentAct
@@ -15,13 +16,18 @@ export type Protocol =
   | AgentRoutine
   | AgentTabs
   | Answer
+  | ApprovePlan
   | Ask
   | Begin
+  | CapturePictures
+  | ClickText
   | CoverRecords
   | Effect
   | Element
   | ExtensionRequest
   | Failure
+  | FindPictures
+  | FindWriters
   | Finish
   | Hello
   | HostRequest
@@ -35,6 +41,8 @@ export type Protocol =
   | Obstacle
   | Option
   | Page
+  | PaintedText
+  | Pictures
   | Ping
   | PlannedStep
   | Pong
@@ -52,12 +60,16 @@ export type Protocol =
   | ScreenTexts
   | Screened
   | Settings
+  | Shot
   | Start
   | Step
   | Stop
   | Tab
+  | TextsAdded
   | Timings
-  | WriteSettings;
+  | WriteSettings
+  | WriterServer
+  | Writers;
 
 /**
  * One gesture, or several fills of one form, under one card. Answered with an ActResult.
@@ -158,6 +170,24 @@ export interface Effect {
    * Time that the user spent picking a file, which is not in `act_ms`.
    */
   waited_ms?: number;
+}
+/**
+ * Adds what was read in the latest shot to the table, redacted. Answered with TextsAdded.
+ */
+export interface AddTexts {
+  method: "add_texts";
+  run: string;
+  texts: PaintedText[];
+}
+export interface PaintedText {
+  text: string;
+  /**
+   * Left, top, width and height in the shot's pixels.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  box: [number, number, number, number];
 }
 export interface Admission {
   /**
@@ -512,6 +542,14 @@ export interface Answer {
   waited_ms?: number;
 }
 /**
+ * It waives no step's own card. Answered with an ActResult, `acted` meaning yes.
+ */
+export interface ApprovePlan {
+  method: "approve_plan";
+  run: string;
+  steps: string[];
+}
+/**
  * Answered with an Answer.
  */
 export interface Ask {
@@ -544,6 +582,22 @@ export interface Begin {
   goal: string;
   tab_id?: number | null;
   tab_text?: string | null;
+}
+/**
+ * Answered with a Shot.
+ */
+export interface CapturePictures {
+  method: "capture_pictures";
+  run: string;
+}
+/**
+ * Always gets its own card, and lapses if the pixels have changed. Answered with an ActResult.
+ */
+export interface ClickText {
+  method: "click_text";
+  run: string;
+  table: string;
+  action: Action;
 }
 /**
  * One card for these steps, each done at most once for each record. Any other step asks as usual.
@@ -641,6 +695,20 @@ export interface Failure {
   message: string;
 }
 /**
+ * Takes no screenshot. Answered with Pictures.
+ */
+export interface FindPictures {
+  method: "find_pictures";
+  run: string;
+}
+/**
+ * Asks one address for its models, or else the usual ones. Answered with Writers.
+ */
+export interface FindWriters {
+  method: "find_writers";
+  url?: string;
+}
+/**
  * The extension's first request, and its health check. Answered with a HostState.
  */
 export interface Hello {
@@ -707,6 +775,11 @@ export interface Settings {
    * With PyTorch on a CPU, run browser steps on an int8 copy of the checkpoint.
    */
   int8?: boolean;
+  /**
+   * An OpenAI-compatible server on this machine that plans, drafts and summarises. Empty for none.
+   */
+  writer_url?: string;
+  writer_model?: string;
 }
 /**
  * Answered with a ModelList.
@@ -754,6 +827,20 @@ export interface NextRecord {
   run: string;
   position: number;
 }
+/**
+ * The canvases and images in view that take clicks.
+ */
+export interface Pictures {
+  count?: number;
+  /**
+   * The part of the view that is filled by those of which the DOM says nothing.
+   */
+  share?: number;
+  /**
+   * A canvas is in view, whether or not it takes clicks.
+   */
+  canvas?: boolean;
+}
 export interface Pong {
   protocol: number;
   version: string;
@@ -795,6 +882,23 @@ export interface Screened {
    */
   secret?: boolean[];
 }
+/**
+ * The pictures alone. All around them is blank, and so are the fields and the DOM's text over them.
+ */
+export interface Shot {
+  /**
+   * In base64. Empty if there is nothing to read.
+   */
+  png?: string;
+  /**
+   * Its pixels for one CSS pixel.
+   */
+  scale?: number;
+  /**
+   * Why the tab could not be captured.
+   */
+  problem?: string;
+}
 export interface Tab {
   id: number;
   title: string;
@@ -803,4 +907,18 @@ export interface Tab {
    * Nothing about a run in such a tab is stored.
    */
   incognito?: boolean;
+}
+export interface TextsAdded {
+  page: Page;
+  /**
+   * The pictures ask for proof of a human, so nothing was added.
+   */
+  human_check?: boolean;
+}
+export interface WriterServer {
+  url: string;
+  models: string[];
+}
+export interface Writers {
+  servers?: WriterServer[];
 }

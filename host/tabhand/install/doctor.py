@@ -34,7 +34,7 @@ def _broken(problem: str, fix: str = "run `tabhand install`") -> TabhandError:
     return TabhandError("internal", f"{problem}; {fix}.")
 
 
-def _attempt(name: str, check: Callable[[], str]) -> Check:
+def attempt(name: str, check: Callable[[], str]) -> Check:
     try:
         return Check(name, True, check())
     except TabhandError as error:
@@ -44,12 +44,12 @@ def _attempt(name: str, check: Callable[[], str]) -> Check:
 
 
 def examine(system: System) -> Iterator[Check]:
-    yield _attempt("Folder", _folder)
-    yield _attempt("Extension", _extension)
+    yield attempt("Folder", _folder)
+    yield attempt("Extension", _extension)
     yield from _registrations(system)
-    yield _attempt("Host", _host)
-    yield _attempt("Model", _model)
-    yield _attempt("Browser", _browser)
+    yield attempt("Host", _host)
+    yield attempt("Model", _model)
+    yield attempt("Browser", _browser)
 
 
 def _folder() -> str:
@@ -73,7 +73,7 @@ def _registrations(system: System) -> Iterator[Check]:
     # Someone who installed with --profile has left their other browsers out on purpose.
     places += [place for place in others if not places or place.is_ours(system)]
     for name in dict.fromkeys(place.browser for place in places):
-        yield _attempt(name, partial(_registered, system, [p for p in places if p.browser == name]))
+        yield attempt(name, partial(_registered, system, [p for p in places if p.browser == name]))
     for name in system.sandboxed():
         yield Check(name, bool(places), sandbox_advice(name))
     if not places:

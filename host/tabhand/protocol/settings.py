@@ -21,6 +21,9 @@ class Settings(Wire):
     runtime: Literal["auto", Runtime] = "auto"
     int8: bool = True
     """With PyTorch on a CPU, run browser steps on an int8 copy of the checkpoint."""
+    writer_url: str = ""
+    """An OpenAI-compatible server on this machine that plans, drafts and summarises. Empty for none."""
+    writer_model: str = ""
 
 
 class ModelInfo(Wire):

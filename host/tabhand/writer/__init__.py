@@ -1,0 +1,1 @@
+"""Plans, drafts and summaries from a language model on this machine."""

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { type PanelCall, type PanelState, remoteEndpoint } from "../../shared/panel";
-import type { ModelInfo, Settings } from "../../shared/protocol.gen";
+import type { ModelInfo } from "../../shared/protocol.gen";
 import { Advice, Note } from "../parts";
 import { askWorker, useWorkerState } from "../worker-link";
 import { Choice } from "./choice";
+import { useSettings } from "./settings";
 
 const DECIDERS = [
   [
@@ -66,23 +67,15 @@ function OtherModel({ current, use }: { current: string; use(model: string): voi
 }
 
 export function Deciding() {
-  const { host, settings, models, pull } = useWorkerState();
+  const { host, models, pull } = useWorkerState();
   const [error, setError] = useState<string | null>(null);
-  // What is being saved shows at once, and gives way to what the host has stored.
-  const [saving, setSaving] = useState<Settings | null>(null);
+  const [shown, save] = useSettings(setError);
   const ask = (call: PanelCall) => askWorker(call).then(setError);
   const connected = host.state === "ready";
   useEffect(() => {
     if (connected) void askWorker({ method: "list_models" }).then(setError);
   }, [connected]);
 
-  const shown = saving ?? settings;
-  const save = async (changes: Settings) => {
-    const changed = { ...shown, ...changes };
-    setSaving(changed);
-    await ask({ method: "write_settings", settings: changed });
-    setSaving((latest) => (latest === changed ? null : latest));
-  };
   const { decider = "auto", model = "v19s", allow_remote_endpoint = false } = shown ?? {};
   const named = models?.models ?? [];
   const remote = remoteEndpoint(shown);

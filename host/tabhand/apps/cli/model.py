@@ -1,4 +1,4 @@
-"""`tabhand model list | pull | use`."""
+"""`tabhand model list | pull | use | writer`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -106,6 +106,29 @@ def use(
         loading.prepare(chosen)
     except TabhandError as error:
         say(error.message)
+
+
+@commands.command()
+def writer(
+    url: Annotated[str, typer.Argument(help="An OpenAI-compatible server on this machine, or off.")],
+    model: Annotated[str | None, typer.Option(help="Which of its models, if it has several.")] = None,
+) -> None:
+    """Choose the language model that plans, drafts and summarises."""
+    from tabhand import settings
+    from tabhand.writer.discovery import describe
+
+    if url == "off":
+        settings.save(settings.load().model_copy(update={"writer_url": "", "writer_model": ""}))
+        say("Writing is off.")
+        return
+    server = describe(url)
+    if model is None and len(server.models) == 1:
+        model = server.models[0]
+    if model not in server.models:
+        offered = ", ".join(server.models) or "none is loaded"
+        raise TabhandError("bad_request", f"Name one of the models at {server.url} with --model: {offered}.")
+    settings.save(settings.load().model_copy(update={"writer_url": server.url, "writer_model": model}))
+    say(f"{model} at {server.url} plans, drafts and summarises.")
 
 
 def register(app: typer.Typer) -> None:

@@ -1,0 +1,87 @@
+"""A real llama.cpp server with the smallest chat model, converted here from its makers' weights."""
+
+import json
+import socket
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import gguf
+import numpy as np
+from huggingface_hub import snapshot_download
+from safetensors import deserialize
+from tabhand.protocol.base import TabhandError
+from tabhand.scratch.cdp import wait_for
+from tabhand.writer.server import Server
+
+REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def _add_vocabulary(writer, source):
+    tokenizer = json.loads((source / "tokenizer.json").read_text(encoding="utf-8"))
+    ids = tokenizer["model"]["vocab"]
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    tokens = sorted(ids, key=ids.get)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
+    )
+    gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer)
+
+
+def convert(target):
+    source = Path(snapshot_download(REPO, allow_patterns=["*.json", "model.safetensors"]))
+    config = json.loads((source / "config.json").read_text())
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(heads["q_proj"])
+    writer.add_head_count_kv(heads["k_proj"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    _add_vocabulary(writer, source)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for name, stored in deserialize((source / "model.safetensors").read_bytes()):
+        # bfloat16 is the upper half of a float32.
+        weights = (np.frombuffer(stored["data"], np.uint16).astype(np.uint32) << 16).view(np.float32)
+        weights = weights.reshape(stored["shape"])
+        if count := heads.get(name.split(".")[-2]):
+            # llama.cpp rotates neighbouring rows of a head, and transformers its two halves.
+            weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
+        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim == 2 else "F32"]
+        writer.add_tensor(
+            names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weights, kind), raw_dtype=kind
+        )
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+@contextmanager
+def llama_server(folder):
+    """Yields its address. The model is called smol."""
+    convert(model := folder / "smol.gguf")
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    options = f"--host 127.0.0.1 --port {port} --alias smol --ctx-size 4096 --parallel 1 --threads 1 --seed 1"
+
+    def is_up():
+        assert process.poll() is None, (folder / "log").read_text()
+        with suppress(TabhandError):
+            return Server(url).chat("smol", [{"role": "user", "content": "Hello"}], 4)
+
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(["llama-server", "-m", model, *options.split()], stdout=log, stderr=log)
+    try:
+        wait_for(is_up, "llama-server", 120)
+        yield url
+    finally:
+        process.kill()
+        process.wait()
