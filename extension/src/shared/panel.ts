@@ -1,6 +1,6 @@
 /** What the popup, the options page and the welcome page exchange with the worker. */
 
-import type { ModelList, PullProgress, RunResult, Settings } from "./protocol.gen";
+import type { ModelList, PullProgress, RowResult, RunResult, Settings } from "./protocol.gen";
 
 export const PANEL_PORT = "panel";
 export const MAX_GOAL_LENGTH = 4000;
@@ -23,10 +23,20 @@ export interface RunView {
   steps: string[];
   notices: string[];
   result: Pick<RunResult, "status" | "reason" | "answer"> | null;
+  /** How far a routine has got through a file. */
+  rows?: { total: number; ended: number; troubles: RowResult[] };
   /** The user has looked at how it ended. */
   seen?: boolean;
   /** The popup has asked the host for it, and the host has yet to begin. */
   awaited?: boolean;
+}
+
+export interface RecordingView {
+  tabId: number;
+  name: string;
+  steps: number;
+  /** False once it has ended and waits to be saved. */
+  watching: boolean;
 }
 
 export interface PanelState {
@@ -36,6 +46,7 @@ export interface PanelState {
   settings: Settings | null;
   models: ModelList | null;
   pull: Omit<PullProgress, "method"> | null;
+  recording: RecordingView | null;
 }
 
 export type PanelCall =
@@ -45,6 +56,9 @@ export type PanelCall =
   | { method: "show_card"; tabId: number }
   | { method: "seen"; tabId: number }
   | { method: "host"; call: { method: string; [field: string]: unknown } }
+  | { method: "record"; tabId: number }
+  | { method: "save_recording"; name: string }
+  | { method: "discard_recording" }
   | { method: "list_models" }
   | { method: "pull_model"; name: string }
   | { method: "write_settings"; settings: Settings };

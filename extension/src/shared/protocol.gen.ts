@@ -22,17 +22,23 @@ export type Protocol =
   | CapturePictures
   | ClickText
   | CoverRecords
+  | DeleteRoutine
   | Effect
   | Element
+  | EndRecording
+  | ExportRoutine
   | ExtensionRequest
   | Failure
   | FindPictures
   | FindWriters
   | Finish
+  | Gesture
   | Hello
   | HostRequest
   | HostState
+  | ImportRoutine
   | ListModels
+  | ListRoutines
   | ModelInfo
   | ModelList
   | NextRecord
@@ -42,10 +48,12 @@ export type Protocol =
   | Option
   | Page
   | PaintedText
+  | Parameter
   | Pictures
   | Ping
   | PlannedStep
   | Pong
+  | PreviewRows
   | Progress
   | PullModel
   | PullProgress
@@ -53,10 +61,22 @@ export type Protocol =
   | ReadSettings
   | ReadableTab
   | ReadableTabs
+  | RecordRoutine
+  | RenameRoutine
+  | ReportRows
   | Response
+  | RoutineInfo
+  | RoutineList
+  | RoutineResult
+  | RoutineText
   | Row
+  | RowList
+  | RowResult
   | RunResult
+  | RunRoutine
   | RunnerUp
+  | SaveRecording
+  | SaveRoutine
   | ScreenTexts
   | Screened
   | Settings
@@ -637,6 +657,25 @@ export interface PlannedStep {
   value?: string | null;
   enter?: boolean;
 }
+export interface DeleteRoutine {
+  method: "delete_routine";
+  name: string;
+}
+/**
+ * Ends a recording that a client began.
+ */
+export interface EndRecording {
+  method: "end_recording";
+  name: string;
+  keep?: boolean;
+}
+/**
+ * Answered with RoutineText.
+ */
+export interface ExportRoutine {
+  method: "export_routine";
+  name: string;
+}
 export interface ExtensionRequest {
   id: number;
   call: Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress;
@@ -707,6 +746,48 @@ export interface FindPictures {
 export interface FindWriters {
   method: "find_writers";
   url?: string;
+}
+/**
+ * Something that the user did by hand.
+ */
+export interface Gesture {
+  kind: "click" | "double_click" | "drag" | "edit" | "key" | "open" | "back" | "reload" | "end";
+  page: Page1;
+  index?: number | null;
+  to_index?: number | null;
+  /**
+   * The key, or the address.
+   */
+  value?: string;
+  wrote?: boolean;
+}
+/**
+ * As it was before a click or a key, and after an edit.
+ */
+export interface Page1 {
+  /**
+   * Names this reading. An action must cite the latest one.
+   */
+  table: string;
+  url: string;
+  title?: string;
+  language?: string;
+  elements?: Element[];
+  rows?: Row[];
+  headings?: string[];
+  /**
+   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
+   */
+  text?: string;
+  notices?: Notice[];
+  obstacle?: Obstacle | null;
+  /**
+   * Elements left out to bound the message. Those that match the request's words are kept first.
+   */
+  omitted?: number;
+  can_scroll_up?: boolean;
+  can_scroll_down?: boolean;
+  can_go_back?: boolean;
 }
 /**
  * The extension's first request, and its health check. Answered with a HostState.
@@ -807,6 +888,23 @@ export interface HostState {
    */
   focused_at?: number;
 }
+/**
+ * Answered with a RoutineInfo.
+ */
+export interface ImportRoutine {
+  method: "import_routine";
+  name: string;
+  /**
+   * The file's bytes, in base64.
+   */
+  file: string;
+}
+/**
+ * Answered with a RoutineList.
+ */
+export interface ListRoutines {
+  method: "list_routines";
+}
 export interface ModelInfo {
   name: string;
   description: string;
@@ -826,6 +924,14 @@ export interface NextRecord {
   method: "next_record";
   run: string;
   position: number;
+}
+export interface Parameter {
+  name: string;
+  /**
+   * Null if the user is asked for it, or if it follows another.
+   */
+  default: string | null;
+  follows?: string;
 }
 /**
  * The canvases and images in view that take clicks.
@@ -849,6 +955,14 @@ export interface Pong {
    */
   focused_at?: number;
 }
+/**
+ * Reads a CSV file without running anything. Answered with a RowList.
+ */
+export interface PreviewRows {
+  method: "preview_rows";
+  name: string;
+  csv: string;
+}
 export interface ReadableTab {
   id: number;
   active?: boolean;
@@ -862,12 +976,120 @@ export interface ReadableTab {
 export interface ReadableTabs {
   tabs?: ReadableTab[];
 }
+/**
+ * From a client, through the host, to a card. Answered with a RoutineInfo once it is saved.
+ */
+export interface RecordRoutine {
+  method: "record_routine";
+  name: string;
+  tab_text?: string | null;
+}
+export interface RenameRoutine {
+  method: "rename_routine";
+  name: string;
+  to: string;
+}
+/**
+ * Tells the popup of the rows that have ended since the last report.
+ */
+export interface ReportRows {
+  method: "report_rows";
+  run: string;
+  total: number;
+  ended: RowResult[];
+}
+export interface RowResult {
+  /**
+   * Where the row starts in its file.
+   */
+  line: number;
+  label: string;
+  state: "done" | "unverified" | "failed" | "unknown" | "pending";
+  reason?: string;
+  /**
+   * It is the outcome of an earlier run, and the row was not run now.
+   */
+  earlier?: boolean;
+}
 export interface Response {
   reply_to: number;
   result?: {
     [k: string]: unknown;
   };
   error?: Failure | null;
+}
+export interface RoutineInfo {
+  name: string;
+  start?: string;
+  parameters?: Parameter[];
+  /**
+   * In plain words.
+   */
+  steps?: string[];
+  path?: string;
+  /**
+   * Why its file can't be read, with the line.
+   */
+  problem?: string;
+}
+export interface RoutineList {
+  routines?: RoutineInfo[];
+}
+export interface RoutineResult {
+  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
+  reason: string;
+  answer?: string | null;
+  steps?: Step[];
+  /**
+   * What the user should know about how it ran, such as a fallback to another model.
+   */
+  notices?: string[];
+  rows?: RowResult[];
+}
+export interface RoutineText {
+  text: string;
+}
+export interface RowList {
+  rows?: RowResult[];
+  notices?: string[];
+}
+/**
+ * Answered with a RoutineResult when the run ends.
+ */
+export interface RunRoutine {
+  method: "run_routine";
+  name: string;
+  /**
+   * By the field's label, in any case.
+   */
+  values?: {
+    [k: string]: string;
+  };
+  tab_id?: number | null;
+  tab_text?: string | null;
+  /**
+   * A CSV file's bytes, in base64. The routine runs once for each row.
+   */
+  csv?: string | null;
+  /**
+   * The lines of rows to run although they were, or may have been, done before.
+   */
+  redo?: number[] | "all";
+}
+/**
+ * Answered with a RoutineInfo.
+ */
+export interface SaveRecording {
+  method: "save_recording";
+  name: string;
+  gestures: Gesture[];
+}
+/**
+ * Saves the last run. Answered with a RoutineInfo.
+ */
+export interface SaveRoutine {
+  method: "save_routine";
+  name: string;
 }
 /**
  * Answered with Screened.

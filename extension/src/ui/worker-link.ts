@@ -3,8 +3,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { type FromPanel, PANEL_PORT, type PanelCall, type PanelState, type ToPanel } from "../shared/panel";
 import { DEFAULT_PREFERENCES, type Preferences, watchPreferences } from "../shared/preferences";
+import type { RoutineInfo, RoutineList } from "../shared/protocol.gen";
 
 const RECONNECT_MS = 200;
+const MAX_FILE_BYTES = 700_000;
 
 let latest: PanelState = {
   host: { state: "connecting", problem: "", model: null, version: null },
@@ -12,6 +14,7 @@ let latest: PanelState = {
   settings: null,
   models: null,
   pull: null,
+  recording: null,
 };
 const watchers = new Set<(state: PanelState) => void>();
 const pending = new Map<number, (error: string | null, result?: unknown) => void>();
@@ -84,4 +87,26 @@ export function useShortcut(command: "_execute_action" | "stop"): string {
       .then((all) => setKeys(all.find(({ name }) => name === command)?.shortcut ?? ""));
   }, [command]);
   return keys;
+}
+
+/** A file's bytes as the host takes them. It, not the browser, works out their encoding. */
+export async function encoded(file: File): Promise<string> {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is too large: split it up.`);
+  return btoa(
+    Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
+  );
+}
+
+/** Null until the host has answered. `reload` asks again. */
+export function useRoutines(): [routines: RoutineInfo[] | null, reload: () => void] {
+  const [routines, setRoutines] = useState<RoutineInfo[] | null>(null);
+  const isReady = useWorkerState().host.state === "ready";
+  const reload = () => {
+    askHost<RoutineList>({ method: "list_routines" }).then(
+      (list) => setRoutines(list.routines ?? []),
+      () => {},
+    );
+  };
+  useEffect(() => void (isReady && reload()), [isReady]);
+  return [routines, reload];
 }

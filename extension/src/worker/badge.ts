@@ -11,11 +11,13 @@ interface Badge {
 const QUIET: Badge = { text: "", color: "#4f46e5", title: "Tabhand" };
 let painted = "";
 
-function badgeFor({ host, runs }: PanelState): Badge {
+function badgeFor({ host, runs, recording }: PanelState): Badge {
   if (runs.some((run) => run.phase === "waiting")) {
     return { text: "?", color: "#b45309", title: "Tabhand is waiting for you" };
   }
   if (runs.some((run) => run.phase !== "ended")) return { ...QUIET, text: "…", title: "Tabhand is working" };
+  if (recording?.watching) return { text: "REC", color: "#b91c1c", title: "Tabhand is recording" };
+  if (recording) return { text: "?", color: "#b45309", title: "Tabhand has a recording to save" };
   if (host.state === "down") return { text: "!", color: "#b91c1c", title: "Tabhand needs setting up" };
   const last = runs.at(-1);
   if (!last?.result || last.seen || ["denied", "stopped"].includes(last.result.status)) return QUIET;

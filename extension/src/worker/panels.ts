@@ -6,6 +6,7 @@ import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
 import { showWaitingCard } from "./consent/prompt";
 import { mayHoldSecret } from "./goal-privacy";
 import type { HostLink } from "./host/link";
+import { discardRecording, saveRecording, startRecording } from "./recording/feature";
 import { failureOf } from "./refusal";
 import { checkGoal, stopRuns, tabBusy } from "./run/runs";
 import { admit, currentRules, findTab } from "./run/tabs";
@@ -71,6 +72,12 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
     }
     case "host":
       return host.request(call.call, null);
+    case "record":
+      return startRecording(call.tabId);
+    case "save_recording":
+      return saveRecording(call.name);
+    case "discard_recording":
+      return discardRecording();
     case "list_models":
       await refreshSettings(host);
       return update({ models: await host.request<ModelList>({ method: "list_models" }) });

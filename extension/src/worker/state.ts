@@ -12,6 +12,7 @@ export const state: PanelState = {
   settings: null,
   models: null,
   pull: null,
+  recording: null,
 };
 
 const listeners = new Set<() => void>();
@@ -32,7 +33,7 @@ export function update(changes: Partial<PanelState>): void {
 
 function withoutText(view: RunView): RunView {
   const result = view.result && { status: view.result.status, reason: "" };
-  return { ...view, goal: "", current: "", steps: [], notices: [], result };
+  return { ...view, goal: "", current: "", steps: [], notices: [], rows: undefined, result };
 }
 
 export function viewOf(tabId: number): RunView | undefined {

@@ -1,0 +1,1 @@
+"""Routines: a run or a recording, saved as YAML and replayed through the loop."""

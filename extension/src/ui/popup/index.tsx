@@ -2,6 +2,7 @@ import { render } from "preact";
 import "../theme.css";
 import { askWorker } from "../worker-link";
 import "./popup.css";
+import "./routines.css";
 import { Popup } from "./popup";
 
 /** The tab under the popup. Opened as a tab of its own, the popup serves the web page last looked at. */

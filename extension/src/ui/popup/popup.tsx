@@ -3,10 +3,12 @@ import { type HostStatus, remoteEndpoint } from "../../shared/panel";
 import { setSiteRule, writePreferences } from "../../shared/preferences";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { Advice, Icon, Logo, Note } from "../parts";
-import { askWorker, usePreferences, useWorkerState } from "../worker-link";
+import { askHost, askWorker, usePreferences, useRoutines, useWorkerState } from "../worker-link";
+import { RoutineForm } from "./routine-form";
+import { Recorder, RoutineList, Saved, SaveRun } from "./routines";
 import { RunProgress, StopButton } from "./run-view";
 
-const SHOWN_RECENT = 4;
+const SHOWN_RECENT = 3;
 
 function HostLight({ host }: { host: HostStatus }) {
   const trouble = host.state === "down" || host.problem !== "";
@@ -66,21 +68,56 @@ function SiteChoice({ origin, sites }: { origin: string | null; sites: SiteRules
   );
 }
 
+function Header({ host }: { host: HostStatus }) {
+  const openHistory = () => chrome.tabs.create({ url: "history.html" });
+  return (
+    <header>
+      <Logo size={22} />
+      <h1>Tabhand</h1>
+      <HostLight host={host} />
+      <button type="button" class="quiet" aria-label="History" title="History" onClick={openHistory}>
+        <Icon name="clock" />
+      </button>
+      <button
+        type="button"
+        class="quiet"
+        aria-label="Options"
+        title="Options"
+        onClick={() => chrome.runtime.openOptionsPage()}
+      >
+        <Icon name="sliders" />
+      </button>
+    </header>
+  );
+}
+
 export function Popup({ tab }: { tab: { id: number; url: string } }) {
-  const { host, runs, settings } = useWorkerState();
+  const { host, runs, settings, recording } = useWorkerState();
   const { recentGoals, sites } = usePreferences();
+  const [routines, reloadRoutines] = useRoutines();
   const [goal, setGoal] = useState("");
   const [refusal, setRefusal] = useState<string | null>(null);
+  const [picked, setPicked] = useState("");
+  const [savedAs, setSavedAs] = useState("");
   const box = useRef<HTMLTextAreaElement>(null);
   const run = runs.findLast(({ tabId }) => tabId === tab.id);
   const running = run !== undefined && !run.result;
   const elsewhere = runs.filter((other) => other !== run && !other.result);
   const remote = remoteEndpoint(settings);
   const problem = host.problem !== refusal && host.problem !== run?.result?.reason && host.problem;
+  const routine = routines?.find(({ name }) => name === picked);
+  const isHome = !routine && !recording;
+  // The host keeps only the last run of all.
+  const canSave =
+    run === runs.at(-1) &&
+    !!run?.steps.length &&
+    !run.rows &&
+    /^(done|unverified)$/.test(run.result?.status ?? "");
 
-  useLayoutEffect(() => box.current?.focus(), []);
+  useLayoutEffect(() => void (isHome && box.current?.focus()), [isHome]);
   useEffect(() => {
     if (run?.result && !run.seen) void askWorker({ method: "seen", tabId: tab.id });
+    if (running) setSavedAs("");
   }, [run, tab.id]);
 
   const fill = (text: string) => {
@@ -103,50 +140,61 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
       fill(earlier);
     }
   };
+  const runRoutine = (call: object) => {
+    setPicked("");
+    setRefusal(null);
+    askHost({ method: "run_routine", name: picked, tab_id: tab.id, ...call }).catch((error: Error) =>
+      setRefusal(error.message),
+    );
+  };
+  const record = async () => {
+    setSavedAs("");
+    setRefusal(await askWorker({ method: "record", tabId: tab.id }));
+  };
+  const saving = {
+    routines: routines ?? [],
+    saved: (name: string) => {
+      setSavedAs(name);
+      reloadRoutines();
+    },
+  };
 
   return (
     <>
-      <header>
-        <Logo size={22} />
-        <h1>Tabhand</h1>
-        <HostLight host={host} />
-        <button
-          type="button"
-          class="quiet"
-          aria-label="Options"
-          onClick={() => chrome.runtime.openOptionsPage()}
-        >
-          <Icon name="sliders" />
-        </button>
-      </header>
+      <Header host={host} />
       <main>
-        <form onSubmit={start}>
-          <textarea
-            ref={box}
-            aria-label="Goal"
-            placeholder="What should be done on this page?"
-            rows={2}
-            dir="auto"
-            value={goal}
-            onInput={(event) => fill(event.currentTarget.value)}
-            onKeyDown={onKeyDown}
-          />
-          <div class="spread">
-            <span class="muted hint">
-              {settings?.allow_remote_endpoint ? "" : "Nothing leaves this computer"}
-            </span>
-            {running ? (
-              <StopButton tabId={tab.id} />
-            ) : (
-              <button type="submit" class="primary with-icon">
-                Run <Icon name="arrow" />
-              </button>
-            )}
-          </div>
-        </form>
+        {routine && !recording && (
+          <RoutineForm routine={routine} run={runRoutine} back={() => setPicked("")} />
+        )}
+        {(isHome || recording) && (
+          <form class="goal" onSubmit={start}>
+            <textarea
+              ref={box}
+              aria-label="Goal"
+              placeholder="What should be done on this page?"
+              rows={2}
+              dir="auto"
+              value={goal}
+              onInput={(event) => fill(event.currentTarget.value)}
+              onKeyDown={onKeyDown}
+            />
+            <div class="spread">
+              <span class="muted hint">
+                {settings?.allow_remote_endpoint ? "" : "Nothing leaves this computer"}
+              </span>
+              {running ? (
+                <StopButton tabId={tab.id} />
+              ) : (
+                <button type="submit" class="primary with-icon">
+                  Run <Icon name="arrow" />
+                </button>
+              )}
+            </div>
+          </form>
+        )}
         <div role="alert" class="alerts">
           {remote && <Note tone="warn">Page text leaves this machine: it is sent to {remote}.</Note>}
-          {[problem, refusal].map(
+          {[problem, refusal !== run?.result?.reason && refusal].map(
             (text) =>
               text && (
                 <Note key={text} tone="bad">
@@ -155,7 +203,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
               ),
           )}
         </div>
-        {run && <RunProgress run={run} />}
+        {recording && <Recorder recording={recording} {...saving} />}
+        {isHome && run && <RunProgress run={run} />}
+        {isHome && (savedAs ? <Saved name={savedAs} /> : canSave && <SaveRun {...saving} />)}
         {elsewhere.map((other) => (
           <section key={other.tabId} class="spread elsewhere">
             <button
@@ -169,7 +219,10 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             <StopButton tabId={other.tabId} />
           </section>
         ))}
-        {!running && <Recent goals={recentGoals} pick={fill} />}
+        {isHome && !running && <Recent goals={recentGoals} pick={fill} />}
+        {isHome && !running && routines && (
+          <RoutineList routines={routines} origin={originOf(tab.url)} pick={setPicked} record={record} />
+        )}
       </main>
       <SiteChoice origin={originOf(tab.url)} sites={sites} />
     </>

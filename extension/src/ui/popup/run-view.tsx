@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { RunView } from "../../shared/panel";
 import type { RunResult } from "../../shared/protocol.gen";
 import { Advice, Icon, Note, type Tone } from "../parts";
@@ -14,12 +15,60 @@ const ENDINGS: Record<RunResult["status"], [title: string, tone: Tone]> = {
   error: ["Error", "bad"],
 };
 
+const SHORT_ANSWER = 60;
+
+/** A long answer scrolls, and so must be reachable by keyboard. */
+function focusableIfScrolling(box: HTMLElement | null): void {
+  if (box && (box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth)) box.tabIndex = 0;
+}
+
+function Answer({ text }: { text: string }) {
+  const [copied, setCopied] = useState(false);
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  const isShort = text.length <= SHORT_ANSWER && !text.includes("\n");
+  return (
+    <div class="answer">
+      <p class={isShort ? "short" : ""} dir="auto" ref={focusableIfScrolling}>
+        {text}
+      </p>
+      <button type="button" class="small" onClick={copy}>
+        {copied ? "Copied" : "Copy"}
+      </button>
+    </div>
+  );
+}
+
+function Rows({ rows: { total, ended, troubles } }: { rows: NonNullable<RunView["rows"]> }) {
+  return (
+    <>
+      <div class="now">
+        <progress class="grow" aria-label="Rows" max={total} value={ended} />
+        <span>
+          {ended} of {total}
+        </span>
+      </div>
+      {troubles.length > 0 && (
+        <ul class="troubles" aria-label="Rows to look at" ref={focusableIfScrolling}>
+          {troubles.map(({ line, label, state, reason }) => (
+            <li key={line}>
+              <b>
+                Line {line}, {label}: {state === "failed" ? "failed" : "outcome unknown"}.
+              </b>{" "}
+              {reason}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
 function Ending({ result }: { result: NonNullable<RunView["result"]> }) {
   const [title, tone] = ENDINGS[result.status] ?? ENDINGS.error;
   return (
     <Note tone={tone}>
       <b>{title}</b>
-      {result.answer && <p class="answer">{result.answer}</p>}
+      {result.answer && <Answer key={result.answer} text={result.answer} />}
       {/* Other reasons quote the page, whose backticks must not pass for commands of ours. */}
       <p>{result.status === "error" ? <Advice text={result.reason} /> : result.reason}</p>
     </Note>
@@ -63,7 +112,7 @@ export function StopButton({ tabId }: { tabId: number }) {
 export function RunProgress({ run }: { run: RunView }) {
   const scrollToEnd = (list: HTMLElement | null) => {
     list?.scrollTo(0, list.scrollHeight);
-    if (list && list.scrollHeight > list.clientHeight) list.tabIndex = 0;
+    focusableIfScrolling(list);
   };
   return (
     <section class="run" aria-label="This run">
@@ -73,6 +122,7 @@ export function RunProgress({ run }: { run: RunView }) {
           {notice}
         </Note>
       ))}
+      {run.rows && <Rows rows={run.rows} />}
       {run.steps.length > 0 && (
         <ol class="steps" aria-label="Steps" ref={scrollToEnd}>
           {run.steps.map((step) => (

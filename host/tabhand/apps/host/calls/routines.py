@@ -1,0 +1,120 @@
+"""The calls about routines, and keeping each run so that it can be saved as one."""
+
+import base64
+import binascii
+from typing import TYPE_CHECKING
+
+from tabhand.apps.host.job import Job
+from tabhand.bridge.peer import from_wire
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.messages import Start
+from tabhand.protocol.routines import (
+    DeleteRoutine,
+    EndRecording,
+    ExportRoutine,
+    ImportRoutine,
+    ListRoutines,
+    PreviewRows,
+    RecordRoutine,
+    RenameRoutine,
+    RoutineInfo,
+    RoutineResult,
+    RoutineText,
+    RowList,
+    RunRoutine,
+    SaveRecording,
+    SaveRoutine,
+)
+from tabhand.protocol.runs import RunResult
+from tabhand.routines.store import Store, tidy_name
+
+if TYPE_CHECKING:
+    from tabhand.apps.host.routes import Caller, Routes
+
+_RECORDING_SECONDS = 4 * 3600
+_ENDING_SECONDS = 60
+
+
+def _bytes(encoded: str) -> bytes:
+    try:
+        return base64.b64decode(encoded, validate=True)
+    except (binascii.Error, ValueError):
+        raise TabhandError("bad_request", "The file did not arrive whole: send it in base64.") from None
+
+
+def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
+    from tabhand.apps.host.work.routines import Rows, goal_of, replay
+
+    routine = Store().load(call.name)
+    values = routine.values(call.values)
+    goal = goal_of(call.name, routine, values)
+    start = Start(method="start", goal=goal, tab_id=call.tab_id, tab_text=call.tab_text)
+    if call.csv is None:
+        return RoutineResult(**dict(caller.run(start, lambda job: replay(job, routine, values))))
+    rows = Rows(call.name, _bytes(call.csv), call.values, call.redo)
+    return rows.result(caller.run(start, rows))
+
+
+def _preview(call: PreviewRows, _: "Caller") -> RowList:
+    from tabhand.apps.host.work.routines import Rows
+
+    batch = Rows(call.name, _bytes(call.csv), {}).batch
+    return RowList(rows=[item.result for item in batch.items], notices=batch.notices)
+
+
+def _save_recording(call: SaveRecording, _: "Caller") -> RoutineInfo:
+    from tabhand.routines.gestures import routine_of
+
+    return Store().save(call.name, routine_of(call.gestures))
+
+
+def _record(call: RecordRoutine, caller: "Caller") -> RoutineInfo:
+    tidy_name(call.name)
+    assert caller.client
+    try:
+        return from_wire(
+            RoutineInfo, caller.extension.request(call, _RECORDING_SECONDS, caller.client.closed)
+        )
+    except TabhandError as error:
+        if caller.client.closed.is_set() or error.code == "timeout":
+            caller.extension.notify(EndRecording(method="end_recording", name=call.name, keep=False))
+        raise
+
+
+def _end_recording(call: EndRecording, caller: "Caller") -> None:
+    caller.extension.request(call, _ENDING_SECONDS)
+
+
+def _keep(job: Job, result: RunResult) -> None:
+    store, end = Store(), job.browser.page
+    if job.tab.incognito:
+        return store.keep_last_run(None, "Nothing is kept of a run in an incognito tab.")
+    if result.status not in ("done", "unverified"):
+        ending = f"The last run did not finish ({result.status}), so it would make no routine."
+        return store.keep_last_run(None, ending)
+    from tabhand.routines.distilling import distil
+
+    store.forget_last_run()
+    try:
+        if end is None or len(result.steps) > len(job.taken):
+            raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
+        return store.keep_last_run(distil(job.taken, end, job.goal))
+    except TabhandError as error:
+        return store.keep_last_run(None, error.message)
+
+
+def register(routes: "Routes") -> None:
+    routes.after_run.append(_keep)
+    routes.add(ListRoutines, lambda *_: Store().listing(), "extension", "client")
+    routes.add(RunRoutine, run_routine, "extension", "client")
+    routes.add(PreviewRows, _preview, "extension")
+    routes.add(SaveRoutine, lambda call, _: Store().save_last_run(call.name), "extension")
+    routes.add(RenameRoutine, lambda call, _: Store().rename(call.name, call.to), "extension")
+    routes.add(DeleteRoutine, lambda call, _: Store().delete(call.name), "extension")
+    routes.add(ExportRoutine, lambda call, _: RoutineText(text=Store().text(call.name)), "extension")
+    routes.add(
+        ImportRoutine, lambda call, _: Store().add(call.name, _bytes(call.file), "The file"), "extension"
+    )
+    routes.add(SaveRecording, _save_recording, "extension")
+    routes.add(RecordRoutine, _record, "client")
+    routes.add(EndRecording, _end_recording, "client")

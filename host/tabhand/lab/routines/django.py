@@ -1,0 +1,82 @@
+"""A routine recorded by hand on Django's admin, and replayed from a file of rows."""
+
+import base64
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from playwright.sync_api import Page
+
+from tabhand.lab.browser import LabBrowser
+from tabhand.lab.errands import running
+from tabhand.protocol.routines import RoutineResult, RunRoutine
+from tabhand.routines.client import run_routine
+from tabhand.scratch.cards import approve
+from tabhand.scratch.cdp import wait_for
+
+_IS_LISTENING = """chrome.scripting
+  .executeScript({target: {tabId: %d, allFrames: true}, func: () => !!globalThis.tabhand})
+  .then((frames) => frames.every((frame) => frame.result))"""
+
+
+def await_recorder(browser: LabBrowser, page: Page) -> None:
+    """A script is quicker than a person, and could act on a new page before the recorder is in it."""
+    page.wait_for_load_state()
+    listening = _IS_LISTENING % browser.tab_id(page)
+    wait_for(lambda: browser.scratch.in_worker(listening), "the recorder")
+
+
+@contextmanager
+def recording(browser: LabBrowser, page: Page, name: str) -> Iterator[None]:
+    """What the block does to the page is recorded and saved, through the popup."""
+    with browser.popup(page) as popup:
+        popup.get_by_role("button", name="Record", exact=True).click()
+        popup.get_by_role("heading", name="Recording").wait_for()
+    yield
+    with browser.popup(page) as popup:
+        popup.get_by_label("Routine name").fill(name)
+        popup.keyboard.press("Enter")
+        popup.get_by_text("Saved the routine").wait_for()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: RoutineResult
+    wanted: list[tuple[str, str, str, int]]
+    stored: list[tuple[str, str, str, int]]
+    """The server's rows, without those that it had before the replay."""
+    cards: int
+    seconds: float
+
+
+def add_pages(browser: LabBrowser, count: int) -> Outcome:
+    wanted = [(f"/page-{n}/", f"Café {n}", f"Opens at {n}; closed, otherwise", n % 2) for n in range(count)]
+    lines = ["New pages;;;", "", "url;TITLE;Content;Registration required"]
+    lines += [f'{url};{title};"{text}";{"yes" if private else "no"}' for url, title, text, private in wanted]
+    query = "select url, title, content, registration_required from django_flatpage order by id"
+    with running("django") as app, closing(sqlite3.connect(app.folder / str(app.spec.db))) as database:
+        page = browser.open("about:blank")
+        app.log_in(page)
+        app.visit(page, f"{app.url}/admin/flatpages/flatpage/")
+        with recording(browser, page, "Add a page"):
+            page.get_by_role("link", name="Add flat page").last.click()
+            page.wait_for_url("**/add/")
+            await_recorder(browser, page)
+            for field, text in (("url", "/hours/"), ("title", "Opening hours"), ("content", "Nine to five")):
+                page.click(f"#id_{field}")
+                page.keyboard.insert_text(text)
+            page.click("#id_sites option")
+            page.get_by_text("Advanced options").click()
+            page.click("#id_registration_required")
+            page.get_by_role("button", name="Save", exact=True).click()
+            page.get_by_text("was added successfully").wait_for()
+        before = len(database.execute(query).fetchall())
+        csv = base64.b64encode("\r\n".join(lines).encode("cp1252")).decode()
+        call = RunRoutine(method="run_routine", name="Add a page", csv=csv, tab_id=browser.tab_id(page))
+        started = time.monotonic()
+        with browser.cards.answering(approve) as cards:
+            result = run_routine(call, root=browser.home)
+        seconds = time.monotonic() - started
+        return Outcome(result, wanted, database.execute(query).fetchall()[before:], len(cards), seconds)

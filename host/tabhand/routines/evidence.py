@@ -1,0 +1,139 @@
+"""What shows that a routine worked: noted when it is made, and looked for when it ends."""
+
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import unquote
+
+from tabhand.agent.interfaces import Taken, Verdict
+from tabhand.agent.narration import label_of, quoted
+from tabhand.agent.validation import is_fill
+from tabhand.goals.words import fold
+from tabhand.protocol.table import Notice, Page
+from tabhand.routines import controls, templates
+from tabhand.routines.model import Check
+
+_MAX_PROOF = 160
+_VARYING = re.compile(r"\{[^{}]+\}|(redacted(-\d+)?|\d+([.,:/-]\d+)*)")
+
+
+def _as_pattern(text: str, values: Mapping[str, str]) -> str:
+    template = templates.with_fields(text, {name: value for name, value in values.items() if len(value) > 1})
+    return _VARYING.sub(lambda match: "*" if match[1] else match[0], template)
+
+
+def new_notices(last: Taken, page: Page) -> list[Notice]:
+    return [n for n in page.notices if last.effect.navigated or n not in last.page.notices]
+
+
+def proof_of(
+    last: Taken, end: Page, values: Mapping[str, str], records: Sequence[str], may_quote: bool
+) -> Check:
+    """A page that follows a login may repeat the password, so then `may_quote` is false."""
+    path = unquote(controls.path_of(end.url)).partition("?")[0]
+    moved = path != unquote(controls.path_of(last.page.url)).partition("?")[0]
+    said = [notice.text for notice in new_notices(last, end) if notice.kind != "error"]
+    before = set(last.page.text.splitlines())
+    lines = [line for line in end.text.splitlines() if line not in before and "\t" not in line]
+    text = next((t for t in (*said, *(lines if len(lines) <= 3 else ())) if len(t) <= _MAX_PROOF), "")
+    for record in records:
+        text = text.replace(record, "*")
+    pattern = _as_pattern(text, values) if may_quote else ""
+    return Check(url=_as_pattern(path, values) if moved else "", text=pattern if pattern.strip("* ") else "")
+
+
+def _shows(text: str, pattern: str) -> bool:
+    at, text = 0, fold(text)
+    for piece in fold(pattern).split("*"):
+        if (found := text.find(piece, at)) < 0:
+            return False
+        at = found + len(piece)
+    return True
+
+
+def is_at(url: str, pattern: str) -> bool:
+    """For a recorded path: the whole of it, with `*` for one part."""
+    path = fold(unquote(controls.path_of(url)).partition("?")[0])
+    pieces = re.split(r"\*+", fold(pattern))
+    return len(pieces) < 9 and re.fullmatch("[^/]*".join(map(re.escape, pieces)), path) is not None
+
+
+def unmet(check: Check, page: Page) -> str | None:
+    """What a check wants and the page lacks."""
+    if check.url and not _shows(unquote(page.url), unquote(check.url)):
+        return f"the address has no {quoted(check.url)}"
+    if check.text and not any(_shows(t, check.text) for t in (page.text, *(n.text for n in page.notices))):
+        return f"the page does not say {quoted(check.text)}"
+    if check.element and not any(
+        _shows(label_of(e), check.element)
+        if "*" in check.element
+        else controls.reads_as(e.name, check.element)
+        for e in page.elements
+    ):
+        return f"the page has no {quoted(check.element)}"
+    return None
+
+
+def refusal(history: Sequence[Taken], page: Page) -> str | None:
+    """How the site turned the last step down, if it did."""
+    last = history[-1]
+    if last.effect.outcome == "failed":
+        what = quoted(label_of(last.element) or last.action.operation)
+        return f"{what} did not take the step: {last.effect.detail or 'nothing happened.'}"
+    if (last.element and is_fill(last.action, last.element)) or last.action.operation == "open_url":
+        return None
+    notices = new_notices(last, page)
+    if any(notice.kind == "success" for notice in notices):
+        return None
+    filled = {t.element.name for t in history if t.element and is_fill(t.action, t.element)}
+    is_sent = last.effect.wrote or last.action.enter or bool(last.element and last.element.submits)
+    is_back = not last.effect.navigated or bool(filled & {element.name for element in page.elements})
+    error = next((notice.text for notice in notices if notice.kind == "error"), None)
+    if error and is_back and (is_sent or not last.effect.navigated):
+        return f"The page did not accept it: {quoted(error, 160)}"
+    wrong = next((e for e in page.elements if e.invalid and e.value and e.name in filled), None)
+    if wrong and is_sent:
+        return f"The form did not accept {quoted(wrong.name)}."
+    if last.effect.rejected and not last.effect.wrote:
+        return f"The site refused {quoted(label_of(last.element))}."
+    return None
+
+
+def verdict(history: Sequence[Taken], page: Page, proof: Check, should_save: bool) -> Verdict:
+    found = _evidence(history, page, proof, should_save) if history else None
+    if found:
+        return Verdict("done", f"{found[0].upper()}{found[1:]}.")
+    if not history:
+        return Verdict("done", "The page already shows all that the routine sets.")
+    return Verdict("unverified", "Every step ran, but the page shows no proof that it worked.")
+
+
+def _evidence(history: Sequence[Taken], page: Page, proof: Check, should_save: bool) -> str | None:
+    last = history[-1]
+    wrote = any(taken.effect.wrote for taken in history)
+    notices = new_notices(last, page)
+    if any(notice.kind == "error" for notice in notices) and all(n.kind != "success" for n in notices):
+        return None
+    if should_save and not wrote:
+        return None
+    before = set() if last.effect.navigated else set(last.page.text.splitlines())
+    fresh = [*(n.text for n in notices), *(line for line in page.text.splitlines() if line not in before)]
+    if last.effect.wrote:  # The same words after each of several rows are still the site's answer.
+        fresh += [notice.text for notice in page.notices]
+    if proof.text and (said := next((text for text in fresh if _shows(text, proof.text)), None)):
+        return f"the page says {quoted(said, 140)}"
+    if success := next((notice for notice in notices if notice.kind == "success"), None):
+        return f"the page says {quoted(success.text, 140)}"
+    name = quoted(label_of(last.element) or last.action.operation)
+    if last.element and is_fill(last.action, last.element):
+        return f"{name} reads back as it was set"
+    typed = [t.action.value for t in history if t.action.operation == "type" and t.action.value]
+    news = [line for line in page.text.splitlines() if line not in last.page.text.splitlines()]
+    if shown := next((v for v in typed if len(v) > 2 and any(templates.holds(n, v) for n in news)), None):
+        return f"the page shows {quoted(shown)} after {name}"
+    if proof.url and page.url != last.page.url and is_at(page.url, proof.url):
+        return f"{name} led to {quoted(page.title or page.url)}, as it did before"
+    if not wrote and last.element and last.element.href and last.element.href == page.url:
+        return f"the page is {quoted(page.title or page.url)}"
+    if last.effect.wrote and not (proof.text or proof.url):
+        return f"the site accepted {name}"
+    return None
