@@ -20,9 +20,12 @@ export type Protocol =
   | Ask
   | Begin
   | CapturePictures
+  | ClearHistory
   | ClickText
   | CoverRecords
   | DeleteRoutine
+  | Detail
+  | Details
   | Effect
   | Element
   | EndRecording
@@ -34,6 +37,7 @@ export type Protocol =
   | Finish
   | Gesture
   | Hello
+  | History
   | HostRequest
   | HostState
   | ImportRoutine
@@ -49,6 +53,8 @@ export type Protocol =
   | Page
   | PaintedText
   | Parameter
+  | PastRun
+  | PastStep
   | Pictures
   | Ping
   | PlannedStep
@@ -58,6 +64,8 @@ export type Protocol =
   | PullModel
   | PullProgress
   | Question
+  | ReadDetails
+  | ReadHistory
   | ReadSettings
   | ReadableTab
   | ReadableTabs
@@ -84,9 +92,11 @@ export type Protocol =
   | Start
   | Step
   | Stop
+  | SwitchHistory
   | Tab
   | TextsAdded
   | Timings
+  | WriteDetails
   | WriteSettings
   | WriterServer
   | Writers;
@@ -214,6 +224,10 @@ export interface Admission {
    * Once a card has refused the run a site, every later AdmitAgent says so.
    */
   verdict: "granted" | "denied" | "unanswered";
+  /**
+   * Where the run is now, since a click may have opened a tab.
+   */
+  tab_id: number;
 }
 /**
  * From here on the run reads only granted sites, and asks for others. Answered with an Admission.
@@ -611,6 +625,16 @@ export interface CapturePictures {
   run: string;
 }
 /**
+ * Answered with a History.
+ */
+export interface ClearHistory {
+  method: "clear_history";
+  /**
+   * Only this run.
+   */
+  id?: string | null;
+}
+/**
  * Always gets its own card, and lapses if the pixels have changed. Answered with an ActResult.
  */
 export interface ClickText {
@@ -660,6 +684,177 @@ export interface PlannedStep {
 export interface DeleteRoutine {
   method: "delete_routine";
   name: string;
+}
+export interface Detail {
+  /**
+   * As HTML's `autocomplete` names it.
+   */
+  kind:
+    | "given-name"
+    | "family-name"
+    | "email"
+    | "tel"
+    | "organization"
+    | "organization-title"
+    | "address-line1"
+    | "address-line2"
+    | "postal-code"
+    | "address-level2"
+    | "address-level1"
+    | "country"
+    | "bday"
+    | "url"
+    | "other";
+  /**
+   * What the user calls it.
+   */
+  label: string;
+  value: string;
+  /**
+   * Other names of the value that a list may use: a country's code, and its name in other languages.
+   *
+   * @maxItems 20
+   */
+  also?:
+    | []
+    | [string]
+    | [string, string]
+    | [string, string, string]
+    | [string, string, string, string]
+    | [string, string, string, string, string]
+    | [string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string, string, string, string, string]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ]
+    | [
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string,
+        string
+      ];
+}
+export interface Details {
+  /**
+   * @maxItems 100
+   */
+  details?: Detail[];
+  problem?: string;
 }
 /**
  * Ends a recording that a client began.
@@ -799,6 +994,88 @@ export interface Hello {
    * Load the model now, because a goal is likely to follow.
    */
   warm?: boolean;
+}
+export interface History {
+  on: boolean;
+  /**
+   * The newest first.
+   */
+  runs?: PastRun[];
+  more?: boolean;
+  /**
+   * Files that were skipped, being damaged or of a newer version.
+   */
+  unreadable?: number;
+}
+export interface PastRun {
+  id: string;
+  /**
+   * When it ended, in seconds since 1970.
+   */
+  at: number;
+  /**
+   * As typed. Empty if `withheld`.
+   */
+  goal: string;
+  /**
+   * The goal that a follow-up would repeat. Empty for a routine, or another program's single step.
+   */
+  meant?: string;
+  /**
+   * It may have involved a secret, so nothing that was typed is kept.
+   */
+  withheld?: boolean;
+  /**
+   * The program that asked for it.
+   */
+  agent?: string;
+  tab_id: number;
+  /**
+   * Where it began.
+   */
+  url: string;
+  title?: string;
+  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
+  reason?: string;
+  steps?: PastStep[];
+  /**
+   * Later steps that were not kept.
+   */
+  omitted?: number;
+  /**
+   * Each value that it entered, and the label of its field.
+   */
+  fills?: {
+    [k: string]: string;
+  };
+}
+export interface PastStep {
+  operation:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  label: string;
+  /**
+   * The step in plain words.
+   */
+  summary: string;
+  decided_by: string;
+  /**
+   * Null for a rule.
+   */
+  probability: number | null;
+  ms: Timings;
+  runners_up?: RunnerUp[];
 }
 export interface HostRequest {
   id: number;
@@ -963,6 +1240,23 @@ export interface PreviewRows {
   name: string;
   csv: string;
 }
+/**
+ * Answered with Details.
+ */
+export interface ReadDetails {
+  method: "read_details";
+}
+/**
+ * Answered with a History.
+ */
+export interface ReadHistory {
+  method: "read_history";
+  /**
+   * Only runs older than the one with this id.
+   */
+  before?: string | null;
+  search?: string;
+}
 export interface ReadableTab {
   id: number;
   active?: boolean;
@@ -1097,6 +1391,10 @@ export interface SaveRoutine {
 export interface ScreenTexts {
   method: "screen_texts";
   texts: string[];
+  /**
+   * Also count a text that speaks of a password or a login, and not only what redaction would mask.
+   */
+  by_words?: boolean;
 }
 export interface Screened {
   /**
@@ -1121,6 +1419,13 @@ export interface Shot {
    */
   problem?: string;
 }
+/**
+ * Answered with a History.
+ */
+export interface SwitchHistory {
+  method: "switch_history";
+  on: boolean;
+}
 export interface Tab {
   id: number;
   title: string;
@@ -1136,6 +1441,16 @@ export interface TextsAdded {
    * The pictures ask for proof of a human, so nothing was added.
    */
   human_check?: boolean;
+}
+/**
+ * Answered with the Details as stored.
+ */
+export interface WriteDetails {
+  method: "write_details";
+  /**
+   * @maxItems 100
+   */
+  details?: Detail[];
 }
 export interface WriterServer {
   url: string;

@@ -1,0 +1,1 @@
+"""What Tabhand keeps for its user: past runs, saved details and corrections."""

@@ -93,3 +93,5 @@ class AdmitAgent(Wire):
 class Admission(Wire):
     verdict: Literal["granted", "denied", "unanswered"]
     """Once a card has refused the run a site, every later AdmitAgent says so."""
+    tab_id: int
+    """Where the run is now, since a click may have opened a tab."""

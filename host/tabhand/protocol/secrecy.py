@@ -10,6 +10,8 @@ class ScreenTexts(Wire):
 
     method: Literal["screen_texts"]
     texts: list[str]
+    by_words: bool = True
+    """Also count a text that speaks of a password or a login, and not only what redaction would mask."""
 
 
 class Screened(Wire):

@@ -17,7 +17,7 @@ const readers = new Map<string, Reader>();
 export async function admitAgent(call: AdmitAgent): Promise<Admission> {
   const run = runNamed(call.run);
   const known = readers.get(call.run);
-  if (known) return { verdict: known.verdict };
+  if (known) return { verdict: known.verdict, tab_id: run.tabId };
   const reader = new Reader(run, String(call.agent).slice(0, 60));
   readers.set(call.run, reader);
   if ((await chrome.tabs.get(run.tabId)).incognito) {
@@ -28,7 +28,7 @@ export async function admitAgent(call: AdmitAgent): Promise<Admission> {
   } catch (error) {
     if (reader.verdict === "granted") throw error;
   }
-  return { verdict: reader.verdict };
+  return { verdict: reader.verdict, tab_id: run.tabId };
 }
 
 /** Of a tab whose site is not granted, only its number. Blocked and incognito tabs are left out. */
@@ -66,6 +66,8 @@ export async function withReaderConsent(call: unknown, serve: () => Promise<unkn
   try {
     await clear();
     const reply = await serve();
+    // What came of a card must be told even if it ended the run, or led to another site.
+    if (reply && typeof reply === "object" && "verdict" in reply) return reply;
     // The page may have moved, or gained a frame, since the first check.
     await clear();
     return method === "list_tabs" ? await onlyReadable(reply as object) : reply;

@@ -8,7 +8,7 @@ from tabhand.protocol.secrecy import Screened, ScreenTexts
 _SECONDS = 5
 
 
-def may_hold_secret(extension: Peer, texts: Sequence[str]) -> list[bool]:
+def may_hold_secret(extension: Peer, texts: Sequence[str], by_words: bool = True) -> list[bool]:
     """Raises TabhandError if the extension is gone. Then nothing may be stored."""
-    call = ScreenTexts(method="screen_texts", texts=list(texts))
+    call = ScreenTexts(method="screen_texts", texts=list(texts), by_words=by_words)
     return from_wire(Screened, extension.request(call, _SECONDS)).secret

@@ -1,0 +1,26 @@
+"""What is learnt about a job while it runs, for its entry in the history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from tabhand.apps.host.job import Job
+from tabhand.bridge.browser import ExtensionBrowser
+from tabhand.memory.recent import Pick
+
+
+@dataclass
+class Notes:
+    agent: str = ""
+    meant: str = ""
+    """The goal that was carried out, once any follow-up is resolved."""
+    rejected: Sequence[Pick] = ()
+    unrecorded: bool = False
+    """It only looked at the page, or referred to no run. It does not become the tab's last run."""
+
+
+_notes: WeakKeyDictionary[ExtensionBrowser, Notes] = WeakKeyDictionary()
+
+
+def notes_of(job: Job) -> Notes:
+    return _notes.setdefault(job.browser, Notes())

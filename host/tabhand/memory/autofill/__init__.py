@@ -1,0 +1,1 @@
+"""Goals that refer to the saved details. Free of I/O."""

@@ -1,0 +1,1 @@
+"""Goals that refer to an earlier run. Free of I/O."""

@@ -1,0 +1,80 @@
+"""Which earlier run "the same as yesterday" means."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from urllib.parse import urlsplit
+
+from tabhand.decision.builtin.model import Reader
+from tabhand.goals.values import as_date
+from tabhand.goals.words import coverage, fold
+from tabhand.memory.followups.changes import UnclearError, rewritten
+from tabhand.memory.followups.references import Repeat
+from tabhand.protocol.history import PastRun
+
+_CANDIDATES = 12
+
+
+@dataclass(frozen=True)
+class Recalled:
+    run: PastRun
+    goal: str
+    is_from_then: bool
+    """False if nothing that fits was run on the day that was named."""
+
+
+def same_site(one: str, other: str) -> bool:
+    return urlsplit(one)[:2] == urlsplit(other)[:2]
+
+
+def days_of(when: str, today: date) -> tuple[date, date] | None:
+    """The first and last day that the words cover. None for "last time" and the like."""
+    said = fold(when)
+    ago = None
+    if re.search(r"before yesterday|vorgestern|anteayer|avant-hier|前天", said):
+        ago = 2
+    elif re.search(r"yesterday|gestern|ayer|hier|昨天", said):
+        ago = 1
+    elif re.search(r"today|morning|heute|hoy|matin|今天", said):
+        ago = 0
+    elif count := re.match(r"(\d{1,4}) days", said):
+        ago = int(count[1])
+    elif coming := as_date(re.sub(r"^(on|last|am|letzten|el) |^上| (pasado|dernier)$", "", said), today):
+        ago = 7 - (date.fromisoformat(coming) - today).days or 7
+    elif re.search(r"week|woche|semana|semaine|上周", said):
+        monday = today - timedelta(today.weekday() + 7)
+        return monday, monday + timedelta(6)
+    elif "month" in said:
+        last = today.replace(day=1) - timedelta(1)
+        return last.replace(day=1), last
+    return None if ago is None else (today - timedelta(ago), today - timedelta(ago))
+
+
+def recall(repeat: Repeat, runs: Iterable[PastRun], today: date, reader: Reader) -> Recalled | None:
+    """Of these runs, newest first, the one that the changes fit. Raises UnclearError if they fit none."""
+    worked = [run for run in runs if run.meant and run.status in ("done", "unverified")]
+    if repeat.topic:
+        worked = [run for run in worked if coverage(repeat.topic, f"{run.meant} {run.title}") >= 0.5]
+    days = days_of(repeat.when, today)
+    then = [run for run in worked if days is None or days[0] <= date.fromtimestamp(run.at) <= days[1]]
+    # A day that has runs is never passed over: the changes must fit one of them.
+    found = _best(repeat, then or worked, reader, prefer_fills=days is not None)
+    return found and Recalled(*found, is_from_then=bool(then))
+
+
+def _best(
+    repeat: Repeat, runs: Sequence[PastRun], reader: Reader, prefer_fills: bool
+) -> tuple[PastRun, str] | None:
+    distinct = list({run.meant: run for run in reversed(runs)}.values())
+    distinct.sort(key=lambda run: (not (prefer_fills and run.fills), -run.at))  # a chore before a mere visit
+    options, complaints = [], []
+    for run in distinct[:_CANDIDATES]:
+        try:
+            goal, fit = rewritten(run.meant, run.fills, repeat.changes, reader)
+            options.append((int(fit), run, goal))
+        except UnclearError as complaint:
+            complaints.append(complaint)
+    if complaints and not options:
+        raise complaints[0]
+    return max(options, key=lambda option: option[0])[1:] if options else None

@@ -1,0 +1,106 @@
+"""Past runs: a file for each, so that two browsers never share one and damage costs one run at most."""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from tabhand.home import folder, home, write_private
+from tabhand.protocol.base import Wire
+from tabhand.protocol.history import History, PastRun
+
+MAX_RUNS = 500
+MAX_DAYS = 90
+MAX_STEPS = 60
+_PAGE_BYTES = 400_000  # Well inside the 1 MiB of a message to the extension.
+_FOLDER = "history"
+_ID = re.compile(r"\d{20}")
+
+
+class _File(Wire):
+    version: Literal[1]
+    run: PastRun
+
+
+def new_id() -> str:
+    """Ids sort by time."""
+    return f"{time.time_ns():020}"
+
+
+class Store:
+    def __init__(self, root: Path | None = None) -> None:
+        self._root = root or home()
+        self._off = self._root / _FOLDER / "off"
+
+    @property
+    def is_on(self) -> bool:
+        return not self._off.exists()
+
+    def switch(self, on: bool) -> None:
+        if on:
+            self._off.unlink(missing_ok=True)
+        else:
+            folder(_FOLDER, self._root)
+            write_private(self._off, "While this file exists, Tabhand keeps no history.\n")
+
+    def add(self, run: PastRun) -> None:
+        if self.is_on:
+            content = _File(version=1, run=run).model_dump_json(exclude_defaults=True)
+            write_private(folder(_FOLDER, self._root) / f"{run.id}.json", content)
+        current = set(self._current())
+        for path in self._files():
+            if path not in current:
+                path.unlink(missing_ok=True)
+
+    def clear(self, only: str | None = None) -> None:
+        for path in self._files():
+            if only in (None, path.stem):
+                path.unlink(missing_ok=True)
+
+    def runs(self) -> Iterator[PastRun]:
+        """The newest first."""
+        return filter(None, map(_read, self._current()))
+
+    def page(
+        self,
+        before: str | None = None,
+        search: str = "",
+        limit: int = 30,
+        max_bytes: int | None = _PAGE_BYTES,
+    ) -> History:
+        runs: list[PastRun] = []
+        unreadable = size = 0
+        for path in self._current():
+            if before and path.stem >= before:
+                continue
+            if (run := _read(path)) is None:
+                unreadable += 1
+            elif _mentions(run, search):
+                if len(runs) >= limit or (max_bytes and size > max_bytes):
+                    return History(on=self.is_on, runs=runs, more=True, unreadable=unreadable)
+                runs.append(run)
+                size += len(run.model_dump_json().encode("ascii", "backslashreplace"))
+        return History(on=self.is_on, runs=runs, unreadable=unreadable)
+
+    def _files(self) -> list[Path]:
+        files = (self._root / _FOLDER).glob("*.json")
+        return sorted((path for path in files if _ID.fullmatch(path.stem)), reverse=True)
+
+    def _current(self) -> list[Path]:
+        oldest = time.time_ns() - MAX_DAYS * 86_400 * 10**9
+        return [path for path in self._files()[:MAX_RUNS] if int(path.stem) > oldest]
+
+
+def _read(path: Path) -> PastRun | None:
+    try:
+        return _File.model_validate_json(path.read_bytes()).run
+    except (OSError, ValidationError):
+        return None
+
+
+def _mentions(run: PastRun, search: str) -> bool:
+    text = " ".join([run.goal, run.meant, run.url, run.title, *(step.label for step in run.steps)]).casefold()
+    return all(word in text for word in search.casefold().split())

@@ -1,0 +1,202 @@
+"""Matching saved details to goals and to forms, with the real model and no browser."""
+
+import pytest
+from tabhand.memory import details
+from tabhand.memory.autofill.filler import Filler
+from tabhand.memory.autofill.wishes import wish_in
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.details import Detail
+from tabhand.protocol.table import Element, Option, Page
+
+STANDARD = {
+    "given-name": "Sam",
+    "family-name": "Example",
+    "email": "sam@example.test",
+    "tel": "+49 30 5550100",
+    "address-line1": "Lindenweg 12",
+    "postal-code": "10115",
+    "address-level2": "Berlin",
+}
+SAVED = [
+    *(Detail(kind=kind, label=kind, value=value) for kind, value in STANDARD.items()),
+    Detail(kind="country", label="Country", value="Germany", also=["Deutschland", "Allemagne", "DE"]),
+    Detail(kind="other", label="Customer number", value="C-77"),
+    Detail(kind="other", label="Work email", value="sam@work.test"),
+]
+STREET, EMAIL = STANDARD["address-line1"], STANDARD["email"]
+
+
+def field(name, *options, **more):
+    kind = (
+        {"role": "combobox", "operations": ["select"]}
+        if options
+        else {"role": "textbox", "operations": ["type"]}
+    )
+    return {"name": name, "form": 1, "options": [Option(label=label) for label in options], **kind, **more}
+
+
+def entered(builtin, goal, *fields):
+    specs = [field(entry) if isinstance(entry, str) else entry for entry in fields]
+    page = Page(table="t", url="", elements=[Element(index=at, **spec) for at, spec in enumerate(specs, 1)])
+    meaning = builtin.reader(" ".join(spec["name"] for spec in specs)).meaning
+    values = {
+        f.element.index: a.value
+        for f, _, a in Filler(wish_in(goal, lambda: SAVED), SAVED, meaning).plan(page)
+        if a
+    }
+    return [values.get(element.index) for element in page.elements]
+
+
+@pytest.mark.parametrize(
+    ("kind", "goals"),
+    [
+        ("address", "fill in my address / Fill out the form with my usual address / enter my adress please"),
+        ("address", "put my home address in / use my shipping address / fill in my address, don't submit"),
+        ("address", "mets mon adresse habituelle / trag meine Adresse ein / meine Anschrift eintragen"),
+        (
+            "address",
+            "pon mi dirección / rellena el formulario con mi dirección / 填写我的地址 / 把我的地址填上",
+        ),
+        (
+            "email",
+            "use my email / type in my e-mail address / nimm meine E-Mail-Adresse / usa mi correo / 用我的邮箱",
+        ),
+        ("tel", "enter my phone number here / mets mon numéro / gib meine Handynummer ein"),
+        ("all", "fill in my details / autofill / fill this in with my info / remplis avec mes coordonnées"),
+    ],
+)
+def test_a_wish_for_details(kind, goals):
+    for goal in goals.split(" / "):
+        wish = wish_in(goal, lambda: SAVED)
+        assert wish and (wish.kinds, wish.before, wish.after) == ((kind,), "", ""), goal
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "change my address to 5 High St",
+        "open my address book",
+        "update my email",
+        "enter my email sam@x.test",
+        "use my email: sam@x.test",
+        "fill in my address, 5 High St",
+        "my email is sam@x.test",
+        "where do i change my address",
+        'type "my email"',
+        'reply "ok, use my email" and send',
+        "enter my password",
+        "use my saved card",
+        "fill in my friend's address",
+        "search for orders with my name",
+        "ändere meine Adresse in Hauptstraße 5",
+        "把我的地址改成北京路5号",
+    ],
+)
+def test_an_ordinary_goal_is_no_wish(goal):
+    assert wish_in(goal, lambda: SAVED) is None
+
+
+def test_a_wish_keeps_the_rest_of_its_goal():
+    wish = wish_in("open checkout, then fill in my name and email and continue", lambda: SAVED)
+    assert (wish.before, wish.kinds, wish.after) == ("open checkout", ("name", "email"), "continue")
+    assert wish_in("subscribe with my email", lambda: SAVED).after == "subscribe"
+    assert wish_in("use my email to sign up", lambda: SAVED).after == "sign up"
+
+
+@pytest.mark.parametrize(
+    ("goal", "form"),
+    [
+        (
+            "fill in my address",
+            [
+                ("Full name", "Sam Example"),
+                ("Email address", None),
+                ("Address", STREET),
+                ("Apartment, suite, etc. (optional)", None),
+                ("Town / City *", "Berlin"),
+                ("ZIP / Postal code", "10115"),
+                (field("Country/Region", "France", "Germany (DE)"), "Germany (DE)"),
+                ("IP address", None),
+                ("Delivery notes", None),
+            ],
+        ),
+        (
+            "trag meine Adresse ein",
+            [
+                ("Vorname", "Sam"),
+                ("Name", "Example"),
+                ("Straße", "Lindenweg"),
+                ("Nr.", "12"),
+                ("PLZ", "10115"),
+                ("Ort", "Berlin"),
+                (field("Land", "Österreich", "Deutschland"), "Deutschland"),
+            ],
+        ),
+        (
+            "mets mon adresse habituelle",
+            [("Adresse", STREET), ("Code postal", "10115"), ("Ville", "Berlin"), ("Adresse e-mail", None)],
+        ),
+        ("填写我的地址", [("详细地址", STREET), ("城市", "Berlin"), ("邮政编码", "10115"), ("备注", None)]),
+        ("fill in my address", [("Your address", "Lindenweg 12, 10115 Berlin, Germany"), ("Subject", None)]),
+        (
+            "fill in my address",
+            [
+                (field("Πόλη", autocomplete="shipping address-level2"), "Berlin"),
+                (field("", hint="zip code"), "10115"),
+                ("Which street do you live on?", STREET),
+            ],
+        ),
+        (
+            "use my billing address",
+            [(field("City", section="Shipping"), None), (field("City", section="Billing address"), "Berlin")],
+        ),
+        (
+            "fill in my details",
+            [
+                ("Project name", None),
+                ("Username", None),
+                ("Name on card", None),
+                ("Company name", None),
+                ("Your name", "Sam Example"),
+                ("Friend's email", None),
+                ("Email", EMAIL),
+                ("Confirm email", EMAIL),
+                (field("Phone", group="Emergency contact"), None),
+                ("Customer number", "C-77"),
+                (field("Password", secret=True), None),
+                ("Title", None),
+                ("Message", None),
+                ("Quantity", None),
+                ("Coupon code", None),
+            ],
+        ),
+        (
+            "use my email",
+            [
+                (field("Email", role="searchbox"), None),
+                (field("Email", form=2, landmark="footer"), None),
+                (field("Where can we reach you?", input_type="email"), EMAIL),
+            ],
+        ),
+        ("use my work email", [("Name", None), ("Email", "sam@work.test")]),
+        ("use my email as the username", [("Email", None), ("Username", EMAIL)]),
+        ("put my email in the email field", [("Name", None), ("E-mail", EMAIL)]),
+        ("enter my name as Bob", [("Name", None)]),
+        ("enter my country", [(field("Country", "Austria", "East Germany"), None)]),
+    ],
+)
+def test_each_field_gets_its_detail(builtin, goal, form):
+    assert entered(builtin, goal, *(spec for spec, _ in form)) == [value for _, value in form]
+
+
+def test_a_damaged_file_is_kept_and_a_newer_one_is_not_overwritten(tabhand_home):
+    details.save(SAVED)
+    stored = tabhand_home / "details.json"
+    assert details.load().details == SAVED and stored.stat().st_mode & 0o077 == 0
+    stored.write_text('{"version": 1, "details": [{"val')
+    assert "damaged" in details.load().problem
+    assert [path.read_text() for path in tabhand_home.iterdir()] == ['{"version": 1, "details": [{"val']
+    stored.write_text('{"version": 2}')
+    with pytest.raises(TabhandError, match="newer"):
+        details.save([])
+    assert stored.read_text() == '{"version": 2}'
