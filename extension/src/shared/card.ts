@@ -29,16 +29,16 @@ interface Common {
 
 export type CardView = Common &
   (
-    | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean }
+    | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean; offerCorrection?: boolean }
     | { kind: "list"; text: string; lines: Line[]; terms: string; warning: string | null }
     | { kind: "draft"; text: string; draft: string; terms: string }
     | { kind: "choose"; text: string; lines: Line[] }
     | { kind: "value"; text: string }
-    | { kind: "hand_over"; text: string }
+    | { kind: "hand_over" | "point"; text: string }
   );
 
 export type CardAnswer =
-  | { choice: "approve" | "approve_run" | "continue" | "deny" }
+  | { choice: "approve" | "approve_run" | "continue" | "correct" | "deny" }
   | { choice: "pick"; position: number }
   | { choice: "value"; text: string };
 
@@ -91,7 +91,17 @@ export interface Wiring {
   search: boolean;
 }
 
+/** What the user pointed at. */
+export interface Pointed {
+  /** The node under the pointer and those around it, innermost first. */
+  nodes: string[];
+  /** Some of its words, so that a crowded page keeps it in the next table. They stay in the extension. */
+  words: string[];
+}
+
 export interface CardApi {
+  /** Takes the user's next click from the page. Null if the card goes first. */
+  awaitPointing(token: string): Promise<Pointed | null>;
   /** Null where the card could not be shown safely: the viewport is tiny or the document is sandboxed. */
   mountCard(mount: Mount): { width: number; pixelRatio: number } | null;
   /** Shows the mounted card, and returns the height that it was given. */

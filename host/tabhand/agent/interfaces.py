@@ -7,7 +7,7 @@ from typing import Protocol
 
 from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Question
 from tabhand.protocol.runs import Status, Step
-from tabhand.protocol.table import Element, Page
+from tabhand.protocol.table import Element, Page, Row
 
 
 class Browser(Protocol):
@@ -27,6 +27,16 @@ class Listener(Protocol):
 
 
 @dataclass(frozen=True)
+class Mistake:
+    """A step that a policy chose, and that was aimed at the wrong element."""
+
+    action: Action
+    element: Element
+    row: Row | None
+    consequential: bool = True
+
+
+@dataclass(frozen=True)
 class Taken:
     """An action that was attempted, with the page it was chosen on."""
 
@@ -36,6 +46,7 @@ class Taken:
     effect: Effect
     consequential: bool
     decided_by: str
+    corrects: Mistake | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,7 @@ class Move:
     action: Action
     choices: Sequence[Choice] = ()
     """The answers behind the action; none for a rule. Its probability is their product."""
+    corrects: Mistake | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +86,8 @@ class Proceed:
     moves: Sequence[Move]
     decided_by: str
     sure: bool = True
+    counted: bool = False
+    """It is one of many like steps, whose policy keeps count, so the guards against repeats stand back."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from threading import Event
 
-from tabhand.agent import guards, handover, validation
+from tabhand.agent import correcting, guards, handover, validation
 from tabhand.agent.interfaces import (
     Browser,
     ClaimDone,
@@ -25,9 +25,10 @@ from tabhand.agent.interfaces import (
     Verdict,
 )
 from tabhand.agent.narration import label_of, runners_up, summary
-from tabhand.protocol.actions import Answer, Question
+from tabhand.protocol.actions import ActResult, Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.runs import RunResult, Step, Timings
+from tabhand.protocol.table import Element, Page
 
 log = logging.getLogger(__name__)
 
@@ -91,6 +92,20 @@ def run_goal(
     )
 
 
+def ending_of(result: ActResult) -> Verdict | None:
+    """How a run ends whose card was not approved, or whose step was refused."""
+    match result.verdict:
+        case "denied":
+            return _DENIED
+        case "unanswered":
+            return Verdict(
+                "needs_user", result.detail or "The card was not answered, so nothing more was done."
+            )
+        case "refused":
+            return Verdict("blocked", result.detail or "The extension refused the step.")
+    return None
+
+
 def _origin_of(error: Exception) -> str:
     trace = error.__traceback__
     while trace and trace.tb_next:
@@ -111,6 +126,7 @@ class _Run:
     answers: list[tuple[Question, Answer]] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    corrections: correcting.Corrections = field(default_factory=correcting.Corrections)
     stale_tables: int = 0
     acting: bool = False
     deadline: float = 0
@@ -141,7 +157,7 @@ class _Run:
         situation = Situation(
             self.goal, page, tuple(self.history), tuple(self.answers), (), self.stop, self._notify
         )
-        decision = self._decide(situation)
+        decision = self.corrections.redirected(situation) or self._decide(situation)
         if self.stop.is_set():
             return _STOPPED
         if isinstance(decision, Verdict):
@@ -156,22 +172,24 @@ class _Run:
             case LookAgain():
                 return self._note_progress(False)
             case ClaimDone():
-                return self.judge.verdict(situation)
+                return self.judge.verdict(correcting.as_proposed(situation))
         return self._act(situation, decision, observed - started, time.perf_counter() - observed)
 
     def _decide(self, situation: Situation) -> Decision | Verdict:
         """Ask the policy, and again without whatever the guards rule out."""
         objection = None
         for _ in range(self.budget.vetoes + 1):
-            decision = self.policy.choose(situation)
+            decision = self.policy.choose(correcting.as_proposed(situation))
             if flaw := _flaw(situation, decision):
                 return Verdict("error", f"Nothing was done: the model's answer was refused because {flaw}.")
-            if not isinstance(decision, Proceed):
+            if not isinstance(decision, Proceed) or decision.counted:
                 return decision
             for move in decision.moves:
                 action = move.action
-                if objection := guards.objection(situation, action) or self.judge.objection(
-                    situation, action
+                if objection := (
+                    self.corrections.objection(situation.page, action)
+                    or guards.objection(situation, action)
+                    or self.judge.objection(situation, action)
                 ):
                     situation = replace(situation, vetoed=(*situation.vetoed, action))
                     break
@@ -187,21 +205,19 @@ class _Run:
         result = self.browser.act(page.table, [move.action for move in decision.moves])
         self.acting = False
         self.deadline += result.waited_ms / 1000
-        match result.verdict:
-            case "denied":
-                return _DENIED
-            case "unanswered":
-                return Verdict(
-                    "needs_user", result.detail or "The card was not answered, so nothing more was done."
-                )
-            case "refused":
-                return Verdict("blocked", result.detail or "The extension refused the step.")
+        if ending := ending_of(result):
+            return ending
+        if result.verdict == "corrected":
+            self.corrections.note(page, decision.moves[0], result)
+            return None
+        self.corrections.settle(bool(result.effects))
         if stalled := self._note_progress(bool(result.effects)):
             return stalled
         for move, effect in zip(decision.moves, result.effects, strict=False):
             element = page.element(move.action.index)
+            kept = _excerpt(page, element) if decision.counted else page
             self.history.append(
-                Taken(move.action, element, page, effect, result.consequential, decision.decided_by)
+                Taken(move.action, element, kept, effect, result.consequential, decision.decided_by, move.corrects)
             )
             words = summary(move.action, element)
             step = Step(
@@ -245,6 +261,14 @@ class _Run:
         if text not in self.notices:
             self.notices.append(text)
             self.listener.notice(text)
+
+
+def _excerpt(page: Page, element: Element | None) -> Page:
+    """A job of a thousand steps must not keep a thousand pages."""
+    row = element and page.row_of(element)
+    return page.model_copy(
+        update={"elements": [element] if element else [], "rows": [row] if row else [], "text": ""}
+    )
 
 
 def _ms(seconds: float) -> float:

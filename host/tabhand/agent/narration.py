@@ -69,7 +69,7 @@ def _name_for(page: Page, key: str) -> str:
     index, _, option = key.partition(":")
     element = page.element(int(index)) if index.isdecimal() else None
     if element is None:
-        return key
+        return "None of these" if key == "none" else key
     if option.isdecimal() and 0 < int(option) <= len(element.options):
         return element.options[int(option) - 1].label
     row = page.row_of(element)

@@ -62,10 +62,12 @@ class Effect(Wire):
 
 
 class ActResult(Wire):
-    verdict: Literal["acted", "denied", "unanswered", "stale", "refused"]
+    verdict: Literal["acted", "denied", "unanswered", "stale", "refused", "corrected"]
     """Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again."""
     detail: str = ""
     consequential: bool = False
+    pointed: str = ""
+    """With `corrected`, the node that the user pointed at after pressing "Not this one"."""
     effects: list[Effect] = []
     """One per action attempted, in order. A batch ends early at a failure or a stale target."""
     waited_ms: float = 0

@@ -32,3 +32,36 @@ class NextRecord(Wire):
     method: Literal["next_record"]
     run: str
     position: int
+
+
+class ListedItem(Wire):
+    text: str
+    """The row's text as the table has it. For a box that is in no row, its name."""
+    control: str
+    """The name of the control that is used in it."""
+
+
+class CoverItems(Wire):
+    """One card for one command on each of these rows of the tab's site. Any other step asks as usual.
+
+    - `control`: each row's control is clicked. With `select`, `command` is chosen in it.
+    - `menu`: it is clicked, and then the item named `command` in the menu that it opens.
+    - `boxes`: it is ticked, and then the list's `command` is used while only listed rows are ticked.
+    - `tick`, `untick`: it is a toggle, and is put in that state.
+    """
+
+    method: Literal["cover_items"]
+    run: str
+    way: Literal["control", "select", "menu", "boxes", "tick", "untick"]
+    command: str
+    items: list[ListedItem]
+    more: bool = False
+    """The job has listed other items before."""
+
+
+class CoverLoading(Wire):
+    """One card for bringing in the rest of a list, with this control or else by scrolling."""
+
+    method: Literal["cover_loading"]
+    run: str
+    control: str | None = None

@@ -2,6 +2,7 @@ import { type CardApi, MOUNT_PORT } from "../../shared/card";
 import { elementOf } from "../see/registry";
 import { Highlights } from "./highlight";
 import { canHoldCard, Holder } from "./holder";
+import { Pointing } from "./pointing";
 import { wiringOf } from "./wiring";
 
 interface Shown {
@@ -9,12 +10,14 @@ interface Shown {
   port: chrome.runtime.Port;
   holder?: Holder;
   highlights?: Highlights;
+  pointing?: Pointing;
 }
 
 let shown: Shown | null = null;
 
 function removeCard(): void {
   shown?.port.disconnect();
+  shown?.pointing?.end();
   shown?.highlights?.remove();
   shown?.holder?.remove();
   shown = null;
@@ -44,6 +47,12 @@ export const cardApi: CardApi = {
     current.holder?.remove();
     current.holder = new Holder(mount);
     return { width: current.holder.width, pixelRatio: devicePixelRatio };
+  },
+
+  awaitPointing(token) {
+    const current = showing(token);
+    current.pointing ??= new Pointing();
+    return current.pointing.chosen;
   },
 
   placeCard: (token, height) => (shown?.token === token && shown.holder?.place(height)) || 0,

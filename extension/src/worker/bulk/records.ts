@@ -29,7 +29,7 @@ const VERBS: Record<string, string> = {
 
 class RecordsCover implements Cover {
   private readonly begun = new Set<number>();
-  private values: string[] = [];
+  values: string[] = [];
   private left: PlannedStep[] = [];
 
   constructor(
@@ -59,17 +59,18 @@ class RecordsCover implements Cover {
 
   private plans(step: PlannedStep, page: Page, { operation, index, value, enter }: Action): boolean {
     const element = elementAt(page, index);
-    const fits = (planned: string | null | undefined, given: string) =>
-      planned == null ? this.values.includes(given) : planned === given;
+    const holdsValue = (text = "") =>
+      this.values.some((each) => each && text.toLowerCase().includes(each.toLowerCase()));
     // A control in a row is that of one record, which must be the one at hand.
     const row = page.rows?.find(({ id }) => id === element?.row)?.text;
     const twins = page.elements?.some((other) => other.name === element?.name && other.row !== element?.row);
+    const name = element?.name ?? "";
     return (
       operation === step.operation &&
       !!enter === !!step.enter &&
-      fits(step.name, element?.name ?? "") &&
-      (value == null || fits(step.value, value)) &&
-      (!row || !twins || this.values.some((each) => each && row.includes(each)))
+      (step.name == null ? holdsValue(name) || holdsValue(row) : step.name === name) &&
+      (value == null || (step.value == null ? this.values.includes(value) : step.value === value)) &&
+      (!row || !twins || holdsValue(row))
     );
   }
 }
@@ -98,14 +99,21 @@ export async function coverRecords(run: Run, call: CoverRecords): Promise<ActRes
   const unapproved = await approveList(run, {
     heading: `Do these steps for ${counted(records.length, "row")} on ${siteName(origin)}`,
     lines: records.map(lineOf),
-    terms: `For each row, once: ${steps.map(wording).join(", ")}.`,
+    terms: `For each row, once, starting at ${plain(call.origin, 200)}: ${steps.map(wording).join(", ")}.`,
     warning: "These steps may change or send something, and will not ask again.",
   });
-  if (!unapproved) run.cover = new RecordsCover([origin], steps, records);
+  if (!unapproved) {
+    run.cover = new RecordsCover([origin], steps, records);
+    run.addresses.add(call.origin);
+  }
   return { verdict: "acted", ...unapproved, waited_ms: Math.round(performance.now() - asked) };
 }
 
-export function nextRecord({ cover }: Run, { position }: NextRecord): ActResult {
-  if (cover instanceof RecordsCover && cover.begin(position)) return { verdict: "acted" };
-  return { verdict: "refused", detail: "That row is not on the approved card, or was begun before." };
+export function nextRecord({ cover, said }: Run, { position }: NextRecord): ActResult {
+  if (!(cover instanceof RecordsCover && cover.begin(position))) {
+    return { verdict: "refused", detail: "That row is not on the approved card, or was begun before." };
+  }
+  // They stood on the card, so they are as much the user's own as the goal.
+  said.push(...cover.values);
+  return { verdict: "acted" };
 }

@@ -7,6 +7,7 @@ import { callFrame, FrameGone } from "../frames";
 import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
+import { askToPoint } from "./correction";
 import { CHANGED, withheld } from "./endings";
 import { ANSWER_MS, prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
@@ -117,11 +118,13 @@ async function seekApproval(
       .flatMap((element) => spotOf(reading, element, actions.length > 1 ? at + 1 : null)),
   );
   const where = { goal: run.goal, site: reading.origin, frames: origins.slice(1) };
-  const view = { kind: "approve", lines, warning, offerRun, ...where } as const;
+  const offerCorrection = actions.length === 1 && actions[0]?.index != null && actions[0].to_index == null;
+  const view = { kind: "approve", lines, warning, offerRun, offerCorrection, ...where } as const;
   run.show("waiting", asText(lines));
   const { tabId, documentId } = reading;
   const { choice } = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
   run.signal.throwIfAborted();
+  if (choice === "correct") return askToPoint(run, reading);
   if (choice === "approve_run") for (const origin of origins) run.granted.add(origin);
   return withheld(run, choice);
 }
@@ -155,7 +158,7 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
       detail: "The step cites a table that is not the latest, or was already used.",
     };
   }
-  const flaw = flawIn(reading.snapshot.page, actions, run.said.join("\n"));
+  const flaw = flawIn(reading.snapshot.page, actions, [...run.said, ...run.addresses].join("\n"));
   if (flaw) return { verdict: "refused", detail: `The extension refused the step: ${flaw}.` };
   // A table serves one request, so no approval can be used twice.
   run.reading = null;
@@ -184,13 +187,18 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
     const covered =
       cover.spend(reading.snapshot.page, actions) || !(consequential || alwaysAsk || cover.onlyNamed);
-    if (covered) return { ...(await perform(run, proposal)), consequential };
+    if (covered) {
+      const result = await perform(run, proposal);
+      if (result.verdict === "stale") cover.refund?.();
+      return { ...result, consequential };
+    }
   }
   if (granted && !alwaysAsk && !consequential) return perform(run, proposal);
 
   const asked = performance.now();
   const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
   const waited = Math.round(performance.now() - asked);
+  if (!unapproved) cover?.approved?.(reading.snapshot.page, actions);
   // The user may have blocked the site while the card waited.
   const result = unapproved ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
   return { ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) };

@@ -7,4 +7,8 @@ export interface Cover {
   readonly onlyNamed?: boolean;
   /** Whether the card named these very actions. If so they are used up. */
   spend(page: Page, actions: Action[]): boolean;
+  /** The actions last spent were not taken after all. */
+  refund?(): void;
+  /** The user approved these, which it did not cover, on a card of their own. */
+  approved?(page: Page, actions: Action[]): void;
 }

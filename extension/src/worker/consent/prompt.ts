@@ -1,13 +1,13 @@
 /** Puts a card to the user: in the page where it can be seen there, and otherwise in a window. */
 
-import type { CardAnswer, CardView } from "../../shared/card";
+import type { CardAnswer, CardView, Pointed } from "../../shared/card";
 import type { Element } from "../../shared/protocol.gen";
 import type { Reading } from "../run/run";
 import { bringForward, isShowing } from "../run/tabs";
 import { openersOf } from "./requests";
-import { type Card, type Spot, Surface } from "./surface";
+import { type Card, leavesPageToUser, type Spot, Surface } from "./surface";
 
-export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdrawn" };
+export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdrawn" } | ({ choice: "pointed" } & Pointed);
 
 export const ANSWER_MS = 120_000;
 
@@ -38,6 +38,8 @@ function isOffered(view: CardView, answer: CardAnswer): boolean {
       return view.kind === "approve" || view.kind === "list";
     case "approve_run":
       return view.kind === "approve" && view.offerRun;
+    case "correct":
+      return view.kind === "approve" && view.offerCorrection === true;
     case "pick":
       return view.kind === "choose" && view.lines[answer.position] !== undefined;
     case "value":
@@ -92,6 +94,7 @@ class Prompt {
     if (this.ended) return;
     this.surface = new Surface(kind, this.card, {
       answer: (answer) => isOffered(this.card.view, answer) && this.settle(answer),
+      pointed: (pointed) => this.settle({ choice: "pointed", ...pointed }),
       lost: () => {
         if (kind === "window") return this.settle({ choice: "deny" });
         this.pageIsUnsafe = true;
@@ -99,7 +102,7 @@ class Prompt {
       },
     });
     const { focused } = await chrome.windows.get((await chrome.tabs.get(tabId)).windowId);
-    if (!this.ended) await this.surface.open(showing && focused && this.card.view.kind !== "hand_over");
+    if (!this.ended) await this.surface.open(showing && focused && !leavesPageToUser(this.card.view));
   }
 }
 

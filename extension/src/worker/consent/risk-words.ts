@@ -52,6 +52,15 @@ const LOOKING = `view show open details? more show.more load.more read.more see.
   anzeigen ansehen offnen mehr mehr.anzeigen bearbeiten zuruck hilfe ver mostrar abrir detalles mas editar ayuda
   voir afficher ouvrir modifier retour aide 查看 详情 更多 展开 收起 编辑 菜单 返回 帮助 下一页 上一页 表示 詳細 編集`;
 
+/** How a page's "Are you sure?" is answered, and how a list's chosen action is set off. */
+const AGREEING = `yes$ ok$ okay$ confirm proceed continue go$ apply run$ submit execute ja$ bestatig ausfuhren anwenden
+  ubernehmen si$ aceptar aplicar ir$ oui$ valider appliquer envoyer 确定 确认 是 执行 应用`;
+
+/** Beside a list these turn its pages. Elsewhere "Next" may well place an order. */
+const PAGING = `next older newer prev first page$ go.to.(next|page|first|prev) (load|show|see|view).(\\d+.)?(more|older)
+  weiter nachste vorherige erste seite$ mehr weitere siguiente anterior primera (cargar|mostrar|ver).mas suivant precedent
+  premiere (charger|afficher|voir).plus [上下]一?页 第 (加载|显示|查看)更多`;
+
 const DISMISSING =
   "close dismiss cancel schliessen abbrechen cerrar cancelar fermer annuler 关闭 取消 閉じる × ✕ x";
 
@@ -81,3 +90,5 @@ export const speaksOfSearch = matcher(`(?<![a-z])(${alternatives([SEARCH])})`);
 export const speaksOfCreating = matcher(`(?<![a-z])(${alternatives([CREATING])})`);
 export const onlyLooks = matcher(`^(${alternatives([LOOKING, SEARCH])})[\\s.…]*$`);
 export const onlyDismisses = matcher(`^(${alternatives([DISMISSING])})$`);
+export const agrees = matcher(`^(${alternatives([AGREEING])})`);
+export const turnsPages = matcher(`^[<‹«← ]*(${alternatives([PAGING])})|^(\\d+|[<>‹›«»←→]+)$`);

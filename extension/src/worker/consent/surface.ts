@@ -6,6 +6,7 @@ import {
   type CardView,
   type FromCard,
   type Mark,
+  type Pointed,
   type ToCard,
   WINDOW_WIDTH,
 } from "../../shared/card";
@@ -30,13 +31,18 @@ export interface Card {
   documentId: string | null;
   view: CardView;
   spots: Spot[];
+  /** For a card that asks the user to point: the documents in which they may. */
+  pointIn?: string[];
 }
 
 export interface SurfaceEvents {
   answer(answer: CardAnswer): void;
+  pointed(pointed: Pointed): void;
   /** The card was removed, covered or never loaded; or its window was closed. */
   lost(): void;
 }
+
+export const leavesPageToUser = ({ kind }: CardView): boolean => kind === "hand_over" || kind === "point";
 
 const surfaces = new Map<string, Surface>();
 
@@ -68,6 +74,7 @@ export class Surface {
   /** A window takes the focus only from the tab that it is about. */
   async open(focused: boolean): Promise<void> {
     const { tabId, documentId, view } = this.card;
+    this.listenForPointing();
     if (this.kind === "window") {
       // Not getURL: that gives the card's dynamic address, which loads only as a frame.
       const url = `${location.origin}/card.html#${this.token}`;
@@ -80,7 +87,7 @@ export class Surface {
     if (!this.isOpen || !documentId) return;
     this.documents.add(documentId);
     this.loading = self.setTimeout(() => this.lose(), LOAD_MS);
-    const mount = { token: this.token, mayBlock: view.kind !== "hand_over", avoid };
+    const mount = { token: this.token, mayBlock: !leavesPageToUser(view), avoid };
     this.mounted = callFrame({ tabId, documentId }, "mountCard", mount);
     if (!(await this.mounted)) this.lose();
   }
@@ -130,6 +137,17 @@ export class Surface {
     const closing = this.window.then((window) => (window?.id ? chrome.windows.remove(window.id) : undefined));
     for (const port of this.ports) port.disconnect();
     await within(REMOVE_MS, Promise.allSettled([...removals, closing]));
+  }
+
+  private listenForPointing(): void {
+    const { tabId, pointIn = [] } = this.card;
+    for (const documentId of pointIn) {
+      this.documents.add(documentId);
+      callFrame({ tabId, documentId }, "awaitPointing", this.token).then(
+        (pointed) => pointed && this.isOpen && this.events.pointed(pointed),
+        () => {},
+      );
+    }
   }
 
   private lose(): void {

@@ -31,10 +31,14 @@ export class Run {
   readonly originsRead = new Set<string>();
   /** What the user has written: the goal, and answers to questions. */
   readonly said: string[];
+  /** The addresses of lists whose card was approved, which the run may open again. */
+  readonly addresses = new Set<string>();
   /** Values that were taken from another tab, with the origin that each came from. */
   readonly copied = new Map<string, string>();
   /** What the user approved on the latest card that listed a job's items. */
   cover: Cover | null = null;
+  /** Words from what the user last pointed at, which keep it in the table of a crowded page. */
+  pointedWords: string[] = [];
   /** The latest reading, until an action spends it. */
   reading: Reading | null = null;
   /** The host was last told of a dialog of the page's, in place of a table. */
@@ -91,7 +95,7 @@ export class Run {
 
   async observe(words: string[]): Promise<Page> {
     this.reading = null;
-    const reading = await this.read(words);
+    const reading = await this.read([...words, ...this.pointedWords]);
     this.reportedDialog = !reading;
     if (!reading) return this.pageBehindDialog();
     const { page, targets } = reading.snapshot;

@@ -130,8 +130,9 @@ export async function serveRun(call: Observe | Act | Ask | Progress | Finish): P
     case "finish":
       runs.delete(call.run);
       await run.halt(new Refusal("stopped", "The run has ended."));
-      // After Stop, only the extension knows whether a step was cut off.
-      if (!view.result) endView(view, call.result);
+      // After Stop, only the extension knows whether a step was cut off, and only the host a job's count.
+      if (!view.result || (run.cover && view.result.status === call.result.status))
+        endView(view, call.result);
       return null;
   }
 }

@@ -1,6 +1,32 @@
+"""Gives a policy what the user's corrections have taught, and stores new ones."""
+
 from tabhand.agent.interfaces import Policy
 from tabhand.apps.host.job import Job
+from tabhand.apps.host.secrecy import may_hold_secret
+from tabhand.decision.builtin import model
+from tabhand.memory import corrections
+from tabhand.memory.lessons import Remembering
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.corrections import Lesson
+
+
+def _similarity(one: str, other: str) -> float:
+    builtin = model.load()
+    meaning = builtin.reader(other if builtin.is_english(one) else one).meaning
+    return max(meaning.plain(one, other), meaning.alike(one, other))
 
 
 def remembering(job: Job, goal: str, policy: Policy) -> Policy:
-    return policy
+    def keep(lesson: Lesson | None, overruled: list[str]) -> None:
+        try:
+            if not job.tab.incognito and not any(may_hold_secret(job.browser.peer, [goal])):
+                corrections.learn(lesson, overruled)
+        except TabhandError as error:
+            job.listener.notice(f"Your correction was not remembered. {error.message}")
+
+    try:
+        lessons = corrections.load().lessons
+    except TabhandError as error:
+        job.listener.notice(error.message)
+        lessons = []
+    return Remembering(policy, goal, lessons, _similarity, keep)
