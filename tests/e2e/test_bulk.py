@@ -1,10 +1,15 @@
 """Bulk jobs through the real extension, host and model, judged by what the server was asked to do."""
 
 import re
+import sqlite3
+import threading
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from support.mailbox import mailbox
+from tabhand.lab.errands import running
+from tabhand.scratch.cards import approve
 
 ARCHIVE = "archive everything from noreply on all pages"
 SHAPES = {
@@ -33,3 +38,100 @@ def test_each_match_is_done_once_and_no_lookalike(browser, shape):
     assert all(listed), [card.text for card in ran.cards]
     assert sorted(int(number) for card in listed for number in card) == box.from_noreply()
     assert "2 items" in ran.cards[0].text
+
+
+def test_all_of_them_means_every_page_and_a_second_run_does_nothing(browser):
+    with mailbox(count=6, per_page=2) as box:
+        box.log.append(("Star", 2))
+        page = browser.open(box.url)
+        first, second = browser.run("star all of them", page), browser.run("star all of them", page)
+    assert box.done == Counter(("Star", number) for number in range(1, 7))
+    assert (first.result.status, second.result.status) == ("done", "done")
+    assert "5 items on 3 pages" in first.result.reason
+
+
+def test_stop_starts_nothing_more_and_says_how_many_were_done(browser):
+    reached, released = threading.Event(), threading.Event()
+
+    def hold_the_third(number):
+        if number == 3:
+            reached.set()
+            released.wait(30)
+
+    with mailbox(count=50, per_page=50, on_command=hold_the_third) as box:
+        page = browser.open(box.url)
+        with browser.cards.answering(approve) as cards:
+            browser.start_from_popup("archive all", page)
+            assert reached.wait(60)
+        with browser.popup(page) as popup:
+            popup.get_by_role("button", name="Stop").click()
+            popup.get_by_text("2 of 50 items were done. Item 3 was under way").wait_for()
+        released.set()
+    assert [number for _, number in box.log] == [1, 2, 3]
+    assert len(cards) == 1
+
+
+def test_a_refused_item_and_a_denied_card_are_counted(browser):
+    def first_only(card):
+        return "Deny" if "more item" in card.text else "Approve"
+
+    with mailbox(refuses=[1]) as box:
+        ran = browser.run("Lösche alle Mails von noreply", browser.open(box.url), cards=first_only)
+    assert box.log == [("Delete", 3)]
+    assert ran.result.status == "denied"
+    assert "1 of 2 items was done. 1 failed" in ran.result.reason
+
+
+def test_everything_is_loaded_under_one_card(browser):
+    with mailbox(count=12, per_page=3, paging="more") as box:
+        ran = browser.run("keep hitting load more til its all there", browser.open(box.url))
+    assert (ran.result.status, len(ran.cards), box.log) == ("done", 1, [])
+    assert "12 items" in ran.result.reason
+
+
+def test_djangos_action_list_and_its_confirmation_page(browser):
+    def users():
+        with closing(sqlite3.connect(app.folder / app.spec.db)) as database:
+            return {name for (name,) in database.execute("select username from auth_user")}
+
+    with running("django") as app:
+        page = browser.open("about:blank")
+        app.log_in(page)
+        app.visit(page, f"{app.url}/admin/auth/user/")
+        page.locator("input[name=_selected_action]").first.check()
+        ran = browser.run("delete all users that are not staff except Bob and judy", page)
+        assert users() == {"labadmin", "alice", "erin", "ivan", "bob", "judy"}, ran.result.reason
+    assert (ran.result.status, len(ran.cards)) == ("done", 1)
+
+
+def invoices():
+    rows = "".join(
+        f"""<tr><td>INV-{number}<td>{day}<td class=status>{status}<td><a href=/{number}.pdf download>PDF</a>
+        <button onclick="fetch('/paid/{number}', {{method: 'POST'}});
+          this.closest('tr').querySelector('.status').textContent = 'Paid'; this.remove()">Mark paid</button>"""
+        for number, day, status in [
+            (2025, "2024-12-30", "Overdue"),
+            (2026, "2025-03-02", "Sent"),
+            (2027, "2025-11-20", "Overdue"),
+        ]
+    )
+    return (
+        f"<title>Billing</title><h1>Billing</h1><table><tr><th>No<th>Date<th>Status<th>Actions{rows}</table>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("goal", "paths"),
+    [
+        ("download every invoice from 2025", ["/2026.pdf", "/2027.pdf"]),
+        ("mark every overdue one as paid", ["/paid/2025", "/paid/2027"]),
+        ("mark all the bananas as paid", []),
+    ],
+)
+def test_conditions_on_a_table(browser, site, goal, paths):
+    page = browser.open(site.page(invoices()))
+    for number in (2025, 2026, 2027):
+        site.page("%PDF", f"{number}.pdf", {"Content-Type": "application/pdf"})
+    ran = browser.run(goal, page)
+    assert [r.path for r in site.requests if re.search(r"20\d\d", r.path)] == paths
+    assert (ran.result.status, len(ran.cards)) == (("done", 1) if paths else ("blocked", 0))

@@ -14,10 +14,11 @@ def own_page(browser, name):
     return page
 
 
-def assert_accessible(page):
-    page.evaluate(AXE.read_text())
+def assert_accessible(page, frame=None):
+    frame = frame or page
+    frame.evaluate(AXE.read_text())
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        until(page, partial(page.evaluate, f"matchMedia('(prefers-color-scheme: {scheme})').matches"))
-        found = page.evaluate("axe.run({preload: false}).then((report) => report.violations)")
+        until(page, partial(frame.evaluate, f"matchMedia('(prefers-color-scheme: {scheme})').matches"))
+        found = frame.evaluate("axe.run({preload: false}).then((report) => report.violations)")
         assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in found] == []

@@ -22,6 +22,8 @@ export type Protocol =
   | CapturePictures
   | ClearHistory
   | ClickText
+  | CoverItems
+  | CoverLoading
   | CoverRecords
   | DeleteRoutine
   | Detail
@@ -35,14 +37,20 @@ export type Protocol =
   | FindPictures
   | FindWriters
   | Finish
+  | ForgetLessons
   | Gesture
   | Hello
   | History
   | HostRequest
   | HostState
   | ImportRoutine
+  | Lesson
+  | Lessons
+  | Likeness
+  | ListLessons
   | ListModels
   | ListRoutines
+  | ListedItem
   | ModelInfo
   | ModelList
   | NextRecord
@@ -154,9 +162,13 @@ export interface ActResult {
   /**
    * Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again.
    */
-  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused";
+  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected";
   detail?: string;
   consequential?: boolean;
+  /**
+   * With `corrected`, the node that the user pointed at after pressing "Not this one".
+   */
+  pointed?: string;
   /**
    * One per action attempted, in order. A batch ends early at a failure or a stale target.
    */
@@ -644,6 +656,43 @@ export interface ClickText {
   action: Action;
 }
 /**
+ * One card for one command on each of these rows of the tab's site. Any other step asks as usual.
+ *
+ * - `control`: each row's control is clicked. With `select`, `command` is chosen in it.
+ * - `menu`: it is clicked, and then the item named `command` in the menu that it opens.
+ * - `boxes`: it is ticked, and then the list's `command` is used while only listed rows are ticked.
+ * - `tick`, `untick`: it is a toggle, and is put in that state.
+ */
+export interface CoverItems {
+  method: "cover_items";
+  run: string;
+  way: "control" | "select" | "menu" | "boxes" | "tick" | "untick";
+  command: string;
+  items: ListedItem[];
+  /**
+   * The job has listed other items before.
+   */
+  more?: boolean;
+}
+export interface ListedItem {
+  /**
+   * The row's text as the table has it. For a box that is in no row, its name.
+   */
+  text: string;
+  /**
+   * The name of the control that is used in it.
+   */
+  control: string;
+}
+/**
+ * One card for bringing in the rest of a list, with this control or else by scrolling.
+ */
+export interface CoverLoading {
+  method: "cover_loading";
+  run: string;
+  control?: string | null;
+}
+/**
  * One card for these steps, each done at most once for each record. Any other step asks as usual.
  */
 export interface CoverRecords {
@@ -943,6 +992,13 @@ export interface FindWriters {
   url?: string;
 }
 /**
+ * Answered with the Lessons that are left.
+ */
+export interface ForgetLessons {
+  method: "forget_lessons";
+  ids: string[];
+}
+/**
  * Something that the user did by hand.
  */
 export interface Gesture {
@@ -1175,6 +1231,51 @@ export interface ImportRoutine {
    * The file's bytes, in base64.
    */
   file: string;
+}
+export interface Lesson {
+  id: string;
+  site: string;
+  goal: string;
+  wrong: Likeness;
+  right: Likeness;
+  /**
+   * The right one was consequential, so it was no mere step on the way.
+   */
+  is_command?: boolean;
+  /**
+   * In seconds since 1970.
+   */
+  learned_at?: number;
+}
+/**
+ * An element, described so that it can be found on another day.
+ */
+export interface Likeness {
+  role: string;
+  name?: string;
+  hint?: string;
+  /**
+   * Its dialog, section and group.
+   */
+  place?: string;
+  row?: string;
+  /**
+   * Its place among those that read the same in all of this.
+   */
+  twin?: number;
+}
+export interface Lessons {
+  /**
+   * The latest first.
+   */
+  lessons?: Lesson[];
+  problem?: string;
+}
+/**
+ * Answered with Lessons.
+ */
+export interface ListLessons {
+  method: "list_lessons";
 }
 /**
  * Answered with a RoutineList.

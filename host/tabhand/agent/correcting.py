@@ -17,7 +17,9 @@ def aimed_at(page: Page, action: Action, element: Element) -> Action | None:
     tries = [action.model_copy(update={"index": element.index, "checked": checked})]
     if action.operation in ("type", "select"):
         other = "type" if action.operation == "select" else "select"
-        tries.append(Action.model_validate({"operation": other, "index": element.index, "value": action.value}))
+        tries.append(
+            Action.model_validate({"operation": other, "index": element.index, "value": action.value})
+        )
     if action.operation != "type" or "type" not in element.operations:
         tries.append(Action(operation="click", index=element.index))
     if element.secret:
@@ -49,7 +51,9 @@ class Corrections:
 
     def note(self, page: Page, move: Move, result: ActResult) -> None:
         if element := page.element(move.action.index):
-            mistake = move.corrects or Mistake(move.action, element, page.row_of(element), result.consequential)
+            mistake = move.corrects or Mistake(
+                move.action, element, page.row_of(element), result.consequential
+            )
             self.rejected = (self.rejected | {element.node}) - {result.pointed, ""}
             self.pending = mistake, result.pointed
 
@@ -65,7 +69,9 @@ class Corrections:
         if element and (action := aimed_at(situation.page, mistake.action, element)):
             return Proceed([Move(action, corrects=mistake)], BY_USER)
         situation.notify(
-            f"{quoted(label_of(element))} can't take this step." if element else "What you pointed at is gone."
+            f"{quoted(label_of(element))} can't take this step."
+            if element
+            else "What you pointed at is gone."
         )
         self.pending = None
         self.rejected.discard(mistake.element.node)

@@ -41,6 +41,8 @@ class Budget:
     vetoes: int = 3
     stale_tables: int = 4
     questions: int = 12
+    may_idle: bool = False
+    """The policy itself decides when steps that change nothing are too many."""
 
 
 _STOPPED = Verdict("stopped", "You stopped the run.")
@@ -144,7 +146,7 @@ class _Run:
             return _STOPPED
         if time.monotonic() > self.deadline:
             return Verdict("limit", f"The run used up its {self.budget.seconds:g} seconds.")
-        if guards.is_stuck(self.history):
+        if not self.budget.may_idle and guards.is_stuck(self.history):
             return Verdict("blocked", f"The last {guards.IDLE_STEPS} steps changed nothing on the page.")
         return None
 
@@ -217,7 +219,15 @@ class _Run:
             element = page.element(move.action.index)
             kept = _excerpt(page, element) if decision.counted else page
             self.history.append(
-                Taken(move.action, element, kept, effect, result.consequential, decision.decided_by, move.corrects)
+                Taken(
+                    move.action,
+                    element,
+                    kept,
+                    effect,
+                    result.consequential,
+                    decision.decided_by,
+                    move.corrects,
+                )
             )
             words = summary(move.action, element)
             step = Step(

@@ -21,6 +21,7 @@ from tabhand.protocol.actions import Action
 
 # As many fills as one request may hold.
 _FILLS = 60
+_REMOVALS = ("delete", "remove", "archive", "move to", "unsubscribe", "restore")
 _AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
 _SETS_OFF = ("go", "apply", "ok", "submit", "run")
 _BACKS_OUT = ("cancel", "no", "back", "keep", "close")
@@ -180,18 +181,21 @@ class Doer:
         is_praised = any(notice.kind == "success" for notice in notices)
         if last.effect.outcome == "failed" or last.effect.rejected:
             why = last.effect.detail or "the site refused it."
-        if self.script.view.dialog is not None and not last.effect.wrote and steps[0].page.url == page.url:
+        was_in_dialog = any(e.dialog is not None and e.state == "ready" for e in steps[0].page.elements)
+        if self.script.view.dialog is not None and not (was_in_dialog or last.effect.wrote):
             name = quoted(label_of(steps[0].element))
             raise Ended(
                 Verdict("needs_user", f"{name} opened a dialog that needs you. {self.ledger.account()}")
             )
         downloads = self.commands.in_english(self.way.order.verb) in ("download", "export")
         is_taken = is_read_back or is_praised or last.effect.wrote or (downloads and last.effect.changed)
+        is_idle = bool(why) or not (is_taken or downloads or last.effect.changed)
+        self.ledger.failures_in_a_row = self.ledger.failures_in_a_row + 1 if is_idle else 0
         was, has = Counter(item.key for item in before), Counter(item.key for item in after)
         is_same_list = page.url == steps[0].page.url or bool(was & has)
         for item in items:
             has_left = has[item.key] < was[item.key]
-            now = _successor(item, [other for other in after if other.key not in was]) if has_left else None
+            now = self._successor(item, before, after) if has_left else None
             twins = [other for other in after if other.key == item.key]
             has_changed = has_left or sum(map(self._offers, twins)) < sum(
                 self._offers(other) for other in before if other.key == item.key
@@ -201,6 +205,23 @@ class Doer:
                 outcome = "failed"
             self.ledger.end(item, outcome, now, has_left and is_same_list and now is None, why)
 
+    @property
+    def removes(self) -> bool:
+        return self.commands.in_english(self.way.order.verb) in _REMOVALS
+
+    def _successor(self, item: Item, before: list[Item], after: list[Item]) -> Item | None:
+        """The same row saying something else now, as opposed to a like one that has moved up."""
+        known = {other.key for other in before}
+        place = [other.key for other in before].index(item.key)
+        for at, other in enumerate(after):
+            is_next_in_line = self.removes and self.way.kind == "control" and self._offers(other)
+            if other.key in known or is_next_in_line or not _marks(item) <= _marks(other):
+                continue
+            least = 50 if at == place else 101 if self.removes else 85
+            if fuzz.token_set_ratio(item.key, other.key) >= least:
+                return other
+        return None
+
     def _offers(self, item: Item) -> bool:
         return self.way.control_in(item) is not None
 
@@ -209,12 +230,5 @@ def _putting(toggle: Control, state: bool) -> Action:
     return Action(operation="click", index=toggle.element.index, checked=state)
 
 
-def _successor(item: Item, newcomers: list[Item]) -> Item | None:
-    """The same row saying something else now. Its names and numbers are all still there."""
-
-    def marks(one: Item) -> set[str]:
-        return {word for word in one.key.split() if any(letter.isdigit() or letter == "@" for letter in word)}
-
-    kin = [other for other in newcomers if marks(item) <= marks(other)]
-    best = max(kin, key=lambda other: fuzz.token_set_ratio(item.key, other.key), default=None)
-    return best if best and fuzz.token_set_ratio(item.key, best.key) >= (60 if marks(item) else 90) else None
+def _marks(item: Item) -> set[str]:
+    return {word for word in item.key.split() if any(letter.isdigit() or letter == "@" for letter in word)}

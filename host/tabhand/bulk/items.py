@@ -93,6 +93,8 @@ def items_of(view: View, commands: Commands) -> list[Item]:
         # A cell that only holds the word "Archive" among others is a subject; one of buttons is nothing.
         columns = {c.element.column for c in controls if c.label in labels}
         cells = {name: bare(text) if name in columns else text for name, text in row.cells.items()}
+        chosen = (c for c in controls if c.option is not None and c.is_chosen)
+        cells |= {c.element.column or c.element.name or "choice": c.label for c in chosen}
         known = {fold(text) for text in (*row.cells, *row.cells.values())}
         cells |= {name: state for name, state in _states(controls).items() if fold(name) not in known}
         if len(sections) > 1:

@@ -33,6 +33,7 @@ class Ledger:
     """They match, but are already as asked or don't offer the command."""
     trouble: str = ""
     failures_in_a_row: int = 0
+    """Commands that failed, or to which the page did not react."""
 
     @property
     def begun(self) -> int:
@@ -68,7 +69,6 @@ class Ledger:
     def end(self, item: Item, outcome: Outcome, now: Item | None, is_gone: bool, why: str = "") -> None:
         self.under_way = [other for other in self.under_way if other is not item]
         self.tally[outcome] += 1
-        self.failures_in_a_row = 0 if outcome == "done" else self.failures_in_a_row + 1
         if is_gone:
             self.vanished.add(item.key)
         elif now is None or now.key == item.key:
@@ -96,16 +96,14 @@ class Ledger:
             parts.append(f"{missed:,} left the list or changed before their turn.")
         return " ".join(parts)
 
-    def verdict(self, command: str, pages: int) -> Verdict:
+    def verdict(self, deed: str, pages: int) -> Verdict:
         """For a job that has been through the whole list."""
         if self.tally["failed"]:
             return Verdict("blocked", self.account())
         if self.tally["unproven"] or self.missed:
             return Verdict("unverified", self.account())
         where = f" on {pages} pages" if pages > 1 else ""
-        reason = (
-            f"The page took {quoted(command)} for {counted(self.tally['done'])}{where}, and no more match."
-        )
+        reason = f"{deed} {counted(self.tally['done'])}{where}, and no more match."
         if self.needless:
             reason += f" {len(self.needless):,} had no need of it, or did not offer it."
         return Verdict("done", reason)

@@ -62,6 +62,15 @@ class Loader:
             return Action(operation="click", index=more.index)
         return None if self.idle >= _PATIENCE or next_page(page) else scrolling(page, "bottom")
 
+    def to_the_end(self) -> Action | None:
+        """For when no row needs to be seen on the way, so that scrolling may leap."""
+        page = self.script.view.page
+        if self.loads >= MAX_LOADS or self.idle >= _PATIENCE:
+            return None
+        if more := more_rows(page):
+            return Action(operation="click", index=more.index)
+        return None if next_page(page) else scrolling(page, "bottom")
+
     def load(self, action: Action) -> Steps[None]:
         script = self.script
         before = script.view.page
@@ -82,7 +91,7 @@ class Loader:
 
 class LoadEverything(Script):
     def steps(self) -> Steps[Verdict | None]:
-        loader = self.loader = Loader(self)
+        loader = Loader(self)
         while True:
             page = self.view.page
             more = more_rows(page)
@@ -91,21 +100,13 @@ class LoadEverything(Script):
             if self.approve(CoverLoading(method="cover_loading", run=self.run, control=more and more.name)):
                 break
             yield LookAgain()
-        while action := self._action():
+        while action := loader.to_the_end():
             yield from loader.load(action)
         if loader.loads >= MAX_LOADS:
             return Verdict("limit", f"The list is still growing after {MAX_LOADS} loads. {self._shown()}")
         if loader.is_stuck and (more := more_rows(self.view.page)):
             return Verdict("unverified", f"{quoted(more.name)} brings nothing more. {self._shown()}")
         return self._ending()
-
-    def _action(self) -> Action | None:
-        """No row needs to be seen, so scrolling may leap."""
-        loader, page = self.loader, self.view.page
-        if loader.loads >= MAX_LOADS or loader.idle >= _PATIENCE:
-            return None
-        more = more_rows(page)
-        return Action(operation="click", index=more.index) if more else scrolling(page, "bottom")
 
     def _shown(self) -> str:
         count = _size(self.view.page)[0]

@@ -18,10 +18,10 @@ from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.pursuit.trail import activation
 from tabhand.decision.listing.conditions import Selection, is_generic, names_list, select
-from tabhand.decision.listing.criteria import criteria_of
+from tabhand.decision.listing.criteria import Criteria, criteria_of, split_exceptions
 from tabhand.decision.listing.paging import first_page, next_page
 from tabhand.goals import lexicon
-from tabhand.goals.words import coverage, words
+from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import Wire
 from tabhand.protocol.bulk import CoverItems, ListedItem
@@ -65,7 +65,8 @@ class Sweep(Script):
 
     def steps(self) -> Steps[Verdict | None]:
         way = self._way()
-        if self._wish.is_explicit and self._wish.ticks is None and (door := self._door(way)):
+        is_command = way or any(self._commands.in_english(order.verb) for order in self._wish.orders)
+        if self._wish.is_explicit and self._wish.ticks is None and is_command and (door := self._door(way)):
             if (yield from self.step(activation(door))):
                 self._titles.append(door.label)
             way = self._way()
@@ -120,12 +121,26 @@ class Sweep(Script):
         is_narrowed = len(matching) < len(items)
         if wish.ticks is not None:
             is_understood = not (selection.unknown or selection.idle_exceptions)
-            return bool(matching) and is_understood and (is_narrowed or len(items) > _FEW_BOXES)
+            # "All but X" may also mean that X should be the other way, which the ordinary loop sees to.
+            spared = [item for item in items if item not in matching and not way.control_in(item)]
+            is_plain = not (spared and split_exceptions(fold(way.order.phrase))[1])
+            return bool(matching) and is_understood and is_plain and (is_narrowed or len(items) > _FEW_BOXES)
         if not wish.is_explicit:
             return len(matching) > 1 and not selection.unknown and (is_narrowed or way.fit > 0)
         criteria = criteria_of(way.order.phrase, self._today)
+        if not matching and self._speaks_of_something_else(criteria):
+            return False
         has_conditions = bool(criteria.bounds or criteria.periods or criteria.exceptions or selection.unknown)
         return is_narrowed or has_conditions or not self._has_command_for_all()
+
+    def _speaks_of_something_else(self, criteria: Criteria) -> bool:
+        """ "Reject all cookies", beside a list whose rows can be rejected too."""
+        if criteria.bounds or criteria.periods or any(term.sender for term in criteria.terms):
+            return False
+        words_for_it = " ".join(self._selection.unknown)
+        others = (c for c in self.view.controls if c.is_pressable and not c.row and not c.element.href)
+        is_named = any(coverage(words_for_it, f"{c.full_name} {c.context}") == 1 for c in others)
+        return bool(words_for_it) and (is_named or not self.doer.way.fit)
 
     def _has_command_for_all(self) -> bool:
         for control in self.view.controls:
@@ -168,7 +183,7 @@ class Sweep(Script):
     def _sweep(self) -> Steps[Verdict]:
         ledger = self.ledger
         walks = not self._wish.here_only and self._wish.ticks is None
-        start, is_partial = self.view.page.url, walks and first_page(self.view.page) is not None
+        is_partial = walks and first_page(self.view.page) is not None
         while True:
             vanished, turns = len(ledger.vanished), self._turns
             while True:
@@ -183,7 +198,7 @@ class Sweep(Script):
                 return self._ending()
             is_partial = False
             ledger.closed |= ledger.vanished
-            if first_page(self.view.page) is None and self.view.page.url != start and self._cards:
+            if first_page(self.view.page) is None and self._cards:
                 yield from self.step(Action(operation="open_url", value=self._first_list))
             while (yield from self._turn(first_page)):
                 pass
@@ -201,16 +216,22 @@ class Sweep(Script):
         """Until this page, with all that it loads, has no more rows to do."""
         ledger, loader = self.ledger, Loader(self)
         found: dict[str, list[ListedItem]] = {}
+        # A site that counts the rows it has sent would skip as many as were removed meanwhile.
+        loads_first = may_load and self.doer.removes
         home, returns = self.view.page.url, 0
         self._pages.add(home if self._turns == 0 or "?" in home else f"{home} {self.view.page.rows[:1]}")
         while True:
             way, matching = self.doer.way, self._matching()
             wanting = [item for item in matching if way.control_in(item)]
+            if loads_first and self._cards:
+                loads_first = False
+                yield from self._load_to_the_end(loader)
+                continue
             if due := ledger.due(wanting):
                 begun = ledger.begun
                 yield from self.doer.do(due)
-                if ledger.failures_in_a_row >= _FAILURES_IN_A_ROW and not ledger.tally["done"]:
-                    return Verdict("blocked", f"The command has no effect. {ledger.account()}")
+                if ledger.failures_in_a_row >= _FAILURES_IN_A_ROW:
+                    return Verdict("blocked", f"The command keeps failing. {ledger.account()}")
                 if ledger.begun >= MAX_ITEMS:
                     return Verdict("limit", f"One job does {MAX_ITEMS:,} items at most. {ledger.account()}")
                 returns, loader.idle = (0, 0) if ledger.begun > begun else (returns, loader.idle)
@@ -239,6 +260,13 @@ class Sweep(Script):
                 if loader.loads >= MAX_LOADS:
                     return Verdict("limit", f"The list is still growing. {ledger.account()}")
                 return None
+
+    def _load_to_the_end(self, loader: Loader) -> Steps[None]:
+        while action := loader.to_the_end():
+            yield from loader.load(action)
+        is_showing = self.ledger.pending.keys() <= {item.key for item in self.items()}
+        if (self.view.page.omitted or not is_showing) and (top := scrolling(self.view.page, "top")):
+            yield from self.step(top)
 
     def _has_strayed(self, home: str) -> bool:
         """Whether a command has ended somewhere other than where its list goes on."""
@@ -277,7 +305,9 @@ class Sweep(Script):
     def _ending(self) -> Verdict:
         ledger, way = self.ledger, self.doer.way
         if ledger.begun or ledger.missed:
-            return ledger.verdict(way.command or way.kind, len(self._pages))
+            took = "The page took" if way.kind != "untick" else "Turned off"
+            deed = f"{took} {quoted(way.command)} for" if way.command else f"{way.kind.title()}ed"
+            return ledger.verdict(deed, len(self._pages))
         if not way.fit and ledger.needless:
             return Verdict("blocked", f"Found no way to {quoted(way.order.verb)} for these rows.")
         if ledger.needless:

@@ -41,7 +41,13 @@ class Way:
                     return None if control.is_chosen else control
             elif control.option is None and self._is_named(item, control):
                 if self.kind == "control":
-                    return control
+                    # Some stars show their state by their shape alone.
+                    is_starred = "★" in item.written and fold(self.command) in (
+                        "star",
+                        "favorite",
+                        "favourite",
+                    )
+                    return None if is_starred else control
                 return None if control.is_chosen == (self.kind == "tick") else control
         return None
 

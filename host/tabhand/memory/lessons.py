@@ -55,7 +55,9 @@ def _likeness(page: Page, element: Element, row: Row | None) -> Likeness:
 
 def _is_like(element: Element, likeness: Likeness) -> bool:
     now = _described(element, None)
-    return now.role == likeness.role and (same(now.name, likeness.name) if now.name else now.hint == likeness.hint)
+    return now.role == likeness.role and (
+        same(now.name, likeness.name) if now.name else now.hint == likeness.hint
+    )
 
 
 def _find(page: Page, likeness: Likeness) -> Element | None:
@@ -173,7 +175,9 @@ class Remembering:
         if chosen is None:
             return None
         # "The other button in its row" holds for whichever row a goal names.
-        follows_row = bool(lesson.right.row) and lesson.right.row == lesson.wrong.row and chosen.row is not None
+        follows_row = (
+            bool(lesson.right.row) and lesson.right.row == lesson.wrong.row and chosen.row is not None
+        )
         if follows_row:
             beside = [e for e in page.elements if e.row == chosen.row and _is_like(e, lesson.right)]
             right = beside[lesson.right.twin] if lesson.right.twin < len(beside) else None
@@ -189,4 +193,5 @@ class Remembering:
             return None
         aimed = aimed_at(page, action, right)
         is_way = lesson.is_command and bool(chosen.href) and not right.href
-        return aimed and Move(aimed, corrects=Mistake(action, chosen, page.row_of(chosen), not is_way))
+        mistake = Mistake(action, chosen, page.row_of(chosen), not is_way)
+        return Move(aimed, corrects=mistake) if aimed else None

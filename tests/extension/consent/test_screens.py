@@ -1,20 +1,18 @@
 """The popup, the options page and the welcome page, as a user works them."""
 
 import json
-from functools import partial
-from pathlib import Path
 from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 from support.consent import PATIENCE, card_frame, index_of, propose, screen, store, until
+from support.screens import assert_accessible
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.runs import RunResult, Step, Timings
 from tabhand.protocol.settings import ModelInfo, ModelList, Settings
 
-AXE = Path(__file__).parents[3] / "extension/node_modules/axe-core/axe.min.js"
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -67,15 +65,6 @@ def enter(popup, goal):
     popup.keyboard.press("Enter")
 
 
-def assert_accessible(frame, page):
-    frame.evaluate(AXE.read_text())
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        until(page, partial(frame.evaluate, f"matchMedia('(prefers-color-scheme: {scheme})').matches"))
-        found = frame.evaluate("axe.run({preload: false}).then((report) => report.violations)")
-        assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in found] == []
-
-
 def test_enter_starts_a_run_in_the_tab_under_the_real_popup(puppet, host, shop):
     with puppet.browser.popup(shop) as popup:
         expect(popup.get_by_text("Ready", exact=True)).to_be_visible()
@@ -84,7 +73,7 @@ def test_enter_starts_a_run_in_the_tab_under_the_real_popup(puppet, host, shop):
         expect(popup.get_by_label("Recent")).to_contain_text("open my orders")
         popup.keyboard.press("ArrowUp")
         expect(popup.get_by_label("Goal", exact=True)).to_have_value("open my orders")
-        assert_accessible(popup, popup)
+        assert_accessible(popup)
     assert host.starts == [
         {"method": "start", "goal": "open my orders", "tab_id": puppet.browser.tab_id(shop)}
     ]
@@ -134,7 +123,7 @@ def test_the_popup_follows_a_run_and_stop_works_without_the_hosts_help(puppet, h
             for text in ("buy a kettle", "Clicked <i>Kettles</i>", "Laya is not", "Click “Add to cart”"):
                 expect(popup.get_by_label("This run")).to_contain_text(text)
             expect(popup.get_by_role("alert")).to_contain_text("sent to decide.example")
-            assert_accessible(popup, popup)
+            assert_accessible(popup)
             popup.get_by_role("button", name="Stop").click()
             expect(popup.get_by_role("status")).to_contain_text("You stopped the run")
         with pytest.raises(TabhandError, match="You stopped"):
@@ -188,7 +177,7 @@ def test_site_rules_and_input_are_set_in_the_options(puppet, host):
     expect(options.get_by_role("listitem")).to_have_count(2)
     options.get_by_label("Use real mouse").click()
     until(options, lambda: stored(puppet).get("trustedInput") is False)
-    assert_accessible(options, options)
+    assert_accessible(options)
 
 
 def test_without_trusted_input_the_debugger_is_not_used(puppet, site):
@@ -235,7 +224,7 @@ def test_a_download_shows_its_progress(puppet, host):
 def test_the_welcome_page_offers_a_first_goal(puppet, host, shop):
     welcome = screen(puppet, "welcome")
     expect(welcome.get_by_text("The model is on this computer")).to_be_visible()
-    assert_accessible(welcome, welcome)
+    assert_accessible(welcome)
     welcome.get_by_role("button", name="Try it").click()
     assert until(shop, lambda: host.starts)[0]["tab_id"] == puppet.browser.tab_id(shop)
 
@@ -251,4 +240,4 @@ def test_cards_are_accessible(puppet, shop, kind):
             )
         else:
             in_background(run.ask, Question(kind=kind, text="Which?", table=table.table, candidates=fields))
-        assert_accessible(card_frame(shop), shop)
+        assert_accessible(shop, card_frame(shop))

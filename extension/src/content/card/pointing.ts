@@ -7,7 +7,15 @@ import { elementAt } from "../see/visibility";
 import { Highlights } from "./highlight";
 import { isOwnNode } from "./own";
 
-const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick"] as const;
+const PRESSES = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+] as const;
 const LIKELY_CONTROL = "a, button, input, select, textarea, summary, label, [role], [tabindex], [onclick]";
 const MAX_DEPTH = 12;
 const MAX_WORDS = 12;
@@ -51,7 +59,8 @@ export class Pointing {
     this.resolve(null);
     // The second half of a double click comes after the card has gone.
     const options = { capture: true, signal: AbortSignal.timeout(DOUBLE_CLICK_MS) };
-    for (const type of PRESSES) addEventListener(type, (event) => event.detail > 1 && swallow(event), options);
+    for (const type of PRESSES)
+      addEventListener(type, (event) => event.detail > 1 && swallow(event), options);
   }
 
   private onPress(event: MouseEvent): void {
@@ -72,14 +81,20 @@ export class Pointing {
     const element = hit && around(hit).find((each) => each.matches(LIKELY_CONTROL));
     if (element === this.ring?.element) return;
     this.ring?.highlights.remove();
-    this.ring = element ? { element, highlights: new Highlights([{ target: element, number: null }], false) } : null;
+    this.ring = element
+      ? { element, highlights: new Highlights([{ target: element, number: null }], false) }
+      : null;
   }
 
   private choose(element: Element | null): void {
     if (!element) return;
     const chain = around(element);
     const line = chain.find((each) => each.matches("tr, li, [role=row]")) ?? element;
-    const words = (line.textContent ?? "").slice(0, 300).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+    const words =
+      (line.textContent ?? "")
+        .slice(0, 300)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu) ?? [];
     this.resolve({ nodes: chain.map(nodeId), words: words.slice(0, MAX_WORDS) });
   }
 }

@@ -112,17 +112,12 @@ function Approvals({ view, armed, approve, draft }: CardProps & { draft: string 
   );
 }
 
-function Site({ view, showTab, answer }: CardProps) {
+function Site({ view, showTab }: CardProps) {
   return (
     <header>
       <Logo size={18} />
       <b>Tabhand</b>
       <span class="site">on {siteName(view.site)}</span>
-      {view.kind === "approve" && view.offerCorrection && (
-        <button type="button" title="Point at the right element instead" onClick={() => answer({ choice: "correct" })}>
-          Not this one
-        </button>
-      )}
       {showTab && (
         <button type="button" onClick={showTab}>
           Show tab
@@ -171,7 +166,9 @@ export function Card(props: CardProps) {
               onKeyDown={(event) => event.key === "Enter" && !event.isComposing && sendValue()}
             />
           )}
-          {view.kind === "point" && <p class="context">That click only points: the page will not act on it.</p>}
+          {view.kind === "point" && (
+            <p class="context">That click only points: the page will not act on it.</p>
+          )}
           {view.goal && (
             <p class="goal" title={view.goal}>
               Goal: <bdi>{view.goal}</bdi>
@@ -198,6 +195,16 @@ export function Card(props: CardProps) {
             Deny
           </button>
         </div>
+        {view.kind === "approve" && view.offerCorrection && (
+          <button
+            type="button"
+            class="correct"
+            title="Point at the right element instead"
+            onClick={() => answer({ choice: "correct" })}
+          >
+            Not this one
+          </button>
+        )}
       </footer>
     </main>
   );

@@ -38,8 +38,8 @@ export function Learned() {
     <section aria-labelledby="learned">
       <h2 id="learned">Learned from your corrections</h2>
       <small>
-        Press Not this one on a card and point at the right element, and the same or a similar goal on that site
-        takes it from then on. {!lessons.length && "Nothing has been learned yet."}
+        Press Not this one on a card and point at the right element, and the same or a similar goal on that
+        site takes it from then on. {!lessons.length && "Nothing has been learned yet."}
       </small>
       {lessons.length > 0 && (
         <ul class="list">

@@ -188,6 +188,15 @@ function wording({ way, command, items, more }: CoverItems): { heading: string; 
   return { heading: headings[way], terms: terms.filter(Boolean).join(" ") };
 }
 
+/** A row's text ends with its buttons' labels, which only clutter a list. */
+function withoutButtons(page: Page, text: string): string {
+  const row = page.rows?.find((each) => each.text === text);
+  const buttons = page.elements?.filter((each) => row && each.row === row.id && each.role === "button") ?? [];
+  const drop = (rest: string, { name }: Element) =>
+    name && rest.endsWith(` ${name}`) ? rest.slice(0, -name.length - 1) : rest;
+  return buttons.reduceRight(drop, text);
+}
+
 export async function coverItems(run: Run, call: CoverItems): Promise<ActResult> {
   const items = call.items.map(({ text, control }) => ({ text: String(text), control: String(control) }));
   const job = { ...call, command: String(call.command), items };
@@ -201,10 +210,9 @@ export async function coverItems(run: Run, call: CoverItems): Promise<ActResult>
   const listed = new Set(items.map(({ text, control }) => `${timeless(text)}\n${control}`));
   const shown =
     page.elements?.filter((each) => listed.has(`${rowText(page, each)}\n${each.name ?? ""}`)) ?? [];
-  const lines = items.map(({ text, control }) => {
-    const bare = text.endsWith(` ${control}`) ? text.slice(0, -control.length) : text;
-    return itemLine(bare, showsControl ? control : "");
-  });
+  const lines = items.map(({ text, control }) =>
+    itemLine(withoutButtons(page, text), showsControl ? control : ""),
+  );
   const card = {
     heading,
     lines,

@@ -9,7 +9,7 @@ import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
 import { askToPoint } from "./correction";
 import { CHANGED, withheld } from "./endings";
-import { ANSWER_MS, prompt, spotOf } from "./prompt";
+import { ANSWER_MS, clearOfCards, prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
@@ -137,10 +137,12 @@ async function perform(run: Run, { reading, actions }: Proposal): Promise<ActRes
     if (effects.length && run.signal.aborted) break;
     run.signal.throwIfAborted();
     run.show("acting", asText([describe(snapshot.page, action)]));
-    const result = await run.driver.perform(snapshot, action).catch((error): Effect => {
-      if (!run.signal.aborted) console.error(error);
-      return { outcome: "unknown", detail: "The step was cut off." };
-    });
+    const result = await clearOfCards(run.tabId, () => run.driver.perform(snapshot, action)).catch(
+      (error): Effect => {
+        if (!run.signal.aborted) console.error(error);
+        return { outcome: "unknown", detail: "The step was cut off." };
+      },
+    );
     if ("stale" in result)
       return { verdict: effects.length ? "acted" : "stale", detail: result.stale, effects };
     effects.push(result);

@@ -6,7 +6,7 @@ import { ruleFor } from "../../shared/sites";
 import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { CHANGED, withheld } from "./endings";
-import { ANSWER_MS, prompt } from "./prompt";
+import { ANSWER_MS, clearOfCards, prompt } from "./prompt";
 import { asText } from "./wording";
 
 const WARNING = "This was read from the picture of the page, so what it does is unknown.";
@@ -48,7 +48,7 @@ export async function actOnArea(run: Run, reading: Reading, step: AreaStep): Pro
   if (!(await run.isCurrent(reading)) || !(await step.isUnchanged())) return { ...CHANGED, ...card };
   run.signal.throwIfAborted();
   run.show("acting", asText([line]));
-  const result = await step.perform();
+  const result = await clearOfCards(tabId, () => step.perform());
   if ("stale" in result) return { verdict: "stale", detail: result.stale, ...card };
   return { verdict: "acted", effects: [result], ...card };
 }

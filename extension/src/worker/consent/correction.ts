@@ -8,8 +8,13 @@ import { ANSWER_MS, prompt } from "./prompt";
 const ASKS = "Click the right one in the page.";
 const ASKS_AGAIN = "Tabhand can't use that. Click a button, a link or a field.";
 
-export async function askToPoint(run: Run, { tabId, documentId, origin, snapshot }: Reading): Promise<ActResult> {
-  const pointIn = [...new Set([documentId, ...[...snapshot.targets.values()].map((each) => each.documentId)])];
+export async function askToPoint(
+  run: Run,
+  { tabId, documentId, origin, snapshot }: Reading,
+): Promise<ActResult> {
+  const pointIn = [
+    ...new Set([documentId, ...[...snapshot.targets.values()].map((each) => each.documentId)]),
+  ];
   for (let text = ASKS; ; text = ASKS_AGAIN) {
     run.show("waiting", text);
     const view = { kind: "point" as const, text, goal: run.goal, site: origin, frames: [] };

@@ -7,7 +7,8 @@ import { bringForward, isShowing } from "../run/tabs";
 import { openersOf } from "./requests";
 import { type Card, leavesPageToUser, type Spot, Surface } from "./surface";
 
-export type Outcome = CardAnswer | { choice: "silence" | "navigated" | "withdrawn" } | ({ choice: "pointed" } & Pointed);
+export type Outcome =
+  CardAnswer | { choice: "silence" | "navigated" | "withdrawn" } | ({ choice: "pointed" } & Pointed);
 
 export const ANSWER_MS = 120_000;
 
@@ -17,6 +18,19 @@ const prompts = new Set<Prompt>();
 export async function showWaitingCard(tabId: number): Promise<void> {
   const waiting = [...prompts].find((prompt) => prompt.card.tabId === tabId);
   await (waiting ? waiting.bringForward() : bringForward(tabId));
+}
+
+const tabsInUse = new Set<number>();
+
+/** Our own input is trusted input. While it is sent to a tab, any card about that tab is in a window. */
+export async function clearOfCards<T>(tabId: number, sendInput: () => Promise<T>): Promise<T> {
+  tabsInUse.add(tabId);
+  try {
+    await Promise.all([...prompts].filter(({ card }) => card.tabId === tabId).map((each) => each.place()));
+    return await sendInput();
+  } finally {
+    tabsInUse.delete(tabId);
+  }
 }
 
 /** Where to highlight an element. One that is tucked away is shown by what opens it. */
@@ -63,8 +77,9 @@ class Prompt {
     this.pageIsUnsafe = card.documentId === null;
   }
 
-  readonly place = (): void => {
+  readonly place = (): Promise<void> => {
     this.moving = this.moving.then(() => this.move()).catch(() => this.settle({ choice: "navigated" }));
+    return this.moving;
   };
 
   readonly onCommitted = ({ tabId, frameId }: { tabId: number; frameId: number }): void => {
@@ -88,6 +103,7 @@ class Prompt {
       chrome.webNavigation.getFrame({ tabId, frameId: 0 }),
     ]);
     if (documentId && frame?.documentId !== documentId) return this.settle({ choice: "navigated" });
+    this.pageIsUnsafe ||= tabsInUse.has(tabId);
     const kind = showing && !this.pageIsUnsafe ? "page" : "window";
     if (this.surface?.kind === kind) return;
     await this.surface?.close();
@@ -98,7 +114,7 @@ class Prompt {
       lost: () => {
         if (kind === "window") return this.settle({ choice: "deny" });
         this.pageIsUnsafe = true;
-        this.place();
+        void this.place();
       },
     });
     const { focused } = await chrome.windows.get((await chrome.tabs.get(tabId)).windowId);
@@ -120,7 +136,7 @@ export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal)
   signal.addEventListener("abort", withdraw);
   chrome.webNavigation.onCommitted.addListener(current.onCommitted);
   chrome.tabs.onActivated.addListener(current.place);
-  current.place();
+  void current.place();
   try {
     return await outcome;
   } finally {

@@ -69,7 +69,8 @@ function draftCover(site: string, field: Target, text: string): Cover {
     spend(page, [action, ...others]) {
       const element = elementAt(page, action?.index);
       const breaksLine = /[\r\n]/.test(action?.value ?? "") && !(element && isMultiline(element));
-      const types = action?.operation === "type" && action.value?.trim() === text && !action.enter && !breaksLine;
+      const types =
+        action?.operation === "type" && action.value?.trim() === text && !action.enter && !breaksLine;
       if (spent || others.length || !types || element?.node !== field.node) return false;
       spent = true;
       return true;

@@ -57,6 +57,9 @@ def _numbered(page: Page) -> tuple[dict[int, Element], int]:
             links[int(match["number"])] = element
             if element.selected or (element.href == page.url and "#" not in element.href):
                 current = current or int(match["number"])
+    # A lone number is as likely to be a badge, unless it leads to a page of that number.
+    if len(links) == 1 and not any(re.search(rf"[=/]{n}\b", link.href) for n, link in links.items()):
+        links = {}
     if current is None and links:
         named = re.search(r"[?&/](?:page|paged|pg|p)[=/](\d+)", page.url)
         gaps = (n for n in range(1, max(links) + 2) if n not in links)

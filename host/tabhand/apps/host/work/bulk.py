@@ -16,7 +16,7 @@ from tabhand.protocol.actions import ActResult
 from tabhand.protocol.base import Wire
 from tabhand.protocol.runs import RunResult
 
-_BUDGET = Budget(steps=5 * MAX_ITEMS, seconds=3600, stale_tables=8, questions=MAX_ITEMS)
+_BUDGET = Budget(steps=5 * MAX_ITEMS, seconds=3600, stale_tables=8, questions=MAX_ITEMS, may_idle=True)
 _THEN = re.compile(r"(?i)[,;.]? (?:and then|then|und dann|dann|luego|puis) |，?然后")
 _MET = ("done", "unverified")
 
@@ -66,7 +66,9 @@ def _carry_out(job: Job, parts: Parts, wish: Wish) -> RunResult | None:
 def _follow(job: Job, goal: str, script: Script) -> RunResult | None:
     """None if the page shows that the goal is an ordinary one, and nothing was done."""
     result = job.pursue(goal, script, script, budget=_BUDGET)
-    return None if script.declined and not result.steps else result
+    if not script.declined:
+        return result
+    return _joined(result, job.pursue(goal)) if result.steps else None
 
 
 def _then(job: Job, result: RunResult, goal: str) -> RunResult:
