@@ -16,6 +16,12 @@ export const DEFAULT_PREFERENCES: Preferences = {
   recentGoals: [],
 };
 
+/** No run may go on without the site rules. */
+export class UnreadablePreferences extends Error {
+  override readonly message =
+    "The browser could not read Tabhand's site rules: free some disk space, then restart the browser.";
+}
+
 function soundRules(stored: unknown): SiteRules {
   const entries = Object.entries(stored ?? {}) as [string, SiteRule][];
   return Object.fromEntries(
@@ -28,7 +34,11 @@ function soundRules(stored: unknown): SiteRules {
 
 /** A damaged entry falls back to its default, and the rest are kept. */
 export async function readPreferences(): Promise<Preferences> {
-  const { trustedInput, sites, recentGoals } = await chrome.storage.local.get(null);
+  const { trustedInput, sites, recentGoals } = await chrome.storage.local
+    .get(["trustedInput", "sites", "recentGoals"])
+    .catch(() => {
+      throw new UnreadablePreferences();
+    });
   return {
     version: 1,
     trustedInput: trustedInput !== false,

@@ -158,9 +158,10 @@ export async function pickDay(hand: Hand, find: () => Element | undefined, day: 
   throw new Failed("The calendar does not go to that month.");
 }
 
-async function confirmChoice(hand: Hand, calendar: Element | undefined): Promise<void> {
+/** Some pickers drop what was picked or typed unless their own button is pressed. */
+export async function confirmChoice(hand: Hand, calendar: Element | undefined): Promise<void> {
   const buttons = calendar ? within(calendar, "button, [role=button]").filter(isVisible) : [];
-  const apply = buttons.find((each) => /^(ok|apply|done)$/i.test(textOf(each)));
+  const apply = buttons.find((each) => /^(ok|apply|done|确 ?定)$/i.test(textOf(each)) && isEnabled(each));
   if (!apply) return;
   await hand.click(apply);
   await hand.settle();

@@ -3,9 +3,11 @@
 import type { Gesture } from "../../shared/act";
 import type { Action } from "../../shared/protocol.gen";
 import { isOwnNode } from "../card/own";
+import { clickPainted, isPainted } from "../pixels/click";
 import { focusedElement, holds } from "../see/flat";
 import { entryOf, surfaceOf } from "../see/identity";
 import { elementOf } from "../see/registry";
+import { isOn } from "../see/values";
 import { drag } from "./drag";
 import { editorOf, takeFocus } from "./field";
 import { Failed, type Hand, Stale } from "./hand";
@@ -24,6 +26,7 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
   const { action, target, destination } = gesture;
   const typed = lastTyped;
   lastTyped = null;
+  if (target && isPainted(target.node)) return clickPainted(hand, target.node, action);
   const element = target && (await reach(hand, gesture, target));
   if (action.operation === "scroll") return scroll(hand, element, action.value ?? "down");
   if (action.operation === "press") return press(hand, element, typed, action.value ?? "");
@@ -67,7 +70,7 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
 }
 
 function stateOf(element: Element): boolean | null {
-  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) return element.checked;
+  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) return isOn(element);
   const entry = element.isConnected ? entryOf(element) : null;
   const inListBox = entry?.role === "option" && element.closest("[aria-multiselectable=true]");
   return entry?.checked ?? (inListBox ? element.ariaSelected === "true" : null);
@@ -82,8 +85,11 @@ async function click(
   if (checked != null && before === checked) return "It was already so.";
   const radio = element.matches("[type=radio], [role=radio]");
   if (radio && checked === false) throw new Failed("A radio button is cleared by choosing another.");
+  const { ariaExpanded } = element;
   await hand.click(surfaceOf(element), { count: operation === "double_click" ? 2 : 1 });
   await hand.settle();
+  // A menu may have opened as the pointer arrived, before the click.
+  if (element.ariaExpanded !== ariaExpanded) hand.changes.note();
   // A toggle that was redrawn or hidden cannot be read back, and `changed` has to speak for it.
   const after = element.isConnected && isShown(element) ? stateOf(element) : null;
   const wanted = checked ?? (element instanceof HTMLInputElement && !radio ? !before : null);

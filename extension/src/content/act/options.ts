@@ -35,13 +35,14 @@ function labelsOf(element: Element): string[] {
   );
 }
 
+/** A list for screen readers, of no size, often stands beside the one that is drawn. */
 export function offersIn(lists: Element[]): Offer[] {
   const elements = lists.flatMap((list) => {
     const declared = within(list, DECLARED).filter(isVisible);
     return declared.length ? declared : textNodes(list).flatMap((text) => itemOf(text, list) ?? []);
   });
   return [...new Set(elements)]
-    .filter((each) => isEnabled(each) && !each.classList.contains("disabled"))
+    .filter((each) => isVisible(each) && isEnabled(each) && !each.classList.contains("disabled"))
     .filter((each) => !NOT_AN_OPTION.test(each.getAttribute("class") ?? ""))
     .map((element) => ({ element, labels: labelsOf(element) }))
     .filter(({ labels }) => labels.length && !NO_RESULTS.test(labels[0] ?? ""));

@@ -3,6 +3,7 @@
 import { isOwnNode } from "../card/own";
 import { flatParent, holds, referenced } from "../see/flat";
 import { isVisible } from "../see/visibility";
+import { isWalledOff } from "./aim";
 import type { Hand } from "./hand";
 import { ancestors, textNodes, within } from "./nodes";
 import * as synthetic from "./synthetic";
@@ -87,7 +88,7 @@ export class Popups {
         await hand.pause(0);
         this.clickOutside();
       },
-      async () => (toggle && isVisible(toggle) ? hand.click(toggle) : undefined),
+      async () => (toggle && isVisible(toggle) && !isWalledOff(toggle) ? hand.click(toggle) : undefined),
       () => hand.press("Escape"),
     ];
     for (const attempt of attempts) {

@@ -92,13 +92,19 @@ class CustomSelect {
     const multiple = this.multiple || !!offer.element.closest("[aria-multiselectable=true]");
     if ((isPicked(offer.element, multiple) ?? false) === pick) return this.finish("It was already so.");
     const [label = wanted] = offer.labels;
+    const shownBefore = textOf(this.display());
     hand.report(label);
     hand.changes.forget();
     await hand.click(offer.element);
     await hand.settle();
     const stayed =
       offer.element.isConnected && isVisible(offer.element) && isPicked(offer.element, multiple) === !pick;
-    const reacted = hand.changes.changed;
+    const ignored =
+      !multiple &&
+      isVisible(offer.element) &&
+      textOf(this.display()) === shownBefore &&
+      !wholeWords(shownBefore, label);
+    const reacted = hand.changes.changed && !(ignored && this.control.querySelector("input[role=combobox]"));
     await this.finish();
     if (stayed || !reacted) throw new Failed(`The list did not take “${label}”.`);
     if (pick && !offer.labels.some((each) => wholeWords(hand.value ?? "", each))) hand.report(label);

@@ -1,5 +1,6 @@
 /** What follows typing in a lookup or a tag input: taking the suggestion, or making the chip. */
 
+import { TAGGING } from "../see/chips";
 import { contentOf, hasFocus } from "./field";
 import type { Hand } from "./hand";
 import { BY_WORDS, best, EQUAL, wholeWords } from "./matching";
@@ -8,8 +9,6 @@ import { offersIn } from "./options";
 import type { Popups } from "./popups";
 
 const SUGGESTING = /listbox|suggest|auto-?complet|typeahead|drop-?down|options|lookup/i;
-const TAGGING =
-  /tagify|tag-?it|tags?[-_]*(input|field|editor|box)|input[-_]*tags?|chips?[-_]*(input|list|grid)|token(field|izer|-input)|(^|\s)(tags|chips)(\s|$)/i;
 /** A field that says it suggests gets this long, in case its timer was one that the hook missed. */
 const DECLARED_PATIENCE_MS = 700;
 

@@ -4,7 +4,7 @@ import type { Action, Element as Entry } from "../../shared/protocol.gen";
 import { isSecret } from "../see/secrets";
 import { isVisible } from "../see/visibility";
 import { bringIntoReach } from "./aim";
-import { isCalendar, pickDay } from "./calendar";
+import { confirmChoice, isCalendar, pickDay } from "./calendar";
 import {
   type Day,
   dateFormatOf,
@@ -38,6 +38,9 @@ import { blur, emit, focus, setValue } from "./synthetic";
 /** Chrome edits these in segments or a picker of its own, so their value is set whole. */
 const SET_WHOLE = /^(date|time|datetime-local|month|week|color|range)$/;
 
+/** The text box that a date shown as plain text turns into. */
+const SWAPPED_IN = "input:is([type=text], :not([type])):not([readonly])";
+
 export async function type(
   hand: Hand,
   element: Element,
@@ -55,7 +58,7 @@ export async function type(
   let remark: string | undefined;
   if (editor instanceof HTMLInputElement && SET_WHOLE.test(editor.type) && !locked)
     await setWhole(hand, editor, value);
-  else if (day && (!editor || locked)) await pickDate(hand, element, day);
+  else if (day && (editor ? locked : !element.querySelector(SWAPPED_IN))) await pickDate(hand, element, day);
   else if (isStepper(element) && (!editor || locked)) await stepTo(hand, element, value);
   else if (element instanceof HTMLSelectElement || (entry.role === "combobox" && (!editor || locked))) {
     remark = await select(hand, element, entry, action);
@@ -259,6 +262,9 @@ class Typing {
   /** Does what a person's next move would: the page hears `change`, and mostly `blur`. */
   private async commit(field: HTMLElement): Promise<void> {
     const { hand, popups, action } = this;
+    const isPicker = (popup: Element) =>
+      popups.isFloating(popup) && /picker/i.test(popup.innerHTML.slice(0, 600));
+    if (this.day || action.value_kind === "time") await confirmChoice(hand, popups.fresh().find(isPicker));
     if (!field.isConnected || !hasFocus(field) || codeEditorOf(field)) return;
     await hand.pause(0);
     const listed = action.suggestion === false && popups.fresh().length > 0;

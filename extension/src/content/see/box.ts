@@ -120,6 +120,15 @@ export class Box {
     return null;
   }
 
+  /** As `find`, without looking into other controls. */
+  findOwn(test: (box: Box) => unknown): Box | null {
+    for (const kid of this.kids) {
+      const found = kid.hidden || kid.control ? null : test(kid) ? kid : kid.findOwn(test);
+      if (found) return found;
+    }
+    return null;
+  }
+
   get shownKids(): Box[] {
     return this.kids.filter((kid) => !kid.hidden);
   }

@@ -41,7 +41,7 @@ const BY_NAME: [RegExp, Landmark][] = [
 ];
 const CARD_TITLE = / (card|panel|section|box|column|list) (header|heading|title) /;
 const SECTION_TAGS = /^(section|article|fieldset|li|td|details|table)$/;
-const SECTION_MARK = / (card|panel|widget|module|pane) (?!header|heading|title)/;
+const SECTION_MARK = / (card|panel|widget|module|pane|accordion) (?!header|heading|title|summary|button)/;
 
 interface Placed {
   kind: Landmark;
@@ -109,7 +109,8 @@ export function isTitle(box: Box): boolean {
     box.controls < 4 &&
     CARD_TITLE.test(box.marks) &&
     textOf(box).length < 60 &&
-    !box.find(isHeading)
+    !box.find(isHeading) &&
+    !box.closest((above) => above.tag === "th", 4)
   );
 }
 

@@ -1,7 +1,16 @@
 /** Finds the controls in a subtree: strong ones by their markup, weak ones by their behaviour, each once. */
 
-import { HEARS_CLICK, HEARS_DOUBLE_CLICK, HEARS_DRAG, HEARS_DROP, HEARS_PRESS } from "../../shared/see";
+import {
+  HEARS_CLICK,
+  HEARS_DOUBLE_CLICK,
+  HEARS_DRAG,
+  HEARS_DROP,
+  HEARS_HOVER,
+  HEARS_PRESS,
+} from "../../shared/see";
 import { type Box, type Control, controlsIn } from "./box";
+import { referenced } from "./flat";
+import { tooltipOf } from "./icons";
 import { hearsOf } from "./listeners";
 import { isDisabled, isField, nativeRole, TOGGLE_ROLES, widgetRole } from "./roles";
 import { hasWords, textOf, textWithout } from "./text";
@@ -9,11 +18,15 @@ import type { Tree } from "./tree";
 import {
   backingSelect,
   backingTextarea,
+  drawnRole,
   isCodeEditor,
   isCustomSelect,
+  isFormCopy,
   isRichEditor,
   isUndrawn,
   standIn,
+  swappedInput,
+  TOGGLE_MARK,
 } from "./widgets";
 
 const PRESSES = HEARS_CLICK | HEARS_DOUBLE_CLICK | HEARS_PRESS;
@@ -63,6 +76,13 @@ function itemsOf(box: Box): Box[] {
   return alike && kids.every((kid) => textOf(kid)) ? kids : [];
 }
 
+/** An icon in a row's toolbar. It inherits the row's cursor, and the row listens for it. */
+function isTool(box: Box): boolean {
+  if (box.cursor !== "pointer" || box.controls || box.kids.length > 1 || !box.parent) return false;
+  const inToolbar = box.parent.role === "toolbar" || / (actions|tools|toolbar) /.test(box.parent.marks);
+  return inToolbar && !textOf(box) && !!(tooltipOf(box) || box.attribute("aria-label"));
+}
+
 export class ControlFinder {
   private found: Found = { controls: [], folds: [] };
 
@@ -72,17 +92,32 @@ export class ControlFinder {
   search(box: Box): Found {
     this.found = { controls: [], folds: [] };
     this.visit(box, { strong: null, disabled: false });
-    // What is drawn for a hidden checkbox often has a pointer cursor, but is not a second control.
-    for (const { box: field, surface } of this.found.controls) {
-      for (const part of surface === field ? [] : controlsIn(surface))
-        if (part.kind === "weak") this.remove(part);
-    }
+    for (const control of this.found.controls)
+      if (control.kind !== "weak" && isField(control)) this.absorbParts(control);
     return { ...this.found, controls: this.found.controls.filter((one) => one.box.control === one) };
   }
 
   /** Makes a control of a plain element, such as the title of a hover menu. */
   adopt(box: Box): Control {
     return box.control ?? this.add(box, "clickable", "weak");
+  }
+
+  /** A field's label, and what is drawn for a hidden one, often take clicks, but are no second control. */
+  private absorbParts({ box, surface, role }: Control): void {
+    const labels = referenced(box.element, "aria-labelledby").map((label) => this.tree.boxes.get(label));
+    const parts = labels.flatMap((label) => (label?.control && !label.holds(box) ? [label.control] : []));
+    if (surface !== box) {
+      const { parent } = role === "slider" ? surface : box;
+      const whole =
+        parent?.kids.filter((kid) => kid.tag === "input").length === 1 &&
+        parent.kids.length <= 4 &&
+        TOGGLE_MARK.test(parent.marks);
+      parts.push(
+        ...controlsIn(surface),
+        ...(whole ? controlsIn(parent).filter((one) => !textOf(one.box)) : []),
+      );
+    }
+    for (const part of parts) if (part.kind === "weak" && part.box.control) this.remove(part);
   }
 
   private add(box: Box, role: string, kind: Control["kind"], surface = box): Control {
@@ -130,11 +165,11 @@ export class ControlFinder {
 
   private field(box: Box, role: string): void {
     const { type } = box.element as HTMLInputElement;
-    const styled = type === "checkbox" || type === "radio" || type === "file";
+    const styled = type === "checkbox" || type === "radio" || type === "file" || type === "range";
     const surface = !isUndrawn(box) ? box : styled ? standIn(box, this.tree) : null;
     // A transparent select or text box laid over a drawn one still takes the click.
     const overlaid = !surface && !box.hidden && box.rect.width > 8 && box.rect.height > 8;
-    if (!surface && !overlaid) return;
+    if ((!surface && !overlaid) || isFormCopy(box)) return;
     if (!isDisabled(box)) this.add(box, role, "native", surface ?? box);
     else if (box.tag === "textarea") this.scroller(box);
   }
@@ -145,7 +180,9 @@ export class ControlFinder {
       : isRichEditor(box)
         ? "rich"
         : isCustomSelect(box, this.tree) && "select";
-    if (!kind) return false;
+    const swapped = !kind && !above.disabled && box.classes ? swappedInput(box) : null;
+    if (swapped && !isDisabled(box)) this.add(box, "textbox", "aria").backing = swapped;
+    if (!kind) return !!swapped;
     const backing = kind === "select" ? backingSelect(box, this.tree) : backingTextarea(box);
     if (above.disabled || isDisabled(box) || backing?.matches(":disabled") || !this.hasArea(box)) return true;
     const control = this.add(box, kind === "select" ? "combobox" : "textbox", kind);
@@ -203,7 +240,16 @@ export class ControlFinder {
     const pointer = ownCursor && box.cursor === "pointer" && box.tag !== "label";
     const focusable = marked && !box.controls && !box.scrolls && box.attribute("tabindex") === "0";
     const sortable = box.tag === "th" && / (sort|sorting|sortable) /.test(box.marks);
-    if (hears & (PRESSES | HEARS_DRAG) || pointer || focusable || sortable) {
+    const hoverMenu =
+      hears & HEARS_HOVER && !box.controls && / (dropdown|menu) (trigger|toggle) /.test(box.marks);
+    if (
+      hears & (PRESSES | HEARS_DRAG) ||
+      pointer ||
+      focusable ||
+      sortable ||
+      hoverMenu ||
+      (marked && isTool(box))
+    ) {
       if (!above.strong || this.standsApart(box, above.strong, hears)) this.offer(box, hears, pointer);
     }
     const drops = hears & HEARS_DROP || DROP_ZONE.test(box.classes);
@@ -218,10 +264,15 @@ export class ControlFinder {
       this.add(box, "region", "drop");
   }
 
-  /** The cross on a tab or the arrow of a tree node is a control of its own. */
+  /** The cross on a tab or chip, or the arrow of a tree node is a control of its own. */
   private standsApart(box: Box, strong: Box, hears: number): boolean {
     if (strong.role === "treeitem" && /toggle|expand|arrow|caret|twist/.test(box.marks)) return false;
-    return !!(hears & HEARS_CLICK) && /^(tab|treeitem|option)$/.test(strong.role) && !hasWords(textOf(box));
+    const chip = strong.role === "button" && / (delete|remove|close) /.test(box.marks);
+    return (
+      !!(hears & HEARS_CLICK) &&
+      (chip || /^(tab|treeitem|option)$/.test(strong.role)) &&
+      !hasWords(textOf(box))
+    );
   }
 
   private offer(box: Box, hears: number, pointer: boolean): void {
@@ -242,7 +293,11 @@ export class ControlFinder {
     const opens = box.element.matches("[aria-haspopup],[aria-expanded],[aria-pressed]");
     for (const caret of opens ? controlsIn(box) : [])
       if (caret.kind === "weak" && !textOf(caret.box)) this.remove(caret);
-    this.add(box, sortable ? "columnheader" : opens ? "button" : "clickable", "weak").hears |= hears;
+    this.add(
+      box,
+      sortable ? "columnheader" : opens ? "button" : drawnRole(box) || "clickable",
+      "weak",
+    ).hears |= hears;
   }
 
   /** Whether a weak target that holds controls is one itself, as a message row with a star in it is. */

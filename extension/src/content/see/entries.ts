@@ -6,8 +6,9 @@ import { formOf, landmarkOf } from "./context";
 import { FieldWriter } from "./fields";
 import { focusedElement, holds, referenced } from "./flat";
 import { ariaName, hintOf, namingOf, tidyLabel } from "./names";
-import { leadOf } from "./nearby";
+import { leadOf, textBefore } from "./nearby";
 import { operationsOf } from "./operations";
+import { starOf } from "./ratings";
 import { nodeId } from "./registry";
 import { isField, isHeading, TOGGLE_ROLES } from "./roles";
 import { type Group, type Member, recordOf } from "./rows";
@@ -64,9 +65,10 @@ export class EntryWriter {
     set("description", safeLine(this.descriptionOf(control), 200));
     if (box.tag === "a" && !/^(#?$|javascript:)/.test(box.attribute("href")))
       set("href", element instanceof HTMLAnchorElement ? safeUrl(element.href) : "");
+    const star = starOf(control);
     const states = {
       checked: checkedOf(control),
-      selected: isField(control) ? null : selectedOf(control),
+      selected: isField(control) ? null : star ? star.chosen : selectedOf(control),
       expanded: expandedOf(control),
     };
     for (const key of ["checked", "selected", "expanded"] as const)
@@ -83,7 +85,8 @@ export class EntryWriter {
     Object.assign(entry, this.surroundings(box));
     this.writeButton(control, entry);
     this.writeRow(control, entry);
-    const group = this.groupOf(control, entry);
+    const group =
+      (star && safeLine(tidyLabel(textBefore(star.row).text), 100)) || this.groupOf(control, entry);
     if (group !== entry.name) set("group", group);
     const state = this.survey.layers.stateOf(control);
     if (state !== "ready") entry.state = state;
@@ -164,8 +167,9 @@ export class EntryWriter {
     // A short line over a list, such as a filter's name, is what its items have in common.
     const leadIn =
       before && !before.controls && !isHeading(before) && /^.{2,40}:$/.test(textOf(before)) ? before : null;
+    const subheader = list && box.kids[0]?.marks.includes(" subheader ") ? box.kids[0] : null;
     const summary = box.tag === "details" ? box.kids.find((kid) => kid.tag === "summary") : null;
-    const title = legend ?? summary ?? leadIn;
+    const title = legend ?? summary ?? subheader ?? leadIn;
     const label = title
       ? textOf(title)
       : GROUP_ROLES.test(box.role) || box.tag === "fieldset"
@@ -181,6 +185,12 @@ export class EntryWriter {
   private groupOf(control: Control, entry: Entry): string {
     const { box, surface, opener } = control;
     const declared = box.parent ? this.declaredGroup(box.parent) : "";
+    // In a diagram, a port or handle belongs to the labelled shape that it is drawn on.
+    const shape =
+      box.element instanceof SVGElement &&
+      !textOf(box) &&
+      box.closest((above) => above.tag === "g" && textOf(above), 2);
+    if (shape && shape.controls < 10) return safeLine(textOf(shape), 100);
     const inRecord = entry.row != null;
     const needsLead =
       TOGGLE_ROLES.has(control.role) || (!inRecord && control.role !== "link" && control.kind !== "scroller");

@@ -3,6 +3,7 @@
 import type { Element as Entry, Option } from "../../shared/protocol.gen";
 import { MAX_OPTIONS } from "../../shared/see";
 import type { Control } from "./box";
+import { tagBoxOf } from "./chips";
 import { bestMatches } from "./matching";
 import { wasRejected } from "./notices";
 import { hasStateClass, TEXT_ROLES } from "./roles";
@@ -13,6 +14,7 @@ import { ariaState, drawnPlaceholder, heldValue, nativeSelectOf, optionsOf, type
 const MAX_VALUE = 2000;
 /** Options in all the selects of one table; past it each select keeps only a few. */
 const OPTION_BUDGET = 2000;
+const PROMPT = /^(select|choose|pick)\b.*(\.\.\.|…)$/i;
 const INVALID_CLASS = /^(is-invalid|invalid|error|has-error|errors)$/;
 
 export class FieldWriter {
@@ -49,7 +51,9 @@ export class FieldWriter {
     } else {
       const options = control.role === "combobox" || native ? optionsOf(control) : [];
       const value = heldValue(control, options);
-      if (value !== null) entry.value = safeText(value, MAX_VALUE);
+      const prompts = kind === "select" && PROMPT.test(value ?? "");
+      if (prompts) entry.placeholder = safeLine(value, 100);
+      if (value !== null) entry.value = prompts ? "" : safeText(value, MAX_VALUE);
       if (options.length) entry.options = this.boundedOptions(options);
     }
     this.writeConstraints(control, entry);
@@ -75,6 +79,7 @@ export class FieldWriter {
     const source = (backing ?? field) as HTMLInputElement;
     if (
       source.multiple ||
+      (kind !== "select" && TEXT_ROLES.has(control.role) && tagBoxOf(box)) ||
       ariaState(control, "aria-multiselectable") ||
       (kind === "select" &&
         (/multi(ple)? /.test(box.marks) ||

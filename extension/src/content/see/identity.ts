@@ -27,6 +27,6 @@ export function identity(element: Element): Identity {
 
 /** What a person sees and clicks for it: the label of a hidden checkbox or file input, else itself. */
 export function surfaceOf(element: Element): Element {
-  if (!element.matches("input:is([type=checkbox],[type=radio],[type=file])")) return element;
+  if (!element.matches("input:is([type=checkbox],[type=radio],[type=file],[type=range])")) return element;
   return look(element).control?.surface.element ?? element;
 }

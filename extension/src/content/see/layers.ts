@@ -8,7 +8,7 @@ import { textOf } from "./text";
 import type { Tree } from "./tree";
 import { elementAt, hitPoint, type Point, probePoints } from "./visibility";
 
-const DIALOG_MARK = / (modal|dialog|lightbox) /;
+const DIALOG_MARK = / (modal|dialog|lightbox|popconfirm) /;
 const BACKDROP_MARK = / (backdrop|overlay|mask|dimmer|shade|scrim|modal) /;
 const SAMPLED = 12;
 /** Read once per survey: each read of `innerWidth` makes the browser check its layout. */

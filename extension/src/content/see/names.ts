@@ -1,9 +1,11 @@
 /** What a person would call a control. Text that they can see beats any name that only the markup gives. */
 
 import { type Box, type Control, controlsIn } from "./box";
+import { removedBy, tagBoxOf } from "./chips";
 import { labelsOf, referenced } from "./flat";
 import { iconWords, meaningOf, pictureText, plainWords, shapeWords, styledContent, tooltipOf } from "./icons";
 import { leadOf, textAfter, textBefore } from "./nearby";
+import { starOf } from "./ratings";
 import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
 import { scrub } from "./secrets";
 import { nameByColumn } from "./tables";
@@ -25,7 +27,7 @@ const UTILITY_CLASS =
   /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)/;
 
 export const tidyLabel = (text: string): string =>
-  text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$/i, "");
+  text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$| \p{Sc}$/iu, "");
 
 function labelledBy(element: Element, tree: Tree, own?: Box): string {
   const labels = referenced(element, "aria-labelledby").filter((label) => !own?.element.contains(label));
@@ -59,6 +61,11 @@ function isTooSmallToRead(box: Box): boolean {
   return (Number.parseFloat(fontSize) < 3 || color === "rgba(0, 0, 0, 0)") && !box.kids.length;
 }
 
+/** The keys that a menu item shows after its name. */
+const isShortcut = (box: Box): boolean =>
+  box.place > 0 &&
+  (box.tag === "kbd" || / (shortcut|accelerator|keybinding|hotkey|(menu|popover) key) /.test(box.marks));
+
 function shownText(control: Control): string {
   const { box } = control;
   if (box.element instanceof HTMLInputElement) {
@@ -68,7 +75,8 @@ function shownText(control: Control): string {
     return type === "image" ? "" : oneLine(value) || ({ submit: "Submit", reset: "Reset" }[type] ?? "");
   }
   if (!box.kids.length) return textOf(box);
-  const nested = (inner: Box) => inner.role === "group" || (inner.control && inner.control.role === "button");
+  const nested = (inner: Box) =>
+    inner.role === "group" || isShortcut(inner) || (inner.control && inner.control.role === "button");
   const text = textWithout(box, (inner) => nested(inner) || isTooSmallToRead(inner));
   if (text.length <= 100) return text || textWithout(box, isTooSmallToRead);
   // A whole card as one link: its title is its name, and its row has the rest.
@@ -89,12 +97,19 @@ const sharesWord = (a: string, b: string): boolean =>
     .split(/[^\p{L}\p{N}]+/u)
     .some((word) => word.length > 2 && b.toLowerCase().includes(word));
 
+const isBar = (box: Box): boolean => box.tag === "header" || box.tag === "nav";
+
 function nameOfPressable(control: Control, tree: Tree): Naming {
   const { box, twin } = control;
   let text = shownText(control);
   const aria = ariaName(box, tree) || (twin ? ariaName(twin, tree) : "");
   const tooltip = tooltipOf(box) || (twin ? tooltipOf(twin) : "");
-  const worded = hasWords(text) && !/^[xX]$/.test(text);
+  // A count on a bell or a cart is not what the button is called.
+  const counted =
+    /^\d+\+?$/.test(text) &&
+    box.findOwn((inner) => / (badge|count|counter) /.test(inner.marks)) &&
+    iconWords(box);
+  const worded = hasWords(text) && !/^[xX]$/.test(text) && !counted;
   const pictured = !worded && box.find((inner) => inner.tag === "svg" || inner.tag === "img");
   const styled = worded || pictured ? null : styledContent(box);
   if (styled?.text) text = styled.text;
@@ -112,10 +127,19 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
       !/\p{L}/u.test(text) ||
       sharesWord(text, aria) ||
       box.element.hasAttribute("aria-haspopup");
+    const isAvatar =
+      text.length <= 3 && !!box.closest(isBar, 6) && box.findOwn((inner) => inner.marks.includes(" avatar "));
     const decorative = /chevron|caret|triangle|angle|dropdown/.test(icon);
     return {
       name: full || text,
-      hints: [agrees ? aria : "", tooltip, picture, decorative ? "" : icon, identifier],
+      hints: [
+        agrees ? aria : "",
+        tooltip,
+        picture,
+        decorative ? "" : icon,
+        identifier,
+        isAvatar ? "account" : "",
+      ],
     };
   }
   const glyph = meaningOf(text.toLowerCase());
@@ -143,6 +167,7 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
       shapeWords(box),
       identifier,
       meaningOf(classes),
+      classes.includes("dropdown toggle") ? "more" : "",
       classes,
     ].find(Boolean) ?? "";
   return { name, hints: [...given, meaning, icon, text, identifier, name ? "" : addressWords(box)] };
@@ -179,7 +204,8 @@ function nameOfField(control: Control, tree: Tree): Naming {
     sources.map((source) => oneLine(read(source) ?? "")).find(hasWords) ?? "";
   const labelText = (label: Element) => {
     const drawn = tree.boxes.get(label);
-    return textOfElement(label, drawn) || (drawn ? tooltipOf(drawn) || pictureText(drawn) : "");
+    const shown = textOfElement(label, drawn);
+    return hasWords(shown) || !drawn ? shown : tooltipOf(drawn) || pictureText(drawn) || unseenText(drawn);
   };
   const label = first((source) => labelsOf(source).map(labelText).find(hasWords));
   const aria = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
@@ -192,8 +218,22 @@ function nameOfField(control: Control, tree: Tree): Naming {
     (toggle && kind !== "native") || surface !== box || (toggle && box.tag !== "input")
       ? textOf(surface)
       : "";
-  let name = label || (hasWords(own) && !/^(on|off|yes|no)\b/i.test(own) ? own : "") || aria || own;
-  const hints = [aria, tooltip, identifier];
+  // The words on a switch are its states, in whatever language.
+  const led = control.role === "switch" && own && !label && !aria ? textBefore(surface) : null;
+  const tagBox = toggle || label ? null : tagBoxOf(box);
+  const lead = led ?? (tagBox && [textBefore(tagBox), leadOf(tagBox)].find(({ sure }) => sure));
+  let name =
+    label ||
+    (lead?.sure ? lead.text : "") ||
+    (hasWords(own) && !/^(on|off|yes|no)\b/i.test(own) ? own : "") ||
+    aria ||
+    own;
+  const hints = [
+    aria,
+    tooltip,
+    identifier,
+    control.role === "slider" && / (rate|rating) /.test(box.marks) ? "stars" : "",
+  ];
   name ||= nameByColumn(box, toggle);
   if (!name && kind === "select") name = menuTitle(control);
   if (!name && toggle) name = toggleText(surface) || tooltip;
@@ -226,7 +266,11 @@ function nameOfArea({ box, kind }: Control, tree: Tree): Naming {
 
 export function namingOf(control: Control, tree: Tree): Naming {
   if (control.kind === "scroller" || control.kind === "drop") return nameOfArea(control, tree);
-  return isField(control) ? nameOfField(control, tree) : nameOfPressable(control, tree);
+  const naming = isField(control) ? nameOfField(control, tree) : nameOfPressable(control, tree);
+  const place = /\d/.test(naming.name) && /\p{L}{3}/u.test(naming.name) ? 0 : starOf(control)?.place;
+  if (place) return { name: `${place} star${place > 1 ? "s" : ""}`, hints: [tooltipOf(control.surface)] };
+  const chip = isField(control) ? "" : removedBy(control, naming.name);
+  return chip ? { name: `Remove ${chip}`, hints: [] } : naming;
 }
 
 /** The hints that add a word to what is already said. */

@@ -24,6 +24,30 @@ const labelsAnother = (box: Box): boolean => {
 
 const overlapsInHeight = (a: DOMRect, b: DOMRect): boolean => a.top < b.bottom - 2 && b.top < a.bottom - 2;
 
+const isAbove = (a?: Box, b?: Box): boolean => !!a && !!b && a.rect.bottom <= b.rect.top + 4;
+
+/** An inline child counts as a line where the block has no text of its own to join it to another. */
+function linesOf(block: Box): Box[] {
+  const kids = isInline(block) ? [] : block.shownKids.filter(textOf);
+  const [only] = kids;
+  if (only && kids.length === 1 && only.kids.length > 1 && textOf(only) === textOf(block))
+    return linesOf(only);
+  const stacked = kids.length === 2 && kids.some((kid) => !isInline(kid));
+  return stacked ? kids : kids.filter((kid) => !isInline(kid));
+}
+
+/** The box and those around it that may have its label among their siblings. Bare wrappers cost no level. */
+function* outwards(box: Box): Generator<Box & { parent: Box }> {
+  for (
+    let at = box, climbed = 0;
+    at.parent && climbed <= MAX_CLIMB && box.depth - at.depth < 12;
+    at = at.parent
+  ) {
+    yield at as Box & { parent: Box };
+    if (at.parent.kids.length > 1) climbed++;
+  }
+}
+
 /** A sentence on a line of its own is an instruction or the page's prose, unless it asks something. */
 function readsAsLabel({ text, sure, sameLine }: Nearby): boolean {
   if (sure) return text.length <= 2 * MAX_LABEL;
@@ -67,12 +91,21 @@ function beside(box: Box, step: 1 | -1, anyLabel = false): Nearby & { blocked: b
       sameLine &&=
         part.tag !== "br" && (isInline(part) || !!box.fold || overlapsInHeight(part.rect, box.rect));
       // Of a block with several lines, the one next to the control.
-      const lines = isInline(part) ? [] : part.shownKids.filter((kid) => !isInline(kid) && textOf(kid));
+      const lines = linesOf(part);
       const label = lines.find(
         (line) => line.tag === "label" || isHeading(line) || / (label|title|name) /.test(line.marks),
       );
-      piece = ` ${textOf(label ?? (lines.length > 1 && textOf(part).length > 40 ? (lines.at(step > 0 ? 0 : -1) ?? part) : part))} `;
-      sure ||= /^(label|th|dt)$/.test(part.tag) || part.marks.includes(" label ") || label?.tag === "label";
+      // Side by side with the control, the lines are a title and its explanation.
+      const titled =
+        sameLine && !box.fold && lines.length > 1 && lines.length < 4 && isAbove(lines[0], lines[1]);
+      const nearest = titled
+        ? lines[0]
+        : textOf(part).length > 40 && lines.length > 1 && lines.at(step > 0 ? 0 : -1);
+      piece = ` ${textOf(label ?? (nearest || part))} `;
+      sure ||=
+        /^(label|th|dt)$/.test(part.tag) ||
+        part.marks.includes(" label ") ||
+        (label ?? (part.kids.length === 1 ? part.kids[0] : null))?.tag === "label";
     }
     text = step < 0 ? piece + text : text + piece;
     if (typeof part !== "string" && (!isInline(part) || part.tag === "label") && hasWords(text)) break;
@@ -84,7 +117,7 @@ function beside(box: Box, step: 1 | -1, anyLabel = false): Nearby & { blocked: b
 }
 
 function search(box: Box, step: 1 | -1): Nearby {
-  for (let at = box; at.parent && box.depth - at.depth <= MAX_CLIMB; at = at.parent) {
+  for (const at of outwards(box)) {
     const found = beside(at, step);
     if (found.text) return readsAsLabel(found) ? found : NOTHING;
     if (found.blocked || BOUNDS.test(at.parent.tag)) break;
@@ -99,7 +132,7 @@ export const textAfter = (box: Box): Nearby => search(box, 1);
 
 /** The text that leads a line of controls, such as the question before a row of radios. */
 export function leadOf(box: Box): Nearby {
-  for (let at = box; at.parent && box.depth - at.depth <= MAX_CLIMB; at = at.parent) {
+  for (const at of outwards(box)) {
     if (at.parent.controls > 40 || /^(form|body|fieldset|table|tbody)$/.test(at.parent.tag)) break;
     const first = at.parent.parts.find((part) => typeof part !== "string" && part.controls) as
       | Box

@@ -37,6 +37,11 @@ function kindOf(marks: string): Notice["kind"] {
   return ERROR.test(marks) ? "error" : SUCCESS.test(marks) ? "success" : "info";
 }
 
+/** A stack of toasts has no height of its own. */
+const isTall = (element: Element): boolean =>
+  element.getBoundingClientRect().height > 4 ||
+  (element.querySelector(":scope > ol > li")?.getBoundingClientRect().height ?? 0) > 4;
+
 function noteOnPassing(element: Element, isNew: boolean): void {
   const marks = spacedWords(`${element.getAttribute("class") ?? ""} ${element.id}`);
   const live = element.hasAttribute("aria-live") && element.getAttribute("aria-live") !== "off";
@@ -46,7 +51,7 @@ function noteOnPassing(element: Element, isNew: boolean): void {
     return;
   // A toast that the last table had is not news while it fades out.
   if (!isNew && told.some((one) => overlap(one, text))) return;
-  if (element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 4) {
+  if (element.checkVisibility({ visibilityProperty: true }) && isTall(element)) {
     passed.set(oneLine((element as HTMLElement).innerText ?? text).replace(/^× ?| ?×$/, ""), kindOf(marks));
   }
 }
@@ -80,11 +85,18 @@ export function wasRejected(element: Element): boolean {
   return rejected.has(field) && !field.validity.valid;
 }
 
+/** An item of a floating stack in a live region. */
+const isToast = ({ tag, parent }: Box): boolean =>
+  tag === "li" &&
+  parent?.position === "fixed" &&
+  !!parent.closest((above) => above.attribute("aria-live"), 1);
+
 export type Notices = Map<string, Notice["kind"]>;
 
 export function shownNotices(shown: Box[]): Notices {
   const marked = (box: Box) =>
-    (box.classes || box.role || box.id) && !box.control && isNotice(box.element, box.marks, box.role);
+    isToast(box) ||
+    ((box.classes || box.role || box.id) && !box.control && isNotice(box.element, box.marks, box.role));
   const found = new Map<string, Notice["kind"]>();
   let taken = 0;
   for (const box of shown) {
@@ -116,7 +128,7 @@ export function shownNotices(shown: Box[]): Notices {
       kindOf(box.marks) === "info"
         ? box.find((inner) => !inner.control && kindOf(inner.marks) !== "info")
         : box;
-    found.set(text, kindOf(coloured?.marks ?? ""));
+    found.set(text, kindOf(`${coloured?.marks ?? ""} ${box.attribute("data-type")} `));
   }
   return found;
 }

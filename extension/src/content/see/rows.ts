@@ -31,6 +31,7 @@ const FORM_MARK =
   / (form (row|group|item|field|check|control)|(control|input|field) group|fields?|fieldset) /;
 const MENU_MARK =
   / (menu|nav|navbar|tabs|pagination|pager|paginator|breadcrumbs?|toolbar|buttons|actions|tools) /;
+const LIST_TITLE = / (subheader|divider) /;
 const MENU_ROLES = /^(menu|menubar|tablist|toolbar|radiogroup|navigation)$/;
 
 const firstClass = (box: Box): string => /^\s*([^\s\d]*)/.exec(box.classes)?.[1] ?? "";
@@ -60,7 +61,9 @@ const isRich = (box: Box): boolean =>
 /** A label and its field: the siblings are lines of a form, not records. */
 function isFormLine(box: Box): boolean {
   if (!box.fields) return false;
-  if (FORM_MARK.test(box.marks)) return true;
+  const [only, other] = box.shownKids;
+  if (FORM_MARK.test(box.marks) || (only && !other && !isItem(box) && FORM_MARK.test(only.marks)))
+    return true;
   const controls = controlsIn(box);
   if (controls.some((one) => !isField(one) && one.role !== "clickable")) return false;
   return !isItem(box) || controls.some((one) => !TOGGLE_ROLES.has(one.role));
@@ -87,7 +90,7 @@ const recordsIn = perBox((parent): Map<string, Box[]> => {
   const kinds = new Map<string, Box[]>();
   for (const kid of parent.kids) {
     if (kid.hidden || NEVER.has(kid.tag) || (kid.display === "inline" && kid.kids.length < 2)) continue;
-    if (!textOf(kid) && !kid.controls) continue;
+    if (!kid.controls && (!textOf(kid) || LIST_TITLE.test(kid.marks))) continue;
     const kind = kindOf(kid);
     const members = kinds.get(kind) ?? [];
     kinds.set(kind, members);

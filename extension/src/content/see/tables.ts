@@ -36,7 +36,7 @@ function columnsOf(headers: Box[]): string[] {
     let column = 0;
     for (const cell of row.shownKids) {
       while ((filled[column] ?? 0) > level) column++;
-      const text = (textOf(cell) || pictureText(cell)).replace(/[\s▲▼↑↓⇅]+$/, "");
+      const text = (textOf(cell) || (cell.fields ? "" : pictureText(cell))).replace(/[\s▲▼↑↓⇅]+$/, "");
       for (let span = spanOf(cell); span > 0; span--, column++) {
         columns[column] = text || (columns[column] ?? "");
         filled[column] = level + ((cell.element as HTMLTableCellElement).rowSpan || 1);
@@ -48,7 +48,7 @@ function columnsOf(headers: Box[]): string[] {
 
 /** Grids that scroll often draw their header as a table of its own, just before the body's. */
 export function detachedHeaders(table: Box): Box[] {
-  for (let at: Box | null = table; at?.parent && table.depth - at.depth < 3; at = at.parent) {
+  for (let at: Box | null = table; at?.parent && table.depth - at.depth < 6; at = at.parent) {
     const before = at.parent.shownKids[at.parent.shownKids.indexOf(at) - 1];
     const other =
       before?.tag === "table"
@@ -115,11 +115,18 @@ export const tableOf = (row: Box): Box | null =>
 
 /** A field alone in a data table's cell is named by its column: the cells beside it are data, not labels. */
 export function nameByColumn(field: Box, toggles: boolean): string {
-  const cell = field.closest((above) => above.tag === "td" || above.tag === "th", 4);
+  const cell = field.closest(
+    (above) => above.tag === "td" || above.tag === "th" || /^(grid)?cell$/.test(above.role),
+    4,
+  );
   const row = cell?.parent;
   const table = row && !textOf(cell) ? tableOf(row) : null;
   const grid = table && gridOf(table);
-  if (!row || !grid?.headers.length) return "";
+  if (!row || !grid) return "";
+  if (!grid.headers.length)
+    return toggles && row.kids[0] === cell && row.kids.length > 2 && field.attribute("type") !== "radio"
+      ? "Select row"
+      : "";
   const header = cellsOf(row, grid).find(([one]) => one === cell)?.[1];
   if (header || !toggles || row.kids.indexOf(cell) > 1) return header ?? "";
   return grid.headers.includes(row) ? "Select all" : "Select row";

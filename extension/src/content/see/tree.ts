@@ -79,7 +79,7 @@ function isConcealed(box: Box, style: CSSStyleDeclaration): boolean {
   if (!box.drawn) {
     if (!element.checkVisibility()) return true;
     if (style.visibility !== "visible") {
-      return !someDescendant(element, (inner) => inner.checkVisibility({ visibilityProperty: true }));
+      return !someDescendant(element, (inner) => inner.checkVisibility(DRAWN));
     }
     if (style.opacity === "0" && !element.getAnimations().length) {
       box.transparent = true;
@@ -154,6 +154,8 @@ export class Tree {
     this.boxes.set(element, box);
     if (element.hasAttributes()) {
       box.classes = element.getAttribute("class") ?? "";
+      // Utility classes say how a part looks, and leave what it is to this attribute.
+      if (box.classes.includes("font-")) box.classes += ` ${element.getAttribute("data-slot") ?? ""}`;
       box.id = element.getAttribute("id") ?? "";
       box.role = element.getAttribute("role")?.trim().split(" ")[0] ?? "";
     }

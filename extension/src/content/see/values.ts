@@ -1,6 +1,7 @@
 /** What a control holds and how it is set. Strings here are raw. */
 
 import type { Box, Control } from "./box";
+import { tagBoxOf, tagsIn } from "./chips";
 import { referenced } from "./flat";
 import { hasStateClass, TOGGLE_ROLES } from "./roles";
 import { hasWords, oneLine, textOf, textWithout } from "./text";
@@ -12,6 +13,7 @@ export interface RawOption {
 
 const ACTIVE_CLASS = /^(?!not?[-_])([\w-]*[-_])?(active|selected|current)$|^current[-_]/i;
 const CHECKED_CLASS = /^(?!not?[-_])([\w-]*[-_])?checked$/i;
+const ON_CLASS = /^(?!not?[-_])([\w-]*[-_])?(on|active|enabled|selected)$/i;
 const OPEN_CLASS = /^(is-)?(open|opened|show|expanded)$/;
 const NOT_THE_VALUE = /placeholder|default|remove|clear|delete|arrow|indicator|a11y|close/i;
 const OPTION_LIST = / (menu|dropdown|drop|results|options|list dropdown|content wrapper) /;
@@ -22,19 +24,25 @@ export function ariaState({ box, twin }: Control, name: string): boolean | null 
   return state ? state !== "false" && state !== "mixed" : null;
 }
 
+/** A switch whose click is cancelled and handled by script keeps only its ARIA state true. */
+export const isOn = (input: HTMLInputElement): boolean =>
+  input.role === "switch" && input.ariaChecked ? input.ariaChecked === "true" : input.checked;
+
 export function checkedOf(control: Control): boolean | null {
   const { element } = control.box;
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
-    return control.role === "button" ? null : element.checked;
+    return control.role === "button" ? null : isOn(element);
   }
   const declared = ariaState(control, "aria-checked") ?? ariaState(control, "aria-pressed");
   if (declared !== null) return declared;
   const drawn =
     TOGGLE_ROLES.has(control.role) ||
     (control.kind === "weak" && / (checkbox|switch) /.test(control.box.marks));
-  return drawn
-    ? hasStateClass(control.box, CHECKED_CLASS) || hasStateClass(control.box, /^(on|active)$/)
-    : null;
+  if (!drawn) return null;
+  const { box } = control;
+  const own =
+    box.element.hasAttribute("checked") || hasStateClass(box, CHECKED_CLASS) || hasStateClass(box, ON_CLASS);
+  return own || !!box.findOwn((inner) => hasStateClass(inner, CHECKED_CLASS));
 }
 
 export function selectedOf(control: Control): boolean | null {
@@ -45,6 +53,7 @@ export function selectedOf(control: Control): boolean | null {
     box.parent && (box.parent.tag === "li" || box.parent.kids.length === 1) && box.parent.kids[0] === box
       ? box.parent
       : null;
+  if (role === "tab" && box.element.matches("[active],[selected]")) return true;
   const styled = declared === null && [box, wrapper].some((one) => one && hasStateClass(one, ACTIVE_CLASS));
   return styled || (role === "tab" || role === "option" ? false : null);
 }
@@ -122,6 +131,7 @@ function drawnValue(box: Box): string {
   const skip = (inner: Box) =>
     (inner.role === "listbox" && inner.floats) ||
     NOT_THE_VALUE.test(inner.classes) ||
+    / label (floating|resting) /.test(inner.marks) ||
     (inner.floats && OPTION_LIST.test(inner.marks));
   const text = textWithout(box, skip).replace(/[×▾▼]/g, "");
   return hasWords(text)
@@ -163,14 +173,22 @@ function editorText({ box, kind }: Control): string {
 }
 
 function sliderValue(box: Box): string {
-  const declared = box.attribute("aria-valuenow") || box.attribute("aria-valuetext");
-  return declared || textOf(box);
+  const declared = box.attribute("aria-valuenow") || box.attribute("aria-valuetext") || textOf(box);
+  // A slider that declares nothing shows its value beside its track.
+  const line = box.parent?.parent;
+  const shown = line?.fields === 1 ? textOf(line).match(/-?\d+(?:[.,]\d+)?/g) : null;
+  return declared || (shown?.length === 1 ? shown[0] : "");
 }
 
 /** Never call this for a secret field. */
 export function heldValue(control: Control, options: RawOption[]): string | null {
   const { box, kind, role } = control;
   const { element } = box;
+  const tagBox = kind !== "select" && /^(textbox|combobox)$/.test(role) ? tagBoxOf(box) : null;
+  if (tagBox)
+    return [...tagsIn(tagBox), (element as HTMLInputElement).value ?? textOf(box)]
+      .filter(hasWords)
+      .join(", ");
   if (kind === "rich" || kind === "code") return editorText(control);
   if (kind === "select" || nativeSelectOf(control)) {
     const chosen = options
@@ -183,6 +201,7 @@ export function heldValue(control: Control, options: RawOption[]): string | null
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (TOGGLE_ROLES.has(role) || role === "button") return null;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  if (control.backing instanceof HTMLInputElement) return control.backing.value;
   if (role === "slider" || role === "spinbutton") return sliderValue(box);
   return role === "textbox" || role === "searchbox" ? textOf(box) : null;
 }

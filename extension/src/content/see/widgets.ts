@@ -2,6 +2,7 @@
 
 import type { Box } from "./box";
 import { labelsOf } from "./flat";
+import { hasWords, textOf } from "./text";
 import type { Tree } from "./tree";
 
 const CODE_EDITOR = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
@@ -10,7 +11,8 @@ const SELECT_CLASS =
 const SELECT_MARK = / (select(?!ed|able|or)\w*|multiselect|dropdown|choices|chosen|combobox|picker) /;
 const SELECT_VALUE =
   '[class*="ingleValue"],[class*="ingle-value"],[class*="ultiValue"],[class*="ulti-value"],[class*="placeholder"]';
-const TOGGLE_MARK = / (checkbox|radio|switch|toggle|check|checkmark|slider|icheckbox|iradio) /;
+const NOT_A_TOGGLE = / (dropdown|menu|nav|navbar|sidebar|collapse|expand|tree|password) /;
+export const TOGGLE_MARK = / (checkbox|radio|switch|toggle|check|checkmark|slider|icheckbox|iradio) /;
 
 export const isCodeEditor = (box: Box): boolean => CODE_EDITOR.test(box.classes);
 
@@ -73,6 +75,17 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
   return !!backingSelect(box, tree) && !box.find(wider);
 }
 
+/** The text box behind a date that is shown as plain text until it is clicked. Only one of the two is drawn. */
+export function swappedInput(box: Box): Element | null {
+  if (box.kids.length < 2 || box.kids.length > 4 || !/ date ?(input|picker|field) /.test(box.marks))
+    return null;
+  const [display, editor] = box.kids as [Box, Box];
+  if (display.hidden === editor.hidden || display.element.matches("input,:has(input)")) return null;
+  if (!display.element.hasAttribute("tabindex")) return null;
+  const selector = "input:is([type=text],:not([type])):not([readonly])";
+  return editor.element.matches(selector) ? editor.element : editor.element.querySelector(selector);
+}
+
 /** The textarea that an editor replaced; its label names the editor. */
 export function backingTextarea(box: Box): Element | undefined {
   for (let at: Box | null = box; at?.parent && box.depth - at.depth < 5; at = at.parent) {
@@ -81,6 +94,23 @@ export function backingTextarea(box: Box): Element | undefined {
     if (at.parent.tag === "form") break;
   }
   return undefined;
+}
+
+/** An input that only carries the value of the widget beside it into a form. */
+export function isFormCopy(box: Box): boolean {
+  if (box.attribute("aria-hidden") !== "true" || !isUndrawn(box)) return false;
+  const isWidget = (other: Box) => /^(checkbox|radio|switch|combobox)$/.test(other.role);
+  return !!box.parent?.kids.some((kid) => kid !== box && isWidget(kid));
+}
+
+/** The role of a toggle that is only drawn, or of a custom element that keeps its role to itself. */
+export function drawnRole(box: Box): string {
+  const byTag = /-(radio|checkbox|switch|tab)(-button)?$/.exec(box.tag)?.[1];
+  if (byTag || box.controls || hasWords(textOf(box)) || box.fold) return box.controls ? "" : (byTag ?? "");
+  const { width, height } = box.rect;
+  if (height > 48 || NOT_A_TOGGLE.test(box.marks)) return "";
+  if (/ (switch|toggle) /.test(box.marks) && width > height * 1.4 && width < height * 3) return "switch";
+  return / (checkbox|check box|tickbox) /.test(box.marks) ? "checkbox" : "";
 }
 
 /** What is drawn for a hidden checkbox, radio or file input; null if nothing is. */
@@ -92,6 +122,9 @@ export function standIn(box: Box, tree: Tree): Box | null {
   if (!box.hidden && box.rect.width > 4 && box.rect.height > 4 && !box.fold) {
     if (getComputedStyle(box.element).zIndex !== "-1") return box;
   }
+  // The handle that is drawn around it.
+  if (box.attribute("type") === "range")
+    return / (thumb|handle) /.test(box.parent?.marks ?? "") ? box.parent : null;
   const labels = labelsOf(box.element).map((label) => tree.boxes.get(label));
   const label = labels.find((one) => one && (!one.fold || drawn(one)));
   if (label) return label;

@@ -18,6 +18,7 @@ const NOT_INSTALLED = "Tabhand's host program is not set up for this browser: ru
 const NOT_STARTING = "Tabhand's host program does not start: run `tabhand doctor` to see why.";
 const MISMATCH =
   "The extension and the host are of different versions: run `tabhand install`, then reload the extension.";
+const TOO_LARGE = "The page's content is larger than the 64 MB that the browser lets an extension pass on.";
 const LOST = "Tabhand's host program stopped unexpectedly.";
 
 export interface HostEvents {
@@ -111,10 +112,17 @@ export class HostLink {
     } else if (typeof message?.id === "number") {
       const reply = (body: object) =>
         this.port === port && port.postMessage({ reply_to: message.id, ...body });
-      this.events.serve(message.call as ExtensionRequest["call"]).then(
-        (result) => reply({ result: result ?? null }),
-        (error) => reply({ error: failureOf(error) }),
-      );
+      const deliver = (result: unknown) => {
+        try {
+          reply({ result: result ?? null });
+        } catch {
+          throw new Refusal("bad_request", TOO_LARGE);
+        }
+      };
+      this.events
+        .serve(message.call as ExtensionRequest["call"])
+        .then(deliver)
+        .catch((error) => reply({ error: failureOf(error) }));
     }
   }
 
