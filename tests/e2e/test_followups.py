@@ -49,17 +49,19 @@ def test_a_chore_is_repeated_with_changes_in_this_tab_and_from_history(browser, 
     browser.run("person Alice, hours 8, save", page)
     ran = browser.run("same again but 7.5 hours", page)  # from the page that the form led to
     assert ran.result.notices == ["Read as “person Alice, hours 7.5, save”."]
+    browser.run("again, 6", page)
     page.close()
     page = browser.open(url)
     browser.run("same as yesterday but for Bob", page)
     assert posted(site) == [
         {"person": "Alice", "hours": "8"},
         {"person": "Alice", "hours": "7.5"},
-        {"person": "Bob", "hours": "7.5"},
+        {"person": "Alice", "hours": "6"},
+        {"person": "Bob", "hours": "6"},
     ]
     elsewhere = browser.open(url.replace("127.0.0.1", "localhost"))
     assert browser.run("same as yesterday", elsewhere).result.status == "blocked"
-    assert len(site.writes) == 3
+    assert len(site.writes) == 4
 
 
 def test_the_other_one_after_a_step_or_a_denied_card(browser, site, history):

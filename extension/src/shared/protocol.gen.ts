@@ -1077,6 +1077,13 @@ export interface PastRun {
    * The goal that a follow-up would repeat. Empty for a routine, or another program's single step.
    */
   meant?: string;
+  routine?: string;
+  /**
+   * The routine that it replayed, and the values by parameter.
+   */
+  values?: {
+    [k: string]: string;
+  };
   /**
    * It may have involved a secret, so nothing that was typed is kept.
    */
@@ -1087,7 +1094,7 @@ export interface PastRun {
   agent?: string;
   tab_id: number;
   /**
-   * Where it began.
+   * Where it began its work.
    */
   url: string;
   title?: string;

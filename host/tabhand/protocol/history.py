@@ -18,13 +18,16 @@ class PastRun(Wire):
     """As typed. Empty if `withheld`."""
     meant: str = ""
     """The goal that a follow-up would repeat. Empty for a routine, or another program's single step."""
+    routine: str = ""
+    values: dict[str, str] = {}
+    """The routine that it replayed, and the values by parameter."""
     withheld: bool = False
     """It may have involved a secret, so nothing that was typed is kept."""
     agent: str = ""
     """The program that asked for it."""
     tab_id: int
     url: str
-    """Where it began."""
+    """Where it began its work."""
     title: str = ""
     status: Status
     reason: str = ""

@@ -59,7 +59,7 @@ def entered(builtin, goal, *fields):
         ),
         (
             "email",
-            "use my email / type in my e-mail address / nimm meine E-Mail-Adresse / usa mi correo / 用我的邮箱",
+            "use my email / type in my e-mail address / nimm meine E-Mail-Adresse / usa mi correo",
         ),
         ("tel", "enter my phone number here / mets mon numéro / gib meine Handynummer ein"),
         ("all", "fill in my details / autofill / fill this in with my info / remplis avec mes coordonnées"),

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 import pytest
-from tabhand.memory.followups.changes import UnclearError, rewritten
+from tabhand.memory.followups.changes import UnclearError, revalued, rewritten
 from tabhand.memory.followups.recall import days_of, recall
 from tabhand.memory.followups.references import Other, Repeat, names_a_control, reference_in
 from tabhand.memory.followups.rivals import rivals_of
@@ -37,9 +37,11 @@ def page_of(*names, rows=(), **common):
 @pytest.mark.parametrize(
     "goal",
     lines("""
-    again / Again! / do it again please / once more / one more time / same again / do the same thing again / repeat that
+    again / Again! / do it again please / once more
+    one more time / same again / do the same thing again / repeat that
     try again / can you do that again? / repeat the last one / ok, same / nochmal / noch einmal bitte
-    mach das noch mal / otra vez / hazlo de nuevo / ¿lo mismo? / encore une fois / refais ça / la même chose
+    mach das noch mal / otra vez / hazlo de nuevo
+    ¿lo mismo? / encore une fois / refais ça / la même chose
     再来一次 / 请再做一遍 / 重复一下
     """),
 )
@@ -50,8 +52,10 @@ def test_a_bare_repeat(goal):
 @pytest.mark.parametrize(
     "goal",
     lines("""
-    no, the other one / the other one / not that one / wrong one / no not that one, the other download button
-    nope, other one / oops, click the other link / I meant the other Sam / that's the wrong one, use the other
+    no, the other one / the other one / not that one
+    wrong one / no not that one, the other download button
+    nope, other one / oops, click the other link
+    I meant the other Sam / that's the wrong one, use the other
     nein, der andere / nicht den, den anderen Link / no, el otro / ese no, el otro botón / non, l'autre
     pas celui-là, l’autre bouton / 不是这个，另一个 / 不对，另一个下载按钮
     """),
@@ -64,11 +68,17 @@ def test_another_one(goal):
     "goal",
     lines("""
     change my address to 5 High St / same day delivery / tick same as billing address / same as billing
-    repeat every Monday / repeat for 3 weeks / set repeat to weekly / redo / play again / send the code again
-    type again / search for the same / select other / choose Other / no thanks / no newsletter please / not now
-    order it again / repeat password / open yesterday's invoice / show the orders from yesterday / go to the top
-    do not submit / type the same into confirm email / for each row click archive / like the post from yesterday
-    again and again is the title / Bestellung wiederholen / 重复密码 / 再来一杯咖啡 / enviar de nuevo el código
+    repeat every Monday / repeat for 3 weeks
+    set repeat to weekly / redo / play again / send the code again
+    type again / search for the same / select other
+    choose Other / no thanks / no newsletter please / not now
+    order it again / repeat password
+    open yesterday's invoice / show the orders from yesterday / go to the top
+    do not submit / type the same into confirm email
+    for each row click archive / like the post from yesterday
+    what about the security tab / now for the settings / how about a new list
+    again and again is the title / Bestellung wiederholen / 重复密码
+    再来一杯咖啡 / enviar de nuevo el código
     """),
 )
 def test_an_ordinary_goal_is_left_alone(goal):
@@ -100,6 +110,7 @@ def test_a_control_of_that_name_comes_first(goal, label, is_its_name):
         (HOURS, "same but 6h", "log 6 hours on Apollo for Alice and save"),
         (HOURS, "again, 4", "log 4 hours on Apollo for Alice and save"),
         (HOURS, "same for Bob", "log 8 hours on Apollo for Bob and save"),
+        (HOURS, "Bob too", "log 8 hours on Apollo for Bob and save"),
         (HOURS, "now for Bob", "log 8 hours on Apollo for Bob and save"),
         (HOURS, "do that for Bob too", "log 8 hours on Apollo for Bob and save"),
         (HOURS, "same but on Gemini", "log 8 hours on Gemini for Alice and save"),
@@ -138,6 +149,12 @@ def test_a_control_of_that_name_comes_first(goal, label, is_its_name):
 )
 def test_changes_are_written_into_the_earlier_goal(builtin, earlier, goal, expected):
     assert rewritten(earlier, {}, reference_in(goal).changes, builtin.reader(earlier))[0] == expected
+
+
+def test_a_routine_s_values_are_changed_by_label_or_by_kind(builtin):
+    values = {"Person": "Alice", "Hours": "8", "Day": "2027-03-04"}
+    changed = revalued(values, "for Bob but 7.5 hours, tomorrow", builtin.english)[0]
+    assert changed == {"Person": "Bob", "Hours": "7.5", "Day": "tomorrow"}
 
 
 def test_the_field_that_a_value_went_into_names_it(builtin):

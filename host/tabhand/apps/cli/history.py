@@ -74,7 +74,10 @@ def show(
 @history.command()
 def clear() -> None:
     """Delete every past run."""
+    from tabhand.routines import store as routines
+
     Store().clear()
+    routines.Store().forget_last_run()
     say("The history is cleared.")
 
 

@@ -1,7 +1,7 @@
 """What is learnt about a job while it runs, for its entry in the history."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from tabhand.apps.host.job import Job
@@ -14,6 +14,11 @@ class Notes:
     agent: str = ""
     meant: str = ""
     """The goal that was carried out, once any follow-up is resolved."""
+    routine: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The routine that was replayed, and its values by parameter."""
+    approach: int = 0
+    """How many of its first actions only took the tab back to where an earlier run began."""
     rejected: Sequence[Pick] = ()
     unrecorded: bool = False
     """It only looked at the page, or referred to no run. It does not become the tab's last run."""

@@ -134,7 +134,7 @@ def _read(found: dict[str, str] | None, saved: Callable[[], Sequence[Detail]]) -
 
 def _respelt(unknown: Sequence[str]) -> dict[str, str]:
     names = [fold(name) for names in NAMES.values() for name in names]
-    closest = {word: process.extractOne(word, names, scorer=fuzz.ratio, score_cutoff=80) for word in unknown}
+    closest = {word: process.extractOne(word, names, scorer=fuzz.ratio, score_cutoff=82) for word in unknown}
     return {
         word: found[0]
         for word, found in closest.items()

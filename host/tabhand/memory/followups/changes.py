@@ -47,7 +47,7 @@ _NAME = re.compile(r"(?<=[ " + CJK + r"])[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
 
 
 class UnclearError(Exception):
-    """A change has no one place in the earlier goal. The message says so to the user."""
+    """There is no run to change, or no one place in it for a change. The message says so to the user."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,28 @@ def rewritten(goal: str, fills: Mapping[str, str], changes: str, reader: Reader)
     return goal, min(fits, default=0)
 
 
+def revalued(values: Mapping[str, str], changes: str, reader: Reader) -> tuple[dict[str, str], float]:
+    """The same for a routine's values, by parameter."""
+    text, slots = "", {}
+    for label, value in values.items():
+        text += f"{label} {value}\n"
+        slots[label] = _Slot(
+            len(text) - len(value) - 1, len(text) - 1, value, shape_of(value), (label,), "", ""
+        )
+    changed, fits = dict(values), []
+    for piece in _pieces(changes):
+        fit, slot, value = _place(piece, text, [slot for slot in slots.values() if slot.text], reader)
+        if not (labels := [label for label, own in slots.items() if slot and own.overlaps(slot)]):
+            raise UnclearError(f"The routine has no field for {quoted(piece)}.")
+        changed[labels[0]] = value.strip(_QUOTES)
+        del slots[labels[0]]
+        fits.append(fit)
+    return changed, min(fits, default=0)
+
+
 def _pieces(changes: str) -> list[str]:
     pieces: list[str] = []
-    for part in (each for part in Phrase(changes).split(PARTS) for each in Phrase(part).split(_BUT)):
+    for part in (part for whole in Phrase(changes).split(PARTS) for part in Phrase(whole).split(_BUT)):
         if pieces and re.match(r"not \S+$", part, re.I):
             pieces[-1] += f" {part}"
         elif not re.fullmatch(r"but|aber|pero|mais|但是?|不过|this time|today", part, re.I):

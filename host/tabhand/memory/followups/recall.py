@@ -1,15 +1,15 @@
 """Which earlier run "the same as yesterday" means."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.model import Reader
 from tabhand.goals.values import as_date
 from tabhand.goals.words import coverage, fold
-from tabhand.memory.followups.changes import UnclearError, rewritten
+from tabhand.memory.followups.changes import UnclearError, revalued, rewritten
 from tabhand.memory.followups.references import Repeat
 from tabhand.protocol.history import PastRun
 
@@ -19,8 +19,11 @@ _CANDIDATES = 12
 @dataclass(frozen=True)
 class Recalled:
     run: PastRun
-    goal: str
-    is_from_then: bool
+    fit: float
+    goal: str = ""
+    values: Mapping[str, str] | None = None
+    """Instead of a goal, for a routine."""
+    is_from_then: bool = True
     """False if nothing that fits was run on the day that was named."""
 
 
@@ -51,30 +54,32 @@ def days_of(when: str, today: date) -> tuple[date, date] | None:
     return None if ago is None else (today - timedelta(ago), today - timedelta(ago))
 
 
+def revised(run: PastRun, changes: str, reader: Reader) -> Recalled:
+    """Raises UnclearError if the changes do not fit the run."""
+    if run.routine:
+        values, fit = revalued(run.values, changes, reader)
+        return Recalled(run, fit, values=values)
+    goal, fit = rewritten(run.meant, run.fills, changes, reader)
+    return Recalled(run, fit, goal)
+
+
 def recall(repeat: Repeat, runs: Iterable[PastRun], today: date, reader: Reader) -> Recalled | None:
-    """Of these runs, newest first, the one that the changes fit. Raises UnclearError if they fit none."""
-    worked = [run for run in runs if run.meant and run.status in ("done", "unverified")]
+    """Of these runs, the latest that the changes fit. Raises UnclearError if they fit none."""
+    worked = [run for run in runs if (run.meant or run.routine) and run.status in ("done", "unverified")]
     if repeat.topic:
-        worked = [run for run in worked if coverage(repeat.topic, f"{run.meant} {run.title}") >= 0.5]
+        worked = [r for r in worked if coverage(repeat.topic, f"{r.meant} {r.routine} {r.title}") >= 0.5]
     days = days_of(repeat.when, today)
     then = [run for run in worked if days is None or days[0] <= date.fromtimestamp(run.at) <= days[1]]
     # A day that has runs is never passed over: the changes must fit one of them.
-    found = _best(repeat, then or worked, reader, prefer_fills=days is not None)
-    return found and Recalled(*found, is_from_then=bool(then))
-
-
-def _best(
-    repeat: Repeat, runs: Sequence[PastRun], reader: Reader, prefer_fills: bool
-) -> tuple[PastRun, str] | None:
-    distinct = list({run.meant: run for run in reversed(runs)}.values())
-    distinct.sort(key=lambda run: (not (prefer_fills and run.fills), -run.at))  # a chore before a mere visit
+    latest = {run.meant or run.routine: run for run in sorted(then or worked, key=lambda run: run.at)}
+    # Of a whole day's runs, a chore is meant before a mere visit.
+    ranked = sorted(latest.values(), key=lambda run: (not (days and run.fills), -run.at))
     options, complaints = [], []
-    for run in distinct[:_CANDIDATES]:
+    for run in ranked[:_CANDIDATES]:
         try:
-            goal, fit = rewritten(run.meant, run.fills, repeat.changes, reader)
-            options.append((int(fit), run, goal))
+            options.append(replace(revised(run, repeat.changes, reader), is_from_then=bool(then)))
         except UnclearError as complaint:
             complaints.append(complaint)
     if complaints and not options:
         raise complaints[0]
-    return max(options, key=lambda option: option[0])[1:] if options else None
+    return max(options, key=lambda option: int(option.fit), default=None)

@@ -20,7 +20,9 @@ class Repeat:
     """Empty for the last run."""
     changes: str = ""
     topic: str = ""
-    """Words that say which run. With them, the goal is an ordinary one unless a run fits."""
+    """Words that say which run."""
+    certain: bool = True
+    """If not, the goal is an ordinary one unless a run fits."""
 
 
 @dataclass(frozen=True)
@@ -87,19 +89,21 @@ _LOOSE_REPEATS = [
     )
 ]
 _ALSO = pattern(
-    r"""(?:(?:and|now|und|jetzt|y|ahora|et|maintenant) )+(?P<changes>(?:for|fur|para|pour) [^,]{1,40})
-    |(?:what|how) about (?P<about>[^,]{1,40})"""
+    rf"""(?:{_NOW}(?<= )(?:for|fur|para|pour) |what about |(?:same again|another one for) (?=\w+$)
+    |(?=\S+ (?:too|as well|auch|tambien|aussi)$))(?!(?:the|an?|my|me|that|this|it|die|das|el|la|le|les) )
+    (?P<about>[^,]{{1,40}})"""
 )
 
 _THAT = r"""(?:not (?:that|this)(?: one| \w+(?=,|$))?|(?:that's |that was |that is )?(?:the )?wrong \w+
-    |(?:that's|that was|that is) not (?:it|the one|the right one)
+    |(?:that's|that was|that is) not (?:it|the one|the right one|what)(?: i meant| i wanted)?
     |nicht (?:der|die|das|den|diese[nrs]?)(?: da| hier)?(?=,|$| sondern)|(?:der|die|das) falsche(?: \w+)?
     |falsche[rs] \w+
     |no (?:es )?(?:es|est)[aeo]\b|(?:es|est)[aeo] no|\w+ equivocad[oa]
     |(?:ce n'est )?pas (?:celui|celle)[ -](?:la|ci)|pas (?:le bon|la bonne|ca)|mauvaise? \w+
     |不是[这那]一?个|[点选]错了)"""
 _NO = rf"""(?:{_THAT}|(?:no+|nope|nah|oops|sorry|wait|wrong|actually|i meant?|nein|nee|falsch|sondern
-    |ich meinte?|sino|me refiero a|queria|non|plutot|je voulais(?: dire)?)\b|不是|不对|错了|不|我是说|我要的是|是)"""
+    |ich meinte?|sino|me refiero a|queria|non|plutot|je voulais(?: dire)?)\b
+    |不是|不对|错了|不|我是说|我要的是|是)"""
 _NOES = rf"(?:(?:{_NO}[ ,.!:;-]*){{1,4}})"
 _TAKE = r"""(?:(?:click|press|use|try|take|pick|choose|select|open|tick|check|hit|do|i want)(?: on)? |nimm[ ]
     |klicke? (?:auf )?|usa |pulsa |elige |prends |clique sur |choisis |点击?|选择?|用|换|要)?"""
@@ -120,13 +124,15 @@ def reference_in(goal: str) -> Repeat | Other | None:
     if len(goal) > _LONGEST:
         return None
     phrase = core(goal)
-    for source in (*_REPEATS, _ALSO):
+    for source in _REPEATS:
         if (found := phrase.match(source)) is not None:
             about = found.get("about", "")
             return Repeat(found.get("when", ""), found.get("changes") or (about and f"for {about}"))
     for source in _LOOSE_REPEATS:
         if found := phrase.match(source):
-            return Repeat(**found)
+            return Repeat(found["when"], found["changes"], found["topic"], certain=False)
+    if found := phrase.match(_ALSO):
+        return Repeat(changes=f"for {found['about']}", certain=False)
     if phrase.match(_REFUSED) is not None:
         return Other()
     if found := phrase.match(_OTHER):

@@ -52,12 +52,12 @@ def is_pick(page: Page, element: Element, pick: Pick) -> bool:
 
 
 def disputed(picks: Sequence[Pick], description: str) -> Pick | None:
-    """The step that the user means: the last that they describe, else the last that chose among several."""
-    wanted = _telling(description)
-    named = [p for p in picks if any(presence(word, label_of(p.element)) for word in wanted)]
+    """The step that the user describes, else the choice of a record, else the last."""
+    named = [p for p in picks if describes(description, p)]
     # The page's own "Are you sure?" follows a pick, and is none.
     outside = [p for p in picks if p.element.dialog is None and not (p.element.submits and len(picks) > 1)]
-    return next(reversed(named or outside or picks), None)
+    records = [p for p in named or outside if p.row]
+    return next(reversed(records[:1] or named or outside or picks), None)
 
 
 def describes(description: str, pick: Pick) -> bool:

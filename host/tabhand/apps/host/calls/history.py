@@ -14,6 +14,7 @@ from tabhand.memory.history import MAX_STEPS, Store, new_id
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.history import ClearHistory, History, PastRun, PastStep, ReadHistory, SwitchHistory
 from tabhand.protocol.runs import RunResult
+from tabhand.routines import store as routines
 
 _MAX_TEXT = 600
 _SHORTEST_SECRET = 4
@@ -23,16 +24,19 @@ def _keep(job: Job, result: RunResult) -> None:
     notes, page = notes_of(job), job.browser.page
     if notes.unrecorded:
         return
-    taken = job.taken[:MAX_STEPS]
+    taken = job.taken[notes.approach :][:MAX_STEPS]
+    began = taken[0].page if notes.approach and taken else job.tab
     run = PastRun(
         id=new_id(),
         at=time.time(),
         goal=job.goal,
         meant=notes.meant,
+        routine=notes.routine,
+        values=dict(notes.values),
         agent=notes.agent,
         tab_id=job.tab.id,
-        url=job.tab.url[:_MAX_TEXT],
-        title=job.tab.title[:_MAX_TEXT],
+        url=began.url[:_MAX_TEXT],
+        title=began.title[:_MAX_TEXT],
         status=result.status,
         reason=result.reason[:_MAX_TEXT],
         steps=[PastStep(**dict(step)) for step in result.steps[:MAX_STEPS]],
@@ -45,7 +49,7 @@ def _keep(job: Job, result: RunResult) -> None:
     )
     picks = [recent.Pick.of(step.page, step.action) for step in taken]
     picks += [recent.Pick.of(page, action, done=False) for action in job.browser.denied if page]
-    navigations = sum(step.effect.navigated for step in job.taken)
+    navigations = sum(step.effect.navigated for step in taken)
     ended_at = page.url if page else ""
     recent.keep(recent.LastRun(run, list(filter(None, picks)), notes.rejected, navigations, ended_at))
     store = Store()
@@ -55,7 +59,9 @@ def _keep(job: Job, result: RunResult) -> None:
 
 def _may_involve_secret(job: Job, run: PastRun) -> bool:
     """A goal can hold a password without saying so, as in "user ada, hunter2" on a login page."""
-    if any(may_hold_secret(job.browser.peer, [run.goal, run.meant, run.reason, *run.fills])):
+    if any(
+        may_hold_secret(job.browser.peer, [run.goal, run.meant, run.reason, *run.fills, *run.values.values()])
+    ):
         return True
     pages = [*(step.page for step in job.taken), *filter(None, [job.browser.page])]
     if not any(element.secret for page in pages for element in page.elements):
@@ -75,7 +81,15 @@ def _without_text(run: PastRun) -> PastRun:
         summary = f"{step.operation.replace('_', ' ').capitalize()} {label}".strip()
         return step.model_copy(update={"label": label, "summary": summary})
 
-    blank = {"goal": "", "meant": "", "reason": "", "fills": {}, "withheld": True}
+    blank = {
+        "goal": "",
+        "meant": "",
+        "reason": "",
+        "routine": "",
+        "values": {},
+        "fills": {},
+        "withheld": True,
+    }
     return run.model_copy(update=blank | {"steps": [bare(step) for step in run.steps]})
 
 
@@ -91,6 +105,8 @@ def _clear(call: ClearHistory, _: Caller) -> History:
     with _changing() as store:
         store.clear(call.id)
         recent.forget(call.id)
+        if call.id is None:
+            routines.Store().forget_last_run()
         return store.page()
 
 

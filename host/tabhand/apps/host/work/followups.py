@@ -11,10 +11,10 @@ from tabhand.apps.host.work.stages import Stages
 from tabhand.decision.builtin import model
 from tabhand.goals.plan import plan_of
 from tabhand.memory import recent
-from tabhand.memory.followups.changes import UnclearError, rewritten
-from tabhand.memory.followups.recall import recall, same_site
+from tabhand.memory.followups.changes import UnclearError
+from tabhand.memory.followups.recall import Recalled, recall, revised, same_site
 from tabhand.memory.followups.references import Other, Repeat, names_a_control, reference_in
-from tabhand.memory.followups.returning import WayBack, is_at
+from tabhand.memory.followups.returning import DECIDED_BY, WayBack, is_at
 from tabhand.memory.followups.rivals import describes, disputed, rivals_of
 from tabhand.memory.followups.switching import Switch
 from tabhand.memory.history import Store
@@ -66,45 +66,63 @@ def _last_run(job: Job) -> LastRun | None:
 
 def _repeat(job: Job, repeat: Repeat, page: Page) -> RunResult | None:
     last = _last_run(job)
-    reader = model.load().reader(job.goal if repeat.when or not last else last.run.meant or job.goal)
-    stages = Stages(job)
     try:
-        if repeat.when:
-            runs = [*([last.run] if last and same_site(last.run.url, job.tab.url) else []), *_runs_here(job)]
-            if (found := recall(repeat, runs, date.today(), reader)) is None:
-                off = "" if Store().is_on else " History is turned off."
-                reason = f"There is no earlier run on this site to repeat.{off}"
-                return None if repeat.topic else _unresolved(job, reason)
-            run, goal = found.run, found.goal
-            if not found.is_from_then:
-                then = f"{datetime.fromtimestamp(run.at):%a %d %b, %H:%M}"
-                stages.notice(
-                    f"No run on this site is from {quoted(repeat.when)}, so this repeats that of {then}."
-                )
-        elif last is None:
-            return _unresolved(job, "Nothing has been run in this tab yet, so there is nothing to repeat.")
-        elif not last.run.meant:
-            what = "may have held a secret, and was not kept" if last.run.withheld else "was not a goal"
-            return _unresolved(job, f"The last run in this tab {what}. Start it again as you did before.")
-        else:
-            run, goal = last.run, rewritten(last.run.meant, last.run.fills, repeat.changes, reader)[0]
+        found = _recalled(job, repeat, last)
     except UnclearError as unclear:
-        return _unresolved(job, str(unclear))
+        return _unresolved(job, str(unclear)) if repeat.certain else None
+    run, notes, stages = found.run, notes_of(job), Stages(job)
+    if not found.is_from_then:
+        then = f"{datetime.fromtimestamp(run.at):%a %d %b, %H:%M}"
+        stages.notice(f"No run on this site is from {quoted(repeat.when)}, so this repeats that of {then}.")
+    notes.meant, notes.routine, notes.values = found.goal, run.routine, found.values or {}
+    values = "".join(f", {label} {quoted(value)}" for label, value in notes.values.items())
+    meaning = f"the routine {quoted(run.routine)}{values}" if run.routine else quoted(found.goal, _WHOLE_GOAL)
+    stages.notice(f"Read as {meaning}.")
+    own = (step for step in run.steps if step.decided_by != DECIDED_BY)
+    first = next((step.label for step in own if step.operation in ("click", "type", "select")), None)
+    is_elsewhere = first and first not in map(label_of, page.elements)
+    if is_elsewhere and not _goes_back(
+        job, stages, page, run.url, last if last and last.run.id == run.id else None
+    ):
+        return stages.result
+    if run.routine:
+        from tabhand.apps.host.work.routines import replay
+        from tabhand.routines import store
 
-    notes_of(job).meant = goal
-    stages.notice(f"Read as {quoted(goal, _WHOLE_GOAL)}.")
-    first = next((step.label for step in run.steps if step.operation in ("click", "type", "select")), None)
-    if first and not is_at(page, run.url) and first not in map(label_of, page.elements):
-        # Back retraces a run only from where that run left the tab.
-        retraced = last.navigations if last and last.run.id == run.id and last.ended_at == page.url else 0
-        way = WayBack(run.url, retraced)
-        if not stages.passes(job.pursue(goal, way, way)):
-            return stages.result
+        stages.passes(replay(job, store.Store().load(run.routine), notes.values))
+    else:
+        from tabhand.apps.host.work import carry_out
 
-    from tabhand.apps.host.work import carry_out
-
-    stages.passes(carry_out(replace(job, goal=goal)))
+        stages.passes(carry_out(replace(job, goal=found.goal)))
     return stages.result
+
+
+def _recalled(job: Job, repeat: Repeat, last: LastRun | None) -> Recalled:
+    reader = model.load().reader(job.goal if repeat.when or not last else last.run.meant or job.goal)
+    if repeat.when:
+        runs = [*([last.run] if last and same_site(last.run.url, job.tab.url) else []), *_runs_here(job)]
+        if found := recall(repeat, runs, date.today(), reader):
+            return found
+        off = "" if Store().is_on else " History is turned off."
+        raise UnclearError(f"There is no earlier run on this site to repeat.{off}")
+    if last is None:
+        raise UnclearError("Nothing has been run in this tab yet, so there is nothing to repeat.")
+    if not (last.run.meant or last.run.routine):
+        what = (
+            "may have held a secret, and was not kept" if last.run.withheld else "can't be repeated like this"
+        )
+        raise UnclearError(f"The last run in this tab {what}. Start it again as you did before.")
+    return revised(last.run, repeat.changes, reader)
+
+
+def _goes_back(job: Job, stages: Stages, page: Page, url: str, last: LastRun | None) -> bool:
+    """False if the run ended on the way. Back retraces a run only from where that run left the tab."""
+    if is_at(page, url):
+        return True
+    way = WayBack(url, last.navigations if last and last.ended_at == page.url else 0)
+    passed = stages.passes(job.pursue(job.goal, way, way))
+    notes_of(job).approach = len(job.taken)
+    return passed
 
 
 def _other(job: Job, other: Other, page: Page) -> RunResult | None:
@@ -128,14 +146,11 @@ def _other(job: Job, other: Other, page: Page) -> RunResult | None:
     notes = notes_of(job)
     notes.meant, notes.rejected = last.run.meant, [*last.rejected, wrong]
     stages = Stages(job)
-    if not here:
-        way = WayBack(wrong.url, last.navigations if last.ended_at == page.url else 0)
-        if not stages.passes(job.pursue(goal, way, way)):
-            return stages.result
+    if not here and not _goes_back(job, stages, page, wrong.url, last):
+        return stages.result
     went_on = wrong is not last.picks[-1] or (not wrong.done and len(plan_of(reader.read(goal)).tasks) > 1)
     onward = job.policy_for(goal) if last.run.meant and (went_on or not wrong.done) else None
-    before = len(job.taken)
     switch = Switch(wrong, rivals, onward, goal if went_on else "")
     stages.passes(job.pursue(goal, switch, switch))
-    notes.unrecorded = len(job.taken) == before == 0 and not job.browser.denied
+    notes.unrecorded = not job.taken and not job.browser.denied
     return stages.result
