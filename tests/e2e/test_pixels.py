@@ -25,12 +25,14 @@ def test_each_click_on_a_canvas_has_its_own_card(browser, site):
     assert ran.result.status in ("done", "unverified")
 
 
-def test_the_row_tells_twins_apart(browser, site):
+def test_the_row_tells_twins_apart_and_a_drawn_question_is_the_users(browser, site):
     rows = [(f"Invoice {1040 + n}", 40 + 50 * n) for n in range(1, 4)]
     labels = [label for name, y in rows for label in ([name, 30, y], ["Delete", 300, y, f"Delete {name}"])]
-    ran = browser.run("delete invoice 1042", browser.open(site.page(canvas(labels))))
+    asks = "paint(c, [['Are you sure?', 30, 50], ['Yes', 30, 100], ['No', 200, 100]])"
+    ran = browser.run("delete invoice 1042", browser.open(site.page(canvas(labels, asks))))
     assert clicked(site) == ["Delete Invoice 1042"]
     assert "Invoice 1042" in ran.cards[0].text
+    assert ("Are you sure?" in ran.cards[1].text, ran.result.status) == (True, "denied")
 
 
 def test_an_image_that_is_a_nameless_button(browser, site):

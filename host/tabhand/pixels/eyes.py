@@ -1,6 +1,7 @@
 """A Browser whose tables, while it is open-eyed, also hold the text of the page's pictures."""
 
 import base64
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,10 +25,12 @@ from tabhand.protocol.table import Page
 
 _SETTLE_SECONDS = 0.15
 _SETTLE_SHOTS = 4
+# A clock or a frame rate changes whether or not a click took.
+_TICKING = re.compile(r"\d+(:\d\d)+|[\d.]+ ?fps|fps:? ?[\d.]+", re.IGNORECASE)
 
 
 def _painted_names(page: Page) -> list[str]:
-    return [element.name for element in page.elements if is_painted(element)]
+    return [_TICKING.sub("", element.name) for element in page.elements if is_painted(element)]
 
 
 class Eyes:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
@@ -15,6 +16,7 @@ from tabhand.protocol.pixels import is_painted
 from tabhand.protocol.table import Page
 
 _CLICKING_ACTS = ("open", "do", "double", "submit", "create")
+_CHOOSES = re.compile(r"\b(select|choose|pick|wahl|elig|selecc|chois)|选")
 _SYNONYM = 0.85
 _SHORT_LABEL = 3
 # The commonest misreadings in sans-serif type.
@@ -28,15 +30,28 @@ def _is_misread(name: str, label: str) -> bool:
     return bool(one) and Levenshtein.distance(one, other) <= len(one) // 10
 
 
+def _as_click(task: Task) -> Task | None:
+    """In a picture, choosing an option is a click on its name."""
+    if task.act in _CLICKING_ACTS:
+        return task
+    if task.act in ("fill", "set", "check") and _CHOOSES.search(fold(task.text)):
+        return replace(task, act="do", target=task.value or task.target or task.record, value="", record="")
+    return None
+
+
 @dataclass(frozen=True)
 class Naming:
     goal: str
     tasks: Sequence[Task]
     meaning: Meaning
 
-    @property
+    @cached_property
     def clicks(self) -> list[Task]:
-        return [task for task in self.tasks if task.act in _CLICKING_ACTS and not task.implied]
+        return [click for task in self.tasks if not task.implied and (click := _as_click(task))]
+
+    @property
+    def only_clicks(self) -> bool:
+        return len(self.clicks) == sum(not task.implied for task in self.tasks)
 
     def spells(self, task: Task, label: str) -> bool:
         """The label is the task's own words."""

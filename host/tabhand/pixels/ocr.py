@@ -1,5 +1,6 @@
 """Reads lines of text in an image with RapidOCR, from memory and with the models in its wheel."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -32,29 +33,41 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def _bundled(folder: Path, part: str) -> str:
-    """Given a path, RapidOCR opens that file. Left to itself, it downloads one that it misses."""
-    return str(max(folder.glob(f"*_{part}_*.onnx")))
+def _session(folder: Path, part: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+    # Spinning threads would take the cores that the browser needs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(
+        max(folder.glob(f"*_{part}_*.onnx")), options, ["CPUExecutionProvider"]
+    )
 
 
 @cache
 def _engine() -> Any:
     import rapidocr
+    from omegaconf import flag_override
 
-    models = Path(rapidocr.__file__).parent / "models"
-    return rapidocr.RapidOCR(
+    engine = rapidocr.RapidOCR(
         params={
             "Global.log_level": "critical",
             "Global.use_cls": False,
             "Global.use_vertical_padding": False,
-            "Det.model_path": _bundled(models, "det"),
             "Det.limit_type": "max",
             "Det.limit_side_len": 4096,
-            "Rec.model_path": _bundled(models, "rec"),
-            # The default pads each label to 320 pixels, which triples the work for short ones.
+            # The default pads each label to 320 pixels, which is wasted work for short ones.
             "Rec.rec_img_shape": [3, 48, 48],
         }
     )
+    # Left to open its models itself, RapidOCR downloads any that it misses.
+    models = Path(rapidocr.__file__).parent / "models"
+    with flag_override(engine.cfg, "allow_objects", True):
+        engine.cfg.Det.session, engine.cfg.Rec.session = _session(models, "det"), _session(models, "rec")
+    return engine
 
 
 def read(png: bytes, scale: float = 1) -> list[PaintedText]:

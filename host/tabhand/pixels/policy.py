@@ -13,7 +13,7 @@ from tabhand.agent.interfaces import (
     Proceed,
     Situation,
 )
-from tabhand.agent.narration import label_of
+from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
 from tabhand.goals.tasks import VALUE_ACTS, Task
 from tabhand.goals.words import coverage
@@ -27,6 +27,7 @@ from tabhand.protocol.table import Element
 _PROMINENT = 0.2
 """Pictures that fill this much of the view are the page, and come before its links."""
 _FEW_CONTROLS = 12
+_RULE = "pixels"
 
 NEEDS_THE_EXTRA = (
     "It may be drawn in a canvas or an image. To read those, install Tabhand with its `ocr` extra "
@@ -36,6 +37,18 @@ _CANNOT_TYPE = "This page draws on a canvas, and Tabhand can't type there."
 _HUMAN_CHECK = Question(
     kind="hand_over", text="The page wants to check that you are human. Please complete it."
 )
+
+
+def _drawn_question(situation: Situation) -> Question | None:
+    """A confirmation that the last click brought up. The goal names no answer, so that is the user's."""
+    if not situation.history or not is_painted((last := situation.history[-1]).element):
+        return None
+    before = {element.name for element in last.page.elements}
+    for name in (e.name for e in situation.page.elements if is_painted(e) and e.name not in before):
+        question = Question(kind="hand_over", text=f"The page is asking {quoted(name)}. Please answer it.")
+        if name.endswith(("?", "？")) and all(question != asked for asked, _ in situation.answers):
+            return question
+    return None
 
 
 class Looking:
@@ -56,6 +69,8 @@ class Looking:
                 eyes.open = True
                 return LookAgain()
             self._missed = True
+        if isinstance(decision, ClaimDone) and (question := _drawn_question(situation)):
+            return Consult(question)
         if self._types_astray(situation, decision):
             return GiveUp(_CANNOT_TYPE)
         return self._explained(situation, decision) if isinstance(decision, GiveUp) else decision
@@ -89,19 +104,16 @@ class Looking:
 
     def _named_click(self, situation: Situation, decision: Decision) -> Decision | None:
         """The goal was read before the pictures were, so a policy may pass over its very words in them."""
-        pending = self._naming.pending(situation.history)
-        was_painted = bool(situation.history) and is_painted(situation.history[-1].element)
+        pending, last = self._naming.pending(situation.history), situation.history[-1:]
+        if not pending:
+            was_ours = any(taken.decided_by == _RULE and taken.effect.outcome == "done" for taken in last)
+            return ClaimDone() if was_ours and self._naming.only_clicks else None
         if isinstance(decision, ClaimDone) or not self._is_searching(situation, decision):
             return None
         if isinstance(decision, Proceed) and is_painted(
             situation.page.element(decision.moves[0].action.index)
         ):
             return None
-        if not pending:
-            is_all = was_painted and all(
-                task in self._naming.clicks or task.implied for task in self._naming.tasks
-            )
-            return ClaimDone() if is_all and not decision.sure and not isinstance(decision, GiveUp) else None
         named = [
             e for e in situation.page.elements if is_painted(e) and self._naming.spells(pending[0], e.name)
         ]
@@ -110,7 +122,7 @@ class Looking:
         action = Action(
             operation="double_click" if pending[0].act == "double" else "click", index=named[0].index
         )
-        return None if action in situation.vetoed else Proceed([Move(action)], "pixels")
+        return None if action in situation.vetoed else Proceed([Move(action)], _RULE)
 
     def _types_astray(self, situation: Situation, decision: Decision) -> bool:
         """Text meant for a cell that is drawn must not land in whatever field the page also has."""

@@ -51,7 +51,7 @@ def test_each_step_is_read_as_the_act_that_it_names(builtin):
     ("goal", "kind"),
     [
         ("tldr this thread, who's right", "summary"),
-        ("résume cette page", "summary"),
+        ("fais-moi un résumé de cet article", "summary"),
         ("answer this politely, say no but keep the door open", "draft"),
         ("schreib eine freundliche Antwort", "draft"),
         ("fix the grammar in my draft", "rewrite"),
