@@ -1,14 +1,14 @@
 """A step, with its values filled in, as an action on the page."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.values import as_date, as_time
+from tabhand.goals.values import as_date, as_number, as_time
 from tabhand.goals.words import fold
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
-from tabhand.routines.model import Routine, Step
+from tabhand.routines.model import Routine, Step, Target
 from tabhand.routines.parsing import truth
 
 
@@ -19,12 +19,18 @@ class Unusable(Exception):
 def typed_value(step: Step) -> str:
     """Dates and times are sent in one form, and the extension writes them as the field wants."""
     value = step.value.strip()
+    target = step.target or Target()
+    if target.kind == "number" and value:
+        return _number(value)
     if step.kind == "text" or not value:
-        return step.value
+        is_one_line = target.role and target.kind not in ("textarea", "rich", "code")
+        return re.sub(r"\s*[\n\t]\s*", " ", step.value) if is_one_line else step.value
     if step.kind == "time":
         if time := as_time(re.sub(r"(?<=\d:\d\d):00", "", value)):
             return time
         raise Unusable(f"{quoted(value)} is not a time: write it like 14:30.")
+    if re.fullmatch(r"[2-7][0-9]{4}", value):  # A spreadsheet's count of days.
+        return str(date(1899, 12, 30) + timedelta(int(value)))
     value = re.sub(r"[ T]00?:00(:00)?$", "", value)  # Spreadsheets add midnight.
     value = re.sub(r"^(\d{4})[/.](\d\d?)[/.](\d\d?)$", r"\1-\2-\3", value)
     readings = {as_date(value, date.today(), day_first) for day_first in (False, True)} - {None}
@@ -35,6 +41,20 @@ def typed_value(step: Step) -> str:
     if not (iso := next(iter(readings), None)):
         raise Unusable(f"{quoted(value)} is not a date: write it like 2027-03-31.")
     return iso
+
+
+def _number(value: str) -> str:
+    """A number field takes only digits and a point, however the file's locale writes them."""
+    if re.fullmatch(r"-?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?", value):
+        return value
+    if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", value):
+        raise Unusable(
+            f"In {quoted(value)} the comma may mark thousands or decimals: leave it out or use a point."
+        )
+    digits = re.sub(r"(?<=\d)[\s'’](?=\d{3})", "", value)
+    if (number := as_number(re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", digits))) is None:
+        raise Unusable(f"{quoted(value)} is not a number.")
+    return number
 
 
 def wanted_state(step: Step) -> bool:

@@ -1,5 +1,6 @@
 """A routine once for each row of a file: what is left to do, what the card covers, and each row's outcome."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -111,29 +112,42 @@ def carried(routine: Routine, values: Mapping[str, str]) -> list[str]:
             texts += [bound.target.name] if _varies(step.target.name) else []
         if step.verb == "tick" and step.value and bound.target:
             texts.append(f"{bound.target.name}: {'yes' if actions.wanted_state(bound) else 'no'}")
-        elif step.verb in ("type", "select", "drop", "press"):
+        elif step.verb in ("type", "select", "drop", "press", "open"):
             texts += [actions.typed_value(bound)] * _varies(step.value)
     return list(dict.fromkeys(texts))
 
 
-def state_after(result: RunResult, taken: Sequence[Taken], was_refused: bool, was_armed: bool) -> RowState:
+def state_after(
+    routine: Routine, result: RunResult, taken: Sequence[Taken], was_refused: bool, was_armed: bool
+) -> RowState:
     """`was_armed`: a step that may save was proposed, and no answer said that it was not taken."""
     if result.status in ("done", "unverified"):
         return "done" if result.status == "done" else "unverified"
-    sent = [t for t in taken if t.effect.wrote or t.effect.outcome == "unknown" or _may_have_sent(t)]
+    saves_show = any(step.saves for step in routine.steps)
+    sent = [step for step in taken if _may_have_sent(step, saves_show)]
     # A form that came back with an error saved nothing. A server's own failure may have.
-    if was_refused and sent and sent[-1] is taken[-1] and not sent[-1].effect.rejected:
+    if was_refused and sent and sent[-1] is taken[-1] and _is_turned_down(sent[-1]):
         sent.pop()
     if sent or was_armed:
         return "unknown"
     return "failed" if result.status in ("blocked", "limit") else "pending"
 
 
-def _may_have_sent(taken: Taken) -> bool:
-    """Not every save is a request that the extension can see."""
-    is_command = taken.element is not None and not taken.element.href and taken.element.checked is None
+def _is_turned_down(taken: Taken) -> bool:
+    return not taken.effect.rejected or re.search(r"status 4(?!08)\d\d", taken.effect.detail) is not None
+
+
+def _may_have_sent(taken: Taken, saves_show: bool) -> bool:
+    """On some sites a save is no request that the extension can see, and then any command may be one."""
+    effect, element = taken.effect, taken.element
+    if element and element.role == "searchbox":
+        return False
+    is_command = element is not None and not element.href and element.checked is None
     is_press = taken.action.enter or (taken.action.operation in ("click", "press") and is_command)
-    return taken.effect.rejected or (taken.consequential and is_press and taken.effect.outcome == "done")
+    if effect.wrote or effect.rejected or effect.outcome == "unknown":
+        return True
+    may_be_silent = not saves_show or bool(element and element.submits)
+    return may_be_silent and taken.consequential and is_press and effect.outcome == "done"
 
 
 def summary(items: Sequence[Item], cut_short: RunResult | None) -> tuple[Status, str]:

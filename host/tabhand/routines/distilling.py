@@ -21,6 +21,7 @@ from tabhand.routines.trimming import essentials
 
 _MASK = "[redacted]"
 _MAX_LABEL = 60
+_PAGE_NUMBER = re.compile(r"[?&/](p|page|offset|start)[=/]\d", re.IGNORECASE)
 
 
 def distil(history: Sequence[Taken], end: Page, goal: str = "") -> Routine:
@@ -49,22 +50,23 @@ def _with_optional(steps: Sequence[Step], sources: Sequence[Taken]) -> tuple[Ste
     """Marks the steps that only brought the next one's target within reach."""
 
     def prepares(step: Step, taken: Taken, following: Step, then: Taken) -> bool:
-        element = taken.element
+        element, later = taken.element, then.element
         if step.verb in ("scroll", "hover"):
             return step.verb == "scroll" or not (step.target and step.target.row)
-        if step.verb != "click" or (taken.effect.navigated and step.saves) or not element:
+        if (
+            step.verb != "click"
+            or not element
+            or element.row is not None
+            or not following.target
+            or not later
+        ):
             return False
-        if element.row is not None or element.submits or not following.target:
+        # Such as a cookie banner, which shows only once.
+        was_in_the_way = element.dialog is not None and taken.page is sources[0].page and later.dialog is None
+        if step.saves or element.submits:
             return False
-        later = then.element
-        was_in_the_way = element.dialog is not None and taken.page is sources[0].page
-        if was_in_the_way and later and later.dialog is None and not step.saves:
-            return True
-        pages_on = bool(following.target.row) and any(
-            controls.reads_as(name_of(e), name_of(element)) or e.name.isdecimal() for e in then.page.elements
-        )
-        is_pager = pages_on and bool(re.search(r"(?i)[?&/](p|page|offset|start)[=/]\d", element.href))
-        return not step.saves and (element.expanded is False or is_pager)
+        is_pager = bool(following.target.row and _PAGE_NUMBER.search(element.href))
+        return was_in_the_way or is_pager or element.expanded is False
 
     pairs = zip(steps, sources, steps[1:], sources[1:], strict=False)
     return (*(s.model_copy(update={"optional": prepares(s, t, f, n)}) for s, t, f, n in pairs), steps[-1])

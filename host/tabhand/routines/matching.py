@@ -1,20 +1,21 @@
 """Finds a target on the page: by its name, then by what else is known of it, and last by meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabhand.agent.narration import label_of, quoted
-from tabhand.goals.words import coverage, same
+from tabhand.goals.words import coverage, same, words
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls, records, rewording
 from tabhand.routines.controls import name_of, place_of, reads_as
 from tabhand.routines.model import Target
-from tabhand.routines.rewording import SYNONYM, MeaningFor
+from tabhand.routines.rewording import DOUBTFUL, SYNONYM, MeaningFor, Setting
 from tabhand.routines.templates import holds
 
 _MARGIN = 0.08
 _WORTH_ASKING = 0.3
 _MAX_COMPARED = 60
+_CODE_WORDS = ("id", "input", "field", "txt", "btn")
 _PLAIN_KINDS = ("", "text", "search", "select", "textarea", "rich", "code")
 
 
@@ -60,11 +61,13 @@ class Search:
                 return Match(doubts=named)
         # Of those in another place, the ones that were there before are not the target.
         own = [e for e in named if place_of(e) == place_of(target) or place_of(e) not in target.twins]
-        if own:
-            return self._tell_apart(controls.distinct(own), record is not None)
-        if self.is_given or not self.meaning_for or (record and not record.row):
-            return Match()
-        return self._reworded([element for element in pool if element not in named], record is not None)
+        match = self._tell_apart(controls.distinct(own), record is not None) if own else Match()
+        # A twin whose heading was reworded passes for the target until the target's new name is found.
+        is_settled = match.element or (own and not target.twins)
+        if is_settled or self.is_given or not self.meaning_for or (record and record.is_bare):
+            return match
+        reworded = self._reworded([element for element in pool if element not in named], record is not None)
+        return reworded if reworded.element else Match(doubts=[*match.doubts, *reworded.doubts])
 
     def _is_named(self, element: Element, record: records.Record | None) -> bool:
         target = self.target
@@ -156,7 +159,9 @@ class Search:
             meaning_for = self.meaning_for
             assert meaning_for
             pairs = ((old, new) for old in parts for new in place)
-            return max((rewording.closeness(a, b, meaning_for, is_field=True) for a, b in pairs), default=0)
+            return max(
+                (rewording.closeness(a, b, meaning_for, Setting(is_field=True)) for a, b in pairs), default=0
+            )
 
         return near if (near := nearest(telling)) > nearest(theirs) + _MARGIN else 0
 
@@ -195,27 +200,37 @@ class Search:
         return same_part and same_form and not self._is_astray(element)
 
     def _fit(self, element: Element, gone: Sequence[str]) -> float:
-        target, name, meaning_for = self.target, name_of(element), self.meaning_for
+        target, name, meaning_for, page = self.target, name_of(element), self.meaning_for, self.page
         assert meaning_for
-        if rewording.conflicts(target.name, name):
-            return 0
         is_field = self.verb in ("type", "select", "drop")
-        # The page's code names a field once, whatever its label says. Only what adds to the label is a hint.
-        coded = same(element.hint, target.name) or same(name, target.hint) or self._has_marks(element)
-        if coded and (is_field or element.href or not target.name or not name):
-            return 1
-        kinds = {"" if kind in _PLAIN_KINDS else kind for kind in (target.kind, element.input_type)}
-        if len(kinds - {""}) > 1 and is_field:
+        kinds = {kind for kind in (target.kind, element.input_type) if kind not in _PLAIN_KINDS}
+        if rewording.conflicts(target.name, name) or (is_field and len(kinds) > 1):
             return 0
-        topic = " ".join([self.page.title, *self.page.headings[:1], element.section, element.dialog or ""])
-        commits = element.submits and element.form == self.form
-
-        def closeness(old: str) -> float:
-            return rewording.closeness(old, name, meaning_for, topic, is_field, commits)
-
-        fit = closeness(target.name or target.hint)
+        coded = self._has_marks(element) or _is_coded_alike(target, element)
+        holds_value = is_field or element.checked is not None
+        if coded and (holds_value or element.href or not target.name or not name):
+            return 1
+        of_kind = [e for e in page.elements if e.form == element.form and e.input_type == target.kind]
+        setting = Setting(
+            topic=" ".join([page.title, *page.headings[:1], element.section, element.dialog or ""]),
+            is_field=is_field,
+            commits=element.submits and element.form == self.form,
+            is_only_of_kind=is_field and of_kind == [element],
+        )
+        fit = rewording.closeness(target.name or target.hint, name, meaning_for, setting)
         if coded and fit >= _WORTH_ASKING and coverage(target.name, name) < 1:
             fit = max(fit, SYNONYM)
-        if fit >= SYNONYM and any(closeness(other) > fit - _MARGIN for other in gone):
-            return SYNONYM - 0.01  # It may as well be a neighbour under a new name.
-        return fit
+        as_neighbour = replace(setting, is_only_of_kind=False)
+        rivals = (rewording.closeness(other, name, meaning_for, as_neighbour) for other in gone)
+        # It may as well be a neighbour under a new name.
+        return DOUBTFUL if fit >= SYNONYM and any(rival > fit - _MARGIN for rival in rivals) else fit
+
+
+def _is_coded_alike(target: Target, element: Element) -> bool:
+    """The page's code names a control once, whatever its label says. A hint is only what adds to a label."""
+
+    def code(hint: str) -> str:
+        return " ".join(word for word in words(hint) if word.isalpha() and word not in _CODE_WORDS)
+
+    then, now = code(target.hint), code(element.hint)
+    return any(a and b and same(a, b) for a, b in ((now, target.name), (then, name_of(element))))

@@ -50,8 +50,11 @@ def parse(data: bytes, what: str) -> Routine:
 
 
 def _tree(text: str, what: str) -> Node:
-    # Text that was copied from a web page or a mail is indented with no-break spaces.
+    # Text that was copied from a web page or a mail has no-break spaces where YAML wants plain ones.
     text = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text)
+    text = re.sub(
+        r"(?m)^( *(?:-[ \xa0])?\w[\w ]*:| *-)\xa0", lambda lead: f"{lead[1]} ".replace("\xa0", " "), text
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             trees = [tree for tree in YAML(typ="base", pure=True).compose_all(text) if not _is_blank(tree)]

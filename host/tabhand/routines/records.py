@@ -1,5 +1,6 @@
 """What picks one record among many: worked out when a routine is made, and looked for when it runs."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,12 +15,22 @@ _KEY_WORDS = 8
 _MAX_KEY = 100
 
 
+def _plain(title: str) -> str:
+    return re.sub(r"^your ", "", fold(title))
+
+
 @dataclass(frozen=True)
 class Record:
     """A row. A list of one has no rows, so a control's own words may stand in."""
 
     row: Row | None
     elements: Sequence[Element]
+    heading: str = ""
+    """Cards that no longer look alike are not rows any more, and are known by their headings."""
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.row or self.heading)
 
     @property
     def cells(self) -> Mapping[str, str]:
@@ -33,7 +44,7 @@ class Record:
             bare = self.row.text
             for name in (name_of(element) for element in self.elements if element.role != "link"):
                 bare = " ".join(bare.replace(name, " ", 1).split()) if name else bare
-            own = [*self.cells.values(), *own, bare]
+            own = [*self.cells.values(), *own, *self.row.parts, bare]
         return [text for text in dict.fromkeys(own) if text]
 
     @property
@@ -44,7 +55,7 @@ class Record:
         if column in self.cells:
             linked = [name_of(element) for element in self.elements if element.column == column]
             return fold(key) in map(fold, [self.cells[column], *linked])
-        return fold(key) in map(fold, self.titles)
+        return _plain(key) in map(_plain, self.titles)
 
 
 def records_of(page: Page) -> list[Record]:
@@ -133,6 +144,10 @@ def matching(page: Page, target: Target) -> tuple[list[Record], bool]:
         rows = [(record, record.row) for record in records if record.row]
         return [r for r, row in rows if target.position in (row.position, row.position - row.count - 1)], True
     exact = [record for record in records if record.is_titled(target.row, target.by)]
+    loose = [e for e in page.elements if e.row is None]
+    under = [e for e in loose if _plain(target.row) in (_plain(e.section), _plain(e.group))]
+    if under and not any(record.row for record in exact) and not target.by and not target.like:
+        return [Record(None, under, target.row)], True
     found = exact or [record for record in records if holds(record.text, target.row)]
     found = [record for record in found if record.row] or found
     if target.like and (liked := [record for record in found if record.is_titled(target.like)]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tabhand.agent import handover
 from tabhand.agent.interfaces import (
@@ -153,12 +154,7 @@ class Replay:
         elif self._home and starting.can_open(start):
             is_here = False
         else:
-            first = next((n for n, step in enumerate(routine.steps) if not step.optional), 0)
-            numbers = [n for n in range(first + 1) if routine.steps[n].target]
-            found = (e for n in numbers if page.url != start and (e := self._find(page, n).element))
-            href = (routine.steps[first].target or Target()).href
-            end = templates.fill(routine.proof.url, dict.fromkeys(routine.parameters, "*"))
-            is_here = starting.may_begin(routine, page, next(found, None), href, end)
+            is_here = starting.may_begin(routine, page, partial(self._find, page))
         if is_here or any(taken.action.operation == "open_url" for taken in self._history):
             self.began_on = page.url if is_here else start
             return None
@@ -198,7 +194,8 @@ class Replay:
         if step.target is None:
             return self._propose([(self._at, actions.on_page(step))])
         match = self._find(page, self._at, by_meaning=False)
-        match = match if match.element else self._find(page, self._at)
+        if match.element is None and ("page", self._at) not in self._tries:  # The last page has no Next.
+            match = self._find(page, self._at)
         if match.element is None:
             return None if step.optional else self._lost(page, step, match)
         if match.change:

@@ -17,6 +17,8 @@ MAX_BYTES = 700_000
 MAX_ROWS = 2000
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt(summe)?|totale|suma|somme|合计|总计|合計):?")
+_UNIT = re.compile(r"[$€£¥%#]|\(.{1,12}\)|\[.{1,12}\]|kg|cm|mm|km|hrs|pcs|EUR|USD|GBP")
 _WHAT = "The CSV file"
 
 _Line = tuple[int, list[str]]
@@ -81,12 +83,25 @@ def read_sheet(data: bytes, fields: Collection[str]) -> Sheet:
     notices = [f"These columns are not used: {', '.join(map(quoted, spare[:8]))}."] if spare else []
     if guess:
         notices.append(f"The file is not UTF-8 and was read as {guess}: check its accents on the card.")
-    return Sheet(_rows(best), columns, notices)
+    lines, left_out = _without_margins(best.lines[best.header + 1 :], len(titles))
+    return Sheet(_rows(best, lines), columns, notices + left_out)
+
+
+def _without_margins(lines: list[_Line], width: int) -> tuple[list[_Line], list[str]]:
+    """A line of units below the header and a total at the end are no records."""
+    notices = []
+    if len(lines) > 1 and width > 1:
+        if all(_UNIT.fullmatch(cell) for cell in lines[0][1] if cell):
+            notices.append(f"Line {lines[0][0]} holds units, and is left out.")
+            lines = lines[1:]
+        label, *figures = (cell for cell in lines[-1][1] if cell)
+        if _TOTAL.fullmatch(fold(label)) and all(re.search(r"\d", figure) for figure in figures):
+            notices.append(f"Line {lines[-1][0]} is a total, and is left out.")
+            lines = lines[:-1]
+    return lines, notices
 
 
 def _read(text: str, delimiter: str, fields: Collection[str]) -> _Reading:
-    # Spaces after a closing quote are common, and would hide a quote that is never closed.
-    text = re.sub(rf'(?m)" +(?={re.escape(delimiter)}|$)', '"', text) if delimiter != " " else text
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True
     )
@@ -94,10 +109,13 @@ def _read(text: str, delimiter: str, fields: Collection[str]) -> _Reading:
     start, problem = 1, ""
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
-                lines.append((start, [_cell(cell) for cell in cells]))
+            if any(texts := [_cell(cell) for cell in cells]):
+                lines.append((start, texts))
             start = reader.line_num + 1
     except csv.Error as error:
+        # Spaces after a closing quote are common, and mean nothing.
+        if (tight := re.sub(rf'(?m)" +(?={re.escape(delimiter)}|$)', '"', text)) != text:
+            return _read(tight, delimiter, fields)
         why = (
             "a cell is too long"
             if "limit" in str(error)
@@ -127,11 +145,11 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max((number + 1 for number, cell in enumerate(cells) if cell), default=0)]
 
 
-def _rows(reading: _Reading) -> list[SheetRow]:
+def _rows(reading: _Reading, lines: Sequence[_Line]) -> list[SheetRow]:
     fields, (header_line, titles) = reading.fields, reading.lines[reading.header]
     needed = max(number + 1 for number, field in enumerate(fields) if field)
     rows = []
-    for line, cells in reading.lines[reading.header + 1 :]:
+    for line, cells in lines:
         is_comment = cells[0].startswith("#") and len(cells) == 1 < len(titles)
         if is_comment or (_trimmed(cells) == _trimmed(titles) and len(titles) > 1):
             continue
@@ -145,6 +163,8 @@ def _rows(reading: _Reading) -> list[SheetRow]:
             )
         padded = [*cells, *[""] * len(fields)]
         values = {field: cell for field, cell in zip(fields, padded, strict=False) if field}
+        if re.search(r"[\x00-\x08\x0b-\x1f]", "".join(values.values())):
+            raise _refuse(line, "it holds control characters, which can't be typed")
         if any(values.values()):
             rows.append(SheetRow(line, values))
     if not rows:

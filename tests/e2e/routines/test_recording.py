@@ -1,7 +1,8 @@
 """Routines recorded by hand, with real input."""
 
 from support.routines import posted, routine
-from tabhand.lab.routines.django import add_pages, await_recorder, recording
+from tabhand.lab.routines.django import add_pages
+from tabhand.lab.routines.recording import await_recorder, recording
 from tabhand.routines.store import Store
 from tabhand.scratch.cards import approve
 

@@ -7,7 +7,7 @@ import type { Sighting } from "../../shared/recording";
 import { entryFor, type Look, lookAt, targetOf, withWholeValue } from "./controls";
 
 const DRAG_PIXELS = 12;
-/** A key or the pointer may be followed by a click that is the same gesture. */
+/** The pointer may be followed by a click that is the same gesture. */
 const ECHO_MS = 150;
 const TOGGLES = "input:is([type=checkbox],[type=radio])";
 const TYPED =
@@ -19,6 +19,8 @@ export class Recorder {
   private pressed: (Look & { at: number; x: number; y: number }) | null = null;
   private editing: { field: Element; at: number } | null = null;
   private echoUntil = 0;
+  /** Enter in a field also fires `beforeinput` and clicks the form's button. */
+  private isKeyRecorded = false;
 
   constructor(readonly name: string) {
     const on = <K extends keyof WindowEventMap>(type: K, hear: (event: WindowEventMap[K]) => void) =>
@@ -32,8 +34,11 @@ export class Recorder {
     on("click", (event) => this.onClick(event));
     on("dblclick", (event) => this.sendFor("double_click", event));
     on("keydown", (event) => this.onKey(event));
+    on("keyup", () => {
+      this.isKeyRecorded = false;
+    });
     // A script's execCommand fires a trusted `input`, but never `beforeinput`.
-    on("beforeinput", (event) => this.onEdit(event));
+    on("beforeinput", (event) => !this.isKeyRecorded && this.onEdit(event));
     on("input", (event) => !(event as InputEvent).inputType && this.onEdit(event));
     for (const type of ["focusout", "pagehide", "submit"] as const) on(type, () => this.finishEdit());
   }
@@ -69,7 +74,7 @@ export class Recorder {
   /** From the keyboard or a screen reader. A box is already ticked by now, which is undone in the table. */
   private onClick(event: MouseEvent): void {
     const target = targetOf(event);
-    if (!target || event.detail > 0 || event.timeStamp < this.echoUntil) return;
+    if (!target || event.detail > 0 || this.isKeyRecorded || event.timeStamp < this.echoUntil) return;
     this.finishEdit();
     const { reading, entry } = lookAt(target);
     const before = entry && target.matches(TOGGLES) ? { ...entry, checked: !entry.checked } : entry;
@@ -80,6 +85,7 @@ export class Recorder {
 
   private onKey(event: KeyboardEvent): void {
     const target = targetOf(event);
+    this.isKeyRecorded = false;
     const held = [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt"].filter(Boolean);
     const isShortcut = event.ctrlKey !== event.metaKey && !event.altKey && !EDITING_KEYS.test(event.key);
     if (!target || event.isComposing || event.repeat) return;
@@ -108,7 +114,7 @@ export class Recorder {
     const key = [...held, ...(isShortcut && event.shiftKey ? ["Shift"] : []), event.key].join("+");
     if (activates && look.entry && !clicks) this.send("click", look);
     else if (event.key !== " ") this.send("key", look, { key });
-    this.echoUntil = performance.now() + ECHO_MS;
+    this.isKeyRecorded = event.key === "Enter";
   }
 
   private sendIfSwallowed(event: KeyboardEvent, field: Element): void {

@@ -219,7 +219,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             <StopButton tabId={other.tabId} />
           </section>
         ))}
-        {isHome && !running && <Recent goals={recentGoals} pick={fill} />}
+        {isHome && !running && (!run || recentGoals.length > 0) && <Recent goals={recentGoals} pick={fill} />}
         {isHome && !running && routines && (
           <RoutineList routines={routines} origin={originOf(tab.url)} pick={setPicked} record={record} />
         )}

@@ -5,6 +5,7 @@ import binascii
 from typing import TYPE_CHECKING
 
 from tabhand.apps.host.job import Job
+from tabhand.apps.host.notes import notes_of
 from tabhand.bridge.peer import from_wire
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.messages import Start
@@ -49,8 +50,13 @@ def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
     values = routine.values(call.values)
     goal = goal_of(call.name, routine, values)
     start = Start(method="start", goal=goal, tab_id=call.tab_id, tab_text=call.tab_text)
+
+    def once(job: Job) -> RunResult:
+        notes_of(job).routine, notes_of(job).values = call.name, values
+        return replay(job, routine, values)
+
     if call.csv is None:
-        return RoutineResult(**dict(caller.run(start, lambda job: replay(job, routine, values))))
+        return RoutineResult(**dict(caller.run(start, once)))
     rows = Rows(call.name, _bytes(call.csv), call.values, call.redo)
     return rows.result(caller.run(start, rows))
 
@@ -87,6 +93,8 @@ def _end_recording(call: EndRecording, caller: "Caller") -> None:
 
 def _keep(job: Job, result: RunResult) -> None:
     store, end = Store(), job.browser.page
+    if notes_of(job).unrecorded:
+        return None
     if job.tab.incognito:
         return store.keep_last_run(None, "Nothing is kept of a run in an incognito tab.")
     if result.status not in ("done", "unverified"):
@@ -96,7 +104,7 @@ def _keep(job: Job, result: RunResult) -> None:
 
     store.forget_last_run()
     try:
-        if end is None or len(result.steps) > len(job.taken):
+        if end is None or result.answer is not None or len(result.steps) > len(job.taken):
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
         return store.keep_last_run(distil(job.taken, end, job.goal))
     except TabhandError as error:

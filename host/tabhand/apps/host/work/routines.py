@@ -171,7 +171,7 @@ class Rows:
         self._renamed |= policy.renamed
         self._steps += result.steps
         self._notices += result.notices
-        state = batch.state_after(result, job.taken, policy.was_refused, tab.is_armed)
+        state = batch.state_after(self._routine, result, job.taken, policy.was_refused, tab.is_armed)
         item.end(state, result.reason)
         self._report(job, [item.result])
         journal.note(item.digest, state)
