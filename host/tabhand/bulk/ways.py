@@ -16,6 +16,7 @@ from tabhand.goals.words import coverage, fold, words
 Kind = Literal["control", "select", "menu", "boxes", "tick", "untick"]
 _MENU = re.compile(r"\b(more|actions?|options|menu|mehr|aktionen|mas|acciones|plus)\b|更多|操作|^[⋮⋯….•·]+$")
 _ACTION_SELECT = re.compile(r"action|aktion|accion|bulk|select|mark|move|with|操作")
+_GESTURE = re.compile(r"click|press|tap|hit|choose|pick|turn|switch|toggle")
 _FILE = re.compile(r"\b(pdf|csv|zip|xlsx?|docx?)\b")
 
 
@@ -139,7 +140,7 @@ def _unseen(order: Order, view: View, items: Sequence[Item], commands: Commands)
     """A command that shows only once a menu is open, or once rows are ticked."""
     known = order.verb if order.outcome else commands.in_english(order.verb)
     is_mentioned = coverage(order.verb, view.page.text) == 1
-    if not known and not is_mentioned:
+    if not known and (not is_mentioned or _GESTURE.match(order.verb)):
         return None
     word = order.verb if is_mentioned or not known else known
     menus = Counter(
@@ -149,7 +150,9 @@ def _unseen(order: Order, view: View, items: Sequence[Item], commands: Commands)
         if is_menu(control) and control.label.strip()
         if not any(other.element.opener == control.element.index for other in item.controls)
     )
-    has_boxes = 2 * sum(item.box is not None for item in items) > len(items)
+    # A box with its label and nothing else is a setting.
+    selecting = (i for i in items if i.box and (i.box.selects_row or len(i.cells or i.parts) > 2))
+    has_boxes = 2 * len(list(selecting)) > len(items)
     if menus and not (has_boxes and is_mentioned):
         return Way("menu", order, word, opener=menus.most_common(1)[0][0])
     return Way("boxes", order, word) if has_boxes else None

@@ -79,6 +79,8 @@ class Wish:
     here_only: bool = False
     is_explicit: bool = True
     """It says "all". A bare plural is a bulk job only if the page shows several such rows."""
+    is_setting: bool = False
+    """It may mean the page's own switches, so a command that is not showing must not be guessed at."""
 
 
 def wants_everything_loaded(goal: str) -> bool:
@@ -133,7 +135,14 @@ def wish_of(goal: str, clauses: Sequence[Clause], is_english: bool) -> Wish | No
         return re.sub(r"\w+", lambda word: spelling.get(word[0], word[0]), folded)
 
     orders = [Order(spelled(o.verb), spelled(o.phrase), spelled(o.outcome)) for o in orders]
-    return Wish(tuple(orders), kinds, ticks, bool(here), bool(every or everywhere))
+    return Wish(
+        tuple(orders),
+        kinds,
+        ticks,
+        bool(here),
+        bool(every or everywhere),
+        acts[0] in ("on", "off") and not kinds,
+    )
 
 
 def _phrase(wanted: str, spared: str) -> str:

@@ -9,9 +9,15 @@ from support.consent import (
     card_frame,
     propose,
     step,
+    store,
     until,
     window_card,
 )
+from tabhand.lab.puppet import in_background
+from tabhand.protocol.actions import ActResult, Question
+from tabhand.protocol.base import TabhandError
+from tabhand.protocol.bulk import CoverLoading
+from tabhand.protocol.routines import RecordRoutine
 
 HOST = "document.documentElement.lastElementChild"
 # Shown again and again, so that it stays above a card that raises itself.
@@ -67,6 +73,30 @@ def test_a_card_that_is_not_plainly_seen_does_not_approve_and_moves_to_a_window(
         shop.mouse.click(x, y)
         deny_in_window(puppet, shop, pending)
     assert not site.writes
+
+
+@pytest.mark.parametrize("kind", ["list", "draft"])
+def test_nor_does_a_covered_card_of_another_kind(puppet, shop, kind):
+    with puppet.begin(shop, cards=None) as run:
+        run.observe()
+        if kind == "list":
+            pending = in_background(run.call, CoverLoading(method="cover_loading", run=run.run), ActResult)
+        else:
+            pending = in_background(run.ask, Question(kind="value", text="This?", draft="A draft"))
+        shop.mouse.click(*disarm(shop, WHOLE_COVER))
+        deny_in_window(puppet, shop, pending)
+
+
+def test_a_card_from_outside_the_run_leaves_the_page_before_any_input(puppet, shop):
+    store(puppet, sites={shop.evaluate("origin"): "allow"})
+    recording = in_background(puppet.call, RecordRoutine(method="record_routine", name="errand"))
+    armed_centre(shop)
+    with puppet.begin(shop, cards=None) as run:
+        assert step(run, None, "press", value="Tab").verdict == "acted"
+        window_card(puppet, shop)
+        puppet.cards.press("Deny")
+        with pytest.raises(TabhandError, match="not approved"):
+            recording.result(PATIENCE)
 
 
 def test_a_cover_lifted_just_before_the_click_gains_nothing(puppet, site, shop):

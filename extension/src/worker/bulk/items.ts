@@ -1,7 +1,7 @@
 /** One card for one command on each of many rows. Rows are known by their text, which outlasts their nodes. */
 
 import type { Action, ActResult, CoverItems, Element, ListedItem, Page } from "../../shared/protocol.gen";
-import type { Cover } from "../consent/cover";
+import { type Cover, movesAbout } from "../consent/cover";
 import { elementAt } from "../consent/requests";
 import { agrees, turnsPages, warns } from "../consent/risk-words";
 import { counted, itemLine, plain } from "../consent/wording";
@@ -38,6 +38,8 @@ function rowText(page: Page, element: Element): string {
   return timeless(page.rows?.find(({ id }) => id === element.row)?.text ?? element.name ?? "");
 }
 
+const OF_THE_SELECTION = /^(\d+ ?)?(items?|messages?|rows?|them)?$|\b(selected|checked|marked)\b/;
+
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const signature = ({ role, name, dialog }: Element): string => JSON.stringify([role, name, dialog]);
 const isRowBox = ({ role, row }: Element): boolean => role === "checkbox" && row != null;
@@ -50,6 +52,7 @@ function isPager(page: Page, element: Element): boolean {
 }
 
 class ItemsCover implements Cover {
+  readonly leadsOn = movesAbout;
   private state: State;
   private earlier: State;
   /** Answers to the page's question that the user has approved on a card of their own. */
@@ -159,9 +162,9 @@ class ItemsCover implements Cover {
   private isCommand({ operation, value }: Action, { name = "" }: Element): boolean {
     const label = operation === "select" ? (value ?? "") : name;
     const [wanted, found] = [wordsOf(this.job.command), wordsOf(label)];
-    return (
-      label === this.job.command || (wanted.length > 0 && wanted.every((word, at) => found[at] === word))
-    );
+    const rest = found.slice(wanted.length).join(" ");
+    const begins = wanted.length > 0 && wanted.every((word, at) => found[at] === word);
+    return label === this.job.command || (begins && OF_THE_SELECTION.test(rest));
   }
 }
 

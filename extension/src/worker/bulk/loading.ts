@@ -1,7 +1,7 @@
 /** One card for pressing "Load more", or scrolling, until a list ends. */
 
 import type { ActResult, CoverLoading } from "../../shared/protocol.gen";
-import type { Cover } from "../consent/cover";
+import { type Cover, movesAbout } from "../consent/cover";
 import { elementAt } from "../consent/requests";
 import { warns } from "../consent/risk-words";
 import { plain } from "../consent/wording";
@@ -27,5 +27,5 @@ export function coverLoading(run: Run, { control }: CoverLoading): Promise<ActRe
     const presses = action?.operation === "click" && !others.length && element && name !== null;
     return !!presses && !warns(name) && uncounted(element.name) === uncounted(name) && left-- > 0;
   };
-  return offerCover(run, card, elements.slice(0, 1), (origins) => ({ origins, spend }));
+  return offerCover(run, card, elements.slice(0, 1), (origins) => ({ origins, spend, leadsOn: movesAbout }));
 }

@@ -28,6 +28,7 @@ const VERBS: Record<string, string> = {
 };
 
 class RecordsCover implements Cover {
+  readonly leadsOn = () => true;
   private readonly begun = new Set<number>();
   values: string[] = [];
   private left: PlannedStep[] = [];
@@ -99,7 +100,7 @@ export async function coverRecords(run: Run, call: CoverRecords): Promise<ActRes
   const unapproved = await approveList(run, {
     heading: `Do these steps for ${counted(records.length, "row")} on ${siteName(origin)}`,
     lines: records.map(lineOf),
-    terms: `For each row, once, starting at ${plain(call.origin, 200)}: ${steps.map(wording).join(", ")}.`,
+    terms: `For each row, once, starting at ${plain(call.origin, 200)}: ${steps.map(wording).join(", ")}. Harmless steps between them won't ask.`,
     warning: "These steps may change or send something, and will not ask again.",
   });
   if (!unapproved) {

@@ -187,8 +187,9 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   );
   const { cover } = run;
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
-    const covered =
-      cover.spend(reading.snapshot.page, actions) || !(consequential || alwaysAsk || cover.onlyNamed);
+    const { page } = reading.snapshot;
+    const leadsOn = !consequential && !alwaysAsk && actions.every((action) => cover.leadsOn(page, action));
+    const covered = cover.spend(page, actions) || leadsOn;
     if (covered) {
       const result = await perform(run, proposal);
       if (result.verdict === "stale") cover.refund?.();

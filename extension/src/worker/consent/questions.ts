@@ -65,7 +65,7 @@ function draftCover(site: string, field: Target, text: string): Cover {
   let spent = false;
   return {
     origins: [site, originOf(field.origin) ?? "null"],
-    onlyNamed: true,
+    leadsOn: () => false,
     spend(page, [action, ...others]) {
       const element = elementAt(page, action?.index);
       const breaksLine = /[\r\n]/.test(action?.value ?? "") && !(element && isMultiline(element));

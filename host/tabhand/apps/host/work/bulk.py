@@ -29,15 +29,14 @@ def attempt(job: Job) -> RunResult | None:
     if not may_be_bulk(job.goal):
         return None
     parts = parts_of(job.goal, model.load().reader(job.goal).read(job.goal))
-    wish = parts and _wish(job, parts.job)
+    wish = _wish(job, parts.job) if parts and may_be_bulk(parts.job) else None
     if not parts or not wish or (parts.before and not wish.is_explicit):
         return None
     return _carry_out(job, parts, wish)
 
 
 def _wish(job: Job, goal: str) -> Wish | None:
-    builtin = model.load()
-    reader = builtin.reader(job.goal)
+    reader = model.load().reader(job.goal)
     return wish_of(goal, reader.read(goal), reader.is_english)
 
 

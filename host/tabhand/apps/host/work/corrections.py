@@ -10,7 +10,7 @@ from tabhand.protocol.base import TabhandError
 from tabhand.protocol.corrections import Lesson
 
 
-def _similarity(one: str, other: str) -> float:
+def similarity(one: str, other: str) -> float:
     builtin = model.load()
     meaning = builtin.reader(other if builtin.is_english(one) else one).meaning
     return max(meaning.plain(one, other), meaning.alike(one, other))
@@ -29,4 +29,4 @@ def remembering(job: Job, goal: str, policy: Policy) -> Policy:
     except TabhandError as error:
         job.listener.notice(error.message)
         lessons = []
-    return Remembering(policy, goal, lessons, _similarity, keep)
+    return Remembering(policy, goal, lessons, similarity, keep)
