@@ -9,7 +9,7 @@ from support.commands import succeeded, tabhand
 from support.consent import PATIENCE
 from support.screens import assert_accessible, own_page
 from tabhand.memory.history import Store
-from tabhand.scratch.cards import deny
+from tabhand.scratch.cards import approve, deny
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -53,15 +53,23 @@ def test_a_chore_is_repeated_with_changes_in_this_tab_and_from_history(browser, 
     page.close()
     page = browser.open(url)
     browser.run("same as yesterday but for Bob", page)
+    succeeded(tabhand("routine", "save", "Hours", TABHAND_HOME=browser.home))
+    page.goto(url)
+    with browser.cards.answering(approve):
+        succeeded(tabhand("routine", "run", "Hours", TABHAND_HOME=browser.home))
+    ran = browser.run("same but 2 hours", page)
+    assert ran.result.status in ("done", "unverified"), ran.result
     assert posted(site) == [
         {"person": "Alice", "hours": "8"},
         {"person": "Alice", "hours": "7.5"},
         {"person": "Alice", "hours": "6"},
         {"person": "Bob", "hours": "6"},
+        {"person": "Bob", "hours": "6"},
+        {"person": "Bob", "hours": "2"},
     ]
     elsewhere = browser.open(url.replace("127.0.0.1", "localhost"))
     assert browser.run("same as yesterday", elsewhere).result.status == "blocked"
-    assert len(site.writes) == 4
+    assert len(site.writes) == 6
 
 
 def test_the_other_one_after_a_step_or_a_denied_card(browser, site, history):

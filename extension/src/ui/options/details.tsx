@@ -112,8 +112,8 @@ export function Details() {
     <section aria-labelledby="details">
       <h2 id="details">Your details</h2>
       <small>
-        For goals such as “fill in my address” or “use my email”. They stay on this computer until you approve
-        a card that types them. Passwords and card numbers are never kept.
+        For goals such as “fill in my address” or “use my email”. They are kept on this computer. Passwords
+        and card numbers are never kept.
       </small>
       {details && (
         <form class="fields" autocomplete="off" onSubmit={save}>

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tabhand.agent.interfaces import ClaimDone, Decision, Move, Proceed, Situation, Verdict
-from tabhand.agent.narration import label_of, quoted
+from tabhand.agent.narration import label_of, quoted, summary
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.memory.autofill.fields import Field, fields_for
 from tabhand.memory.autofill.values import action_for, holds, value_of
@@ -35,6 +35,8 @@ class Filler:
         ]
 
     def choose(self, situation: Situation) -> Decision:
+        if any(taken.corrects for taken in situation.history):
+            return ClaimDone()
         tried = {taken.element.node for taken in situation.history if taken.element}
         waiting = [
             (field, action)
@@ -46,6 +48,8 @@ class Filler:
         return Proceed([Move(action) for _, action in waiting], DECIDED_BY) if waiting else ClaimDone()
 
     def verdict(self, situation: Situation) -> Verdict:
+        if corrected := next((taken for taken in situation.history if taken.corrects), None):
+            return Verdict("unverified", f"{summary(corrected.action, corrected.element)}, where you pointed.")
         entered = {t.element.node for t in situation.history if t.element and t.effect.outcome == "done"}
         held, gaps = [], []
         for field, value, action in self.plan(situation.page):

@@ -105,7 +105,9 @@ class Switch:
         return taken.element is not None and taken.element.node == self._wrong.element.node
 
     def _step(self, situation: Situation) -> Taken | None:
-        return next((t for t in situation.history if t.element and t.element.node == self._node), None)
+        """On the other one, or on what the user pointed at in its card."""
+        steps = (t for t in situation.history if t.corrects or (t.element and t.element.node == self._node))
+        return next(steps, None)
 
     def _narrowed(self, situation: Situation) -> Situation:
         kept = [e for e in situation.page.elements if e.node == self._node or e.node not in self._hidden]

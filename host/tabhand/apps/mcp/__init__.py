@@ -1,0 +1,1 @@
+"""The MCP server: the Python API as tools, over stdio."""
