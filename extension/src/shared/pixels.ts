@@ -19,6 +19,7 @@ export interface Picture {
 export interface Scene {
   place: FramePlace;
   origin: string;
+  pixelRatio: number;
   pictures: Picture[];
   hasCanvas: boolean;
   /** The frames whose pictures may be read. `mask` is the place in `masks` of the one that hides it. */

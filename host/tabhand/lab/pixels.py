@@ -10,6 +10,7 @@ from random import Random
 
 from tabhand.lab.puppet import puppet_browser
 from tabhand.pixels.eyes import Eyes
+from tabhand.protocol.base import TabhandError
 from tabhand.protocol.pixels import is_painted
 
 _ADDRESS = "http://localhost/canvas"
@@ -29,6 +30,7 @@ _DRAW = """(labels) => {
 _WORDS = (
     "Save Open Export Layer Undo Brush Zoom Player Level Start Sound Chart Filter Share Print Grid 12 305"
 )
+_ROOMY_WINDOW = "--window-size=1280,1000"
 _COLUMNS, _ROWS = 8, 16
 
 
@@ -60,7 +62,7 @@ def _labels(count: int, random: Random) -> list[tuple[str, int, int, str, bool]]
 def measure(counts: list[int], repeats: int) -> Iterator[Measured]:
     """This process is the host. The first look also loads the reader, and is reported apart."""
     random = Random(0)
-    with puppet_browser() as puppet:
+    with puppet_browser(flags=[_ROOMY_WINDOW]) as puppet:
         page = puppet.context.new_page()
         page.set_viewport_size({"width": 1280, "height": 800})
         page.route(_ADDRESS, lambda route: route.fulfill(body=_PAGE, content_type="text/html"))
@@ -74,6 +76,8 @@ def measure(counts: list[int], repeats: int) -> Iterator[Measured]:
                 page.evaluate(_DRAW, json.dumps(labels))
                 started, cpu = time.perf_counter(), time.process_time()
                 names = Counter(element.name for element in eyes.observe([]).elements if is_painted(element))
+                if eyes.problem:
+                    raise TabhandError("internal", eyes.problem)
                 right = (names & Counter(text for text, *_ in labels)).total()
                 return time.perf_counter() - started, time.process_time() - cpu, right
 

@@ -61,6 +61,7 @@ def test_fields_and_text_are_masked_in_every_frame_and_shadow_root(puppet, site)
     frame = f"<iframe src={site.other_url('inner')} style='position:absolute;left:280px;top:130px'></iframe>"
     over_frame = f'<input style="{RED};left:430px;top:230px">'
     page = puppet.open(site.page(f"<body style=background:red>{canvas(MENU)}{private}{frame}{over_frame}"))
+    page.set_viewport_size({"width": 1280, "height": 1000})  # Taller than the window, so the shot is cut.
     assert colours(Shot(png=base64.b64encode(page.screenshot()).decode()))["red"] > 10_000
     with puppet.begin(page) as run:
         assert colours(capture(run)) == {"red": 0, "green": 100}

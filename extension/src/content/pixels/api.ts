@@ -21,7 +21,8 @@ function isUpright(frame: Element): boolean {
 function scene(withMasks: boolean): Scene {
   const [images, frames] = [inView("canvas, img, input[type=image]"), inView("iframe, frame")];
   const hasCanvas = images.some(({ localName }) => localName === "canvas");
-  const empty = { place: framePlace(), origin, hasCanvas, pictures: [], slots: [], masks: [] };
+  const frame = { place: framePlace(), origin, pixelRatio: devicePixelRatio };
+  const empty = { ...frame, hasCanvas, pictures: [], slots: [], masks: [] };
   const [first] = [...images, ...frames];
   // Under pinch zoom, a screenshot and the layout disagree about where things are.
   if (!first || Math.abs((visualViewport?.scale ?? 1) - 1) > 0.01) return empty;
@@ -38,7 +39,7 @@ function scene(withMasks: boolean): Scene {
       .filter(({ element }) => isUpright(element))
       .map(({ element }) => ({
         ...frameSlot(element),
-        mask: hidden.findIndex(({ frame }) => frame === element),
+        mask: hidden.findIndex((mask) => mask.frame === element),
       })),
     masks: hidden.map(({ box }) => box),
   };

@@ -89,11 +89,20 @@ function boundsOf(boxes: Box[]): Box {
   return { left, top, width, height };
 }
 
+/** The image's pixels for one CSS pixel. An emulated viewport may be taller than the window that shows it. */
+function ratioOf(image: ImageBitmap, { width, pixelRatio }: View): number {
+  if (Math.abs(image.width / pixelRatio - width) <= MASK_MARGIN) return pixelRatio;
+  throw new NoCapture(
+    "The tab's picture does not match its layout, as under device emulation, so it was not read.",
+  );
+}
+
 /** Starts from a blank sheet, so that whatever was not found to be a picture stays out. */
 function compose(image: ImageBitmap, before: View, after: View): Capture {
-  const { pictures, width, height } = after;
+  const { pictures, height } = after;
+  const ratio = ratioOf(image, after);
   const bounds = boundsOf(pictures.map(({ box }) => box));
-  const scale = Math.min(image.width / width, MAX_SCALE);
+  const scale = Math.min(ratio, MAX_SCALE);
   const canvas = new OffscreenCanvas(Math.ceil(bounds.width * scale), Math.ceil(bounds.height * scale));
   const context = canvas.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
   context.fillStyle = BLANK;
@@ -105,7 +114,7 @@ function compose(image: ImageBitmap, before: View, after: View): Capture {
     context.beginPath();
     context.rect(box.left, box.top, box.width, box.height);
     context.clip();
-    context.drawImage(image, 0, 0, width, height);
+    context.drawImage(image, 0, 0, image.width / ratio, image.height / ratio);
     for (const mask of [...masks, ...(before.pictures[at]?.masks ?? [])]) {
       const [left, top] = [mask.left - MASK_MARGIN, mask.top - MASK_MARGIN];
       context.fillRect(left, top, mask.width + 2 * MASK_MARGIN, mask.height + 2 * MASK_MARGIN);
@@ -130,8 +139,7 @@ export async function capture(run: Run, reading: Reading): Promise<Capture | nul
     const image = await screenshot(run);
     try {
       const after = await measure();
-      const fits = Math.abs((image.height * after.width) / image.width - after.height) <= 2;
-      if (fits && layoutOf(before) === layoutOf(after)) return compose(image, before, after);
+      if (layoutOf(before) === layoutOf(after)) return compose(image, before, after);
       before = after;
     } finally {
       image.close();

@@ -26,6 +26,7 @@ export interface PlacedPicture extends Picture, Frame {
 export interface View {
   width: number;
   height: number;
+  pixelRatio: number;
   hasCanvas: boolean;
   pictures: PlacedPicture[];
 }
@@ -54,7 +55,7 @@ export async function viewOf(reading: Reading, cdp: Cdp | null, withMasks: boole
   const top = await callFrame({ tabId, documentId }, "scene", withMasks);
   const layouts = top.slots.length ? await callAllFrames(tabId, "frameLayout") : [];
   const { width, height } = top.place;
-  const view: View = { width, height, hasCanvas: false, pictures: [] };
+  const view: View = { width, height, pixelRatio: top.pixelRatio, hasCanvas: false, pictures: [] };
   let frames = 0;
 
   async function add(scene: Scene, frame: Frame, shown: Box, above: Box[]): Promise<void> {
