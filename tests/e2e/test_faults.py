@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+from threading import Event
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from tabhand.bridge.client import hosts
 from tabhand.decision.builtin import weights
 from tabhand.install.extension import built_extension
 from tabhand.install.launcher import HOST_COMMAND
+from tabhand.lab.bench.runner import host_agent
 from tabhand.lab.browser import lab_browser
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.base import TabhandError
@@ -56,6 +58,66 @@ def test_a_host_killed_while_a_click_takes_effect(browser, site):
     assert "outcome of the last step is unknown" in result.reason
     assert browser.host_pid() != host
     assert len(site.writes) == 1
+
+
+def kill_host(browser):
+    os.kill(browser.host_pid(), signal.SIGKILL)
+
+
+def kill_worker(browser):
+    browser.scratch.close_tab(browser.scratch.worker())
+
+
+@pytest.mark.parametrize("kill", [kill_host, kill_worker])
+def test_a_death_while_the_page_is_awaited_and_then_during_a_question(browser, site, kill):
+    form = "<form method=post><button>Send</button></form>"
+    page = browser.open(site.page(f"<ul><li>Ann {form}<li>Bob {form}</ul>"))
+
+    def run_until(reached):
+        host = browser.host_pid()
+        run = in_background(host_agent(browser), "click Send", browser.tab_id(page), Event())
+        reached()
+        kill(browser)
+        assert run.result(60).status == "error"
+        browser.cards.wait_until_gone()
+        assert "Nothing more was done" in browser.ending(page)
+        assert browser.host_pid() != host
+
+    # A document that stays open is still loading, so the run waits for it before its first table.
+    page.evaluate("html => { document.open(); document.write(html) }", page.content())
+    begun = "chrome.storage.session.get('runs').then(({runs}) => runs?.at(-1)?.phase === 'thinking')"
+    run_until(lambda: wait_for(lambda: browser.scratch.in_worker(begun), "the run to begin", 60))
+    page.evaluate("document.close()")
+    run_until(lambda: browser.cards.wait(60))
+    assert not site.writes
+    browser.run("click Send for Bob", page)
+    assert len(site.writes) == 1
+
+
+def test_a_profile_that_cannot_be_written_or_read(browser, visit):
+    def breaking(*methods):
+        fail = "() => Promise.reject(new Error('IO error: FILE_ERROR_NO_SPACE'))"
+        browser.scratch.in_worker(
+            f"self.mend = [{','.join(methods)}].map(([area, name]) => {{ const sound = area[name];"
+            f"area[name] = {fail}; return () => (area[name] = sound) }}); 0"
+        )
+
+    mend = "mend.forEach((one) => one())"
+    breaking("[chrome.storage.local, 'set']", "[chrome.storage.session, 'set']")
+    try:
+        browser.run_from_popup(ADD, visit.page)
+        assert visit.shop.cart == {"Espresso cup": 1}
+    finally:
+        browser.scratch.in_worker(mend)
+    # Without the site rules, a blocked site could not be told from another.
+    breaking("[chrome.storage.local, 'get']")
+    try:
+        ran = browser.run(ADD, visit.page)
+        assert (ran.result.status, ran.cards) == ("error", [])
+        assert "disk" in ran.result.reason
+    finally:
+        browser.scratch.in_worker(mend)
+    assert_a_run_works(browser, visit)
 
 
 def test_a_killed_command_takes_its_run_along(browser, visit):

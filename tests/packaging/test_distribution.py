@@ -107,3 +107,11 @@ def test_the_installer_installs_upgrades_and_uninstalls(tmp_path, monkeypatch):
 def test_the_installer_says_when_python_is_unusable():
     done = tabhand(command=("/bin/sh", ROOT / "installers" / "install.sh"), TABHAND_PYTHON="/bin/false")
     assert "Python 3.11 or newer" in complaint(done)
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs PowerShell")
+def test_the_powershell_installer_passes_on_its_arguments_and_status():
+    installer = (shutil.which("pwsh"), "-NoProfile", "-File", ROOT / "installers" / "install.ps1")
+    assert "not installed" in succeeded(tabhand("--uninstall", command=installer))
+    assert tabhand("--no-such-option", command=installer).returncode == 2
+    assert "Python 3.11 or newer" in complaint(tabhand(command=installer, TABHAND_PYTHON="/bin/false"))

@@ -39,3 +39,10 @@ def test_working_it(visit):
     user.do("select", "City", "Porto")
     assert user.sees("[volume.value, start.value, chosen.textContent]") == ["63", "2027-03-04", "Porto"]
     assert (named(user.look(), "Labels").value, named(user.table, "Dark mode").checked) == ("bug, ui", True)
+
+
+def test_a_download_is_an_effect_also_from_a_link_that_hides_unless_hovered(visit):
+    user = visit("""<style>.row:not(:hover) .get { display: none }</style>
+        <p class=row>Invoice 7 <a class=get href=/act/clicks.html download>Download</a></p>""")
+    effect = user.do("click", "Download")
+    assert (effect.changed, effect.detail) == (True, "A download began.")

@@ -98,6 +98,8 @@ def test_jquery_ui_fields(show):
     user.do("type", "Volume", "63")
     held = "[language.value, jQuery(guests).spinner('value'), speed.value, jQuery(volume).slider('value')]"
     assert user.sees(held) == ["Common Lisp", 4, "Fast", 63]
+    user.look()
+    assert user.find("Volume").value == "63"
 
 
 def test_jquery_ui_menu_and_drag(show):
@@ -105,3 +107,14 @@ def test_jquery_ui_menu_and_drag(show):
     user.do("click", "PNG")
     user.do("drag", "Parcel", to="Van")
     assert user.sees("[window.chosen, window.loaded]") == ["PNG", True]
+
+
+def test_whole_goals_in_a_react_form_and_a_rich_editor(browser, widgets):
+    widgets.requests.clear()
+    result = browser.run("name Sam, amount 3, submit", browser.open(widgets.url("react.html"))).result
+    assert [json.loads(sent.body) for sent in widgets.writes] == [{"name": "Sam", "amount": "3"}], result
+
+    page = browser.open(widgets.url("editors.html"))
+    page.evaluate("quill.remove(); code.remove()")
+    result = browser.run("write hello team", page).result
+    assert page.evaluate("models().Lexical") == "hello team", result

@@ -86,17 +86,25 @@ async function click(
   const radio = element.matches("[type=radio], [role=radio]");
   if (radio && checked === false) throw new Failed("A radio button is cleared by choosing another.");
   const { ariaExpanded } = element;
+  let downloads = false;
+  const onNavigate = (event: Event) => {
+    downloads ||= typeof (event as Event & { downloadRequest?: string | null }).downloadRequest === "string";
+    if (downloads) hand.changes.note();
+  };
+  (window as { navigation?: EventTarget }).navigation?.addEventListener("navigate", onNavigate, {
+    signal: hand.signal,
+  });
   await hand.click(surfaceOf(element), { count: operation === "double_click" ? 2 : 1 });
-  await hand.settle();
   // A menu may have opened as the pointer arrived, before the click.
   if (element.ariaExpanded !== ariaExpanded) hand.changes.note();
+  await hand.settle();
   // A toggle that was redrawn or hidden cannot be read back, and `changed` has to speak for it.
   const after = element.isConnected && isShown(element) ? stateOf(element) : null;
   const wanted = checked ?? (element instanceof HTMLInputElement && !radio ? !before : null);
   if (operation === "click" && before !== null && after !== null && wanted !== null && after !== wanted) {
     throw new Failed(`It stayed ${after ? "on" : "off"}.`);
   }
-  return undefined;
+  return downloads ? "A download began." : undefined;
 }
 
 async function press(

@@ -158,7 +158,7 @@ function awaitsHover(element: Element): boolean {
   const hiddenChain = [element, ...ancestors(element)].filter((each) => !isVisible(each));
   const reveals = (rule: CSSRule): boolean => {
     if (rule instanceof CSSStyleRule && rule.selectorText.includes(":hover")) {
-      const selector = rule.selectorText.replaceAll(":hover", ":is(*)");
+      const selector = rule.selectorText.replace(/:not\(:hover\)|:hover/g, ":is(*)");
       if ((rule.style.display || rule.style.visibility) && hiddenChain.some((each) => each.matches(selector)))
         return true;
     }

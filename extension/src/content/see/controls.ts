@@ -61,14 +61,14 @@ function sameText(outer: Box, inner: Box): boolean {
 }
 
 /** The items of a list whose container has the listener or the pointer cursor. */
-function itemsOf(box: Box): Box[] {
+function itemsOf(box: Box, inPane = box.scrolls): Box[] {
   const kids = box.shownKids;
   const [first] = kids;
   if (!first) return [];
-  if (kids.length === 1 && /^(ul|ol|table|tbody)$/.test(first.tag)) return itemsOf(first);
+  if (kids.length === 1 && (inPane || /^(ul|ol|table|tbody)$/.test(first.tag))) return itemsOf(first, inPane);
   if (kids.length < 2 || box.parts.some((part) => typeof part === "string" && part.trim())) return [];
   const firstClass = (kid: Box) => kid.classes.trim().split(" ")[0];
-  const listed = first.tag === "li" || first.tag === "tr";
+  const listed = first.tag === "li" || first.tag === "tr" || (inPane && kids.length > 3);
   if (!listed && (!firstClass(first) || box.tag === "tr" || box.tag === "li")) return [];
   const alike = kids.every(
     (kid) => kid.tag === first.tag && (listed || firstClass(kid) === firstClass(first)),

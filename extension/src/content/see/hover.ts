@@ -18,12 +18,17 @@ function reveals({ display, visibility, opacity, left, top, maxHeight }: CSSStyl
   );
 }
 
+const conceals = ({ display, visibility, opacity }: CSSStyleDeclaration): boolean =>
+  display === "none" || visibility === "hidden" || opacity === "0";
+
 function scan(rules: CSSRuleList, outer: string, selectors: string[]): void {
   const small = rules.length < 300;
   for (const rule of rules) {
     if (rule instanceof CSSStyleRule) {
       const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
-      if (selector.includes(":hover") && reveals(rule.style)) selectors.push(...revealed(selector));
+      if (selector.includes(":not(:hover)")) {
+        if (conceals(rule.style)) selectors.push(...revealed(selector.replaceAll(":not(:hover)", ":hover")));
+      } else if (selector.includes(":hover") && reveals(rule.style)) selectors.push(...revealed(selector));
       // Asking each rule of a large sheet for nested ones would double the scan.
       if (small || selector.includes("hover")) scan(rule.cssRules, selector, selectors);
     } else if (outer.includes(":hover") && "style" in rule) {

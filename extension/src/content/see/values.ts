@@ -85,6 +85,10 @@ function drawnOptions({ box, kind }: Control): Element[] {
     ...referenced(owner, "aria-owns"),
   ]);
   if (kind === "select") lists.push(box.element);
+  const dropped =
+    kind === "select" && !lists[1] && !box.element.querySelector("input") && box.element.nextElementSibling;
+  if (dropped && /option|list|menu|items/i.test(dropped.className) && !dropped.querySelector("input"))
+    lists.push(dropped);
   for (const selector of [
     "[role=option]",
     '.menu .item,[class*="-option"],.option,[role=menuitem]',

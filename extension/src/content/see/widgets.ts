@@ -2,6 +2,7 @@
 
 import type { Box } from "./box";
 import { labelsOf } from "./flat";
+import { hearsOf } from "./listeners";
 import { hasWords, textOf } from "./text";
 import type { Tree } from "./tree";
 
@@ -42,6 +43,21 @@ export function backingSelect(box: Box, tree: Tree): Element | null {
   return null;
 }
 
+/** A line of text with a list to drop over the page, and no role on either. A list of links is a menu. */
+function isBareSelect(box: Box): boolean {
+  const { parent } = box;
+  if (!parent || parent.kids.length > 4 || box.end - box.order > 4 || box.role || box.tag === "a")
+    return false;
+  if (box.cursor !== "pointer" && !hearsOf(box)) return false;
+  const list = parent.kids[parent.kids.indexOf(box) + 1];
+  if (!list || !(list.hidden || list.floats) || !/^(div|ul)$/.test(list.tag)) return false;
+  if (!/^.{1,60}$/.test(textOf(box)) || box.element.querySelector("a,button,input")) return false;
+  const { position, overflowY } = getComputedStyle(list.element);
+  const named = / (select|selectbox|combobox) /.test(box.marks + parent.marks);
+  const drops = position === "absolute" && /auto|scroll/.test(overflowY) && list.role !== "menu";
+  return (named || drops) && !list.element.querySelector("a,button,p,label,input,[role^=menuitem]");
+}
+
 /** Whether this is the outermost element of a custom select. */
 export function isCustomSelect(box: Box, tree: Tree): boolean {
   const { element, tag, classes } = box;
@@ -54,6 +70,7 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
   if (tag === "button" || box.role === "button") {
     if (box.attribute("aria-haspopup") === "listbox") return true;
   }
+  if (isBareSelect(box)) return true;
   if (!classes) return false;
   if (SELECT_CLASS.test(classes) && tag !== "ul" && tag !== "fieldset") {
     // The floating list of an open one often repeats the class.
