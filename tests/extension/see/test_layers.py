@@ -103,3 +103,16 @@ def test_talk_of_captchas_is_no_human_check(read):
         <p><input type=checkbox aria-label="Select: fix the captcha bug"></p>""")
     assert table.obstacle is None
     assert all(element.operations for element in table.elements)
+
+
+def test_a_toast_above_a_dialog_is_not_taken_for_it(read):
+    table = read("""<button>Page</button>
+        <div style="position: fixed; inset: 0; display: grid; place-items: center">
+          <div class=backdrop style="position: fixed; inset: 0; z-index: -1"></div>
+          <div role=dialog aria-label=Remove><button>Cancel</button></div></div>
+        <div style="position: fixed; bottom: 0">Saved <button>Undo</button></div>""")
+    assert [(e.name, e.state, e.dialog) for e in table.elements] == [
+        ("Page", "behind_modal", None),
+        ("Cancel", "ready", "Remove"),
+        ("Undo", "ready", None),
+    ]

@@ -3,7 +3,7 @@
 import { TAGGING } from "../see/chips";
 import { contentOf, hasFocus } from "./field";
 import type { Hand } from "./hand";
-import { BY_WORDS, best, EQUAL, wholeWords } from "./matching";
+import { BY_WORDS, best, EQUAL, fold, wholeWords } from "./matching";
 import { ancestors, markings, tidy } from "./nodes";
 import { offersIn } from "./options";
 import type { Popups } from "./popups";
@@ -61,6 +61,9 @@ export async function takeSuggestion(
   )
     await hand.settle();
   const offered = offers();
+  // A new tag is in no list. Enter would take a highlighted suggestion in its place.
+  const isNew = !offered.some(({ labels }) => fold(labels[0] ?? "").includes(fold(text)));
+  if (isNew && isTagInput(field) && !field.getAttribute("aria-activedescendant")) return "none";
   const offer = best(offered, text, search ? EQUAL : BY_WORDS);
   // A link would leave the page, which is more than was approved.
   const leaves = offer?.element.closest("a[href]:not([href^='#'], [href^='javascript:'], [href=''])");
@@ -86,7 +89,7 @@ export function isTagInput(field: Element): boolean {
   );
   const [chip] =
     field.parentElement?.querySelectorAll(
-      ":scope > :is(.tag, .chip, .token, .badge), :scope > * > :is(.tag, .chip)",
+      ":scope > :is(.tag, .chip, .token, .badge, [class*=Chip-root]), :scope > * > :is(.tag, .chip)",
     ) ?? [];
   return wrapped || !!chip || (invites && !/search/i.test(field.getAttribute("placeholder") ?? ""));
 }

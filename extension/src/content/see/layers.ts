@@ -63,7 +63,8 @@ export class Layers {
     const dialogs = shown.filter(isDialog);
     const native = dialogs.filter((box) => box.element.matches(":modal"));
     // Only the topmost of several can be hit.
-    this.modal = native.find((box) => hitPoint(box.element)) ?? native.at(-1) ?? this.overBackdrop(controls);
+    this.modal =
+      native.find((box) => hitPoint(box.element)) ?? native.at(-1) ?? this.overBackdrop(controls, dialogs);
     if (this.modal && !this.front.length) this.front = [this.modal];
     if (!this.modal) {
       this.modal =
@@ -78,7 +79,7 @@ export class Layers {
     }
   }
 
-  private overBackdrop(controls: Control[]): Box | null {
+  private overBackdrop(controls: Control[], dialogs: Box[]): Box | null {
     const hits = (box: Box) =>
       document
         .elementsFromPoint(viewport.width / 2, viewport.height / 2)
@@ -95,7 +96,8 @@ export class Layers {
       });
       if (!buried && (sample.length || !BACKDROP_MARK.test(cover.marks) || cover.position !== "fixed"))
         continue;
-      const above = this.floating.filter(
+      // A dialog need not float itself, and a toast may lie above it.
+      const above = [...new Set([...this.floating, ...dialogs])].filter(
         (box) => !box.holds(cover) && !cover.holds(box) && box.controls && hitPoint(box.element),
       );
       const onTop = hitPoint(cover.element) && cover.controls ? [cover] : [];

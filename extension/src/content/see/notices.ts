@@ -126,7 +126,7 @@ export function shownNotices(shown: Box[]): Notices {
     taken = box.end;
     const coloured =
       kindOf(box.marks) === "info"
-        ? box.find((inner) => !inner.control && kindOf(inner.marks) !== "info")
+        ? box.find((inner) => (!inner.control || inner.role === "alert") && kindOf(inner.marks) !== "info")
         : box;
     found.set(text, kindOf(`${coloured?.marks ?? ""} ${box.attribute("data-type")} `));
   }
