@@ -20,12 +20,17 @@ export type Protocol =
   | Ask
   | Begin
   | CapturePictures
+  | CarryValue
   | ClearHistory
   | ClickText
+  | CloseTabs
+  | Content
   | CoverItems
   | CoverLoading
   | CoverRecords
   | DeleteRoutine
+  | Deliver
+  | Delivered
   | Detail
   | Details
   | Effect
@@ -33,6 +38,7 @@ export type Protocol =
   | EndRecording
   | ExportRoutine
   | ExtensionRequest
+  | Fact
   | Failure
   | FindPictures
   | FindWriters
@@ -50,17 +56,22 @@ export type Protocol =
   | ListLessons
   | ListModels
   | ListRoutines
+  | ListTabs
   | ListedItem
+  | MarkAnswer
   | ModelInfo
   | ModelList
   | NextRecord
   | Notice
   | Observe
   | Obstacle
+  | OpenTab
+  | OpenTabs
   | Option
   | Page
   | PaintedText
   | Parameter
+  | Passage
   | PastRun
   | PastStep
   | Pictures
@@ -72,6 +83,8 @@ export type Protocol =
   | PullModel
   | PullProgress
   | Question
+  | Quote
+  | ReadContent
   | ReadDetails
   | ReadHistory
   | ReadSettings
@@ -96,14 +109,17 @@ export type Protocol =
   | ScreenTexts
   | Screened
   | Settings
+  | Sheet
   | Shot
   | Start
   | Step
   | Stop
   | SwitchHistory
   | Tab
+  | TabsOutcome
   | TextsAdded
   | Timings
+  | UseTab
   | WriteDetails
   | WriteSettings
   | WriterServer
@@ -637,6 +653,22 @@ export interface CapturePictures {
   run: string;
 }
 /**
+ * Says where a value that is about to be typed was read, so that its card names both sites.
+ */
+export interface CarryValue {
+  method: "carry_value";
+  run: string;
+  tab_id: number;
+  /**
+   * As it stands in that tab's last reading.
+   */
+  value: string;
+  /**
+   * The same, or its digits as a number or date field needs them.
+   */
+  typed: string;
+}
+/**
  * Answered with a History.
  */
 export interface ClearHistory {
@@ -654,6 +686,83 @@ export interface ClickText {
   run: string;
   table: string;
   action: Action;
+}
+/**
+ * One card lists them. Answered with TabsOutcome.
+ */
+export interface CloseTabs {
+  method: "close_tabs";
+  run: string;
+  tab_ids: number[];
+}
+export interface Content {
+  page: Page;
+  sheets?: Sheet[];
+  facts?: Fact[];
+  passages?: Passage[];
+  /**
+   * The page is too large to be read to its end.
+   */
+  cut?: boolean;
+}
+/**
+ * A table or a repeated list, with all its rows.
+ */
+export interface Sheet {
+  kind?: "table" | "list";
+  /**
+   * Its caption, or the heading that it sits under.
+   */
+  title?: string;
+  /**
+   * The words of its markup, which may say what kind of thing it lists.
+   */
+  marks?: string;
+  /**
+   * It lies outside the page's main content.
+   */
+  aside?: boolean;
+  /**
+   * Empty for a column without a name.
+   */
+  columns?: string[];
+  rows?: string[][];
+  /**
+   * One for each row.
+   */
+  nodes?: string[];
+  footer?: string[][];
+  footer_nodes?: string[];
+  /**
+   * It holds more rows than are drawn, and draws the others as it is scrolled.
+   */
+  partial?: boolean;
+  /**
+   * The node that scrolls it, unless the page does.
+   */
+  pane?: string;
+}
+/**
+ * A value that the markup or the layout sets beside a label.
+ */
+export interface Fact {
+  label: string;
+  value: string;
+  node: string;
+  /**
+   * The headings above it, and the title of the card that it is in.
+   */
+  section?: string;
+}
+/**
+ * A paragraph, or any other line of text.
+ */
+export interface Passage {
+  text: string;
+  node: string;
+  section?: string;
+  kind?: "text" | "heading" | "link";
+  aside?: boolean;
 }
 /**
  * One card for one command on each of these rows of the tab's site. Any other step asks as usual.
@@ -733,6 +842,26 @@ export interface PlannedStep {
 export interface DeleteRoutine {
   method: "delete_routine";
   name: string;
+}
+/**
+ * Hands an export to the user, in parts that fit a message. Each part is answered with Delivered.
+ */
+export interface Deliver {
+  method: "deliver";
+  run: string;
+  to: "csv" | "json" | "clipboard";
+  /**
+   * The file's name, without its ending.
+   */
+  name?: string;
+  part: string;
+  more?: boolean;
+}
+export interface Delivered {
+  /**
+   * Where the browser saved the file.
+   */
+  path?: string;
 }
 export interface Detail {
   /**
@@ -1290,6 +1419,28 @@ export interface ListLessons {
 export interface ListRoutines {
   method: "list_routines";
 }
+/**
+ * Answered with OpenTabs: incognito tabs for a run in one, and otherwise the ordinary ones.
+ */
+export interface ListTabs {
+  method: "list_tabs";
+  run?: string | null;
+}
+/**
+ * Highlights these in the run's tab until the user next clicks there, and scrolls to the first.
+ */
+export interface MarkAnswer {
+  method: "mark_answer";
+  run: string;
+  quotes: Quote[];
+}
+export interface Quote {
+  node: string;
+  /**
+   * The part of the node's text to mark; all of it if this is empty or not found.
+   */
+  text?: string;
+}
 export interface ModelInfo {
   name: string;
   description: string;
@@ -1309,6 +1460,28 @@ export interface NextRecord {
   method: "next_record";
   run: string;
   position: number;
+}
+export interface OpenTab {
+  id: number;
+  title: string;
+  url: string;
+  active?: boolean;
+  pinned?: boolean;
+  window?: number;
+  /**
+   * In milliseconds since 1970.
+   */
+  last_used?: number;
+  /**
+   * An earlier tab with exactly this address. `url` can't tell, since it is redacted.
+   */
+  same_as?: number | null;
+}
+export interface OpenTabs {
+  /**
+   * In the order of the windows and their tab strips.
+   */
+  tabs?: OpenTab[];
 }
 export interface Parameter {
   name: string;
@@ -1347,6 +1520,18 @@ export interface PreviewRows {
   method: "preview_rows";
   name: string;
   csv: string;
+}
+/**
+ * Answered with Content. For the run's own tab, its page is the latest table, as after `observe`.
+ */
+export interface ReadContent {
+  method: "read_content";
+  run: string;
+  words?: string[];
+  /**
+   * Another open tab, which is only read.
+   */
+  tab_id?: number | null;
 }
 /**
  * Answered with Details.
@@ -1543,12 +1728,33 @@ export interface Tab {
    */
   incognito?: boolean;
 }
+export interface TabsOutcome {
+  verdict: "done" | "denied" | "unanswered";
+  /**
+   * The tab that was chosen, or those that closed.
+   */
+  tab_ids?: number[];
+  act_ms?: number;
+}
 export interface TextsAdded {
   page: Page;
   /**
    * The pictures ask for proof of a human, so nothing was added.
    */
   human_check?: boolean;
+}
+/**
+ * Settles on one of these tabs, with a card if there are several. Answered with TabsOutcome.
+ *
+ * - `show`: brings it forward, after a card in any case.
+ * - `work`: brings it forward and moves the run there.
+ * - `read`: changes nothing.
+ */
+export interface UseTab {
+  method: "use_tab";
+  run: string;
+  purpose: "show" | "work" | "read";
+  tab_ids: number[];
 }
 /**
  * Answered with the Details as stored.

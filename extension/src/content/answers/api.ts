@@ -1,3 +1,5 @@
 import type { AnswersApi } from "../../shared/answers";
+import { readContent } from "./content";
+import { markAnswer } from "./marks";
 
-export const answersApi: AnswersApi = {};
+export const answersApi: AnswersApi = { readContent, markAnswer };

@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 _NUMBER = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+"
 _SIGN = r"[-−–+]"
-_CURRENCY = r"[A-Z]{0,3}[$€£¥₹₽₩₺₪฿₫₴]|[A-Z]{3}(?= )|(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR)|(?:kr|Fr|Rs|Rp)\.?|R"
+_CODES = "USD EUR GBP CHF JPY CNY RMB INR CAD AUD NZD SEK NOK DKK PLN CZK HUF BRL MXN ZAR SGD HKD KRW AED"
+_CURRENCY = rf"[A-Z]{{0,3}}[$€£¥₹₽₩₺₪฿₫₴]|{_CODES.replace(' ', '|')}|(?:kr|Fr|Rs|Rp)\.?"
 _AMOUNT = re.compile(
     rf"""(?P<open>\()? (?P<sign>{_SIGN})?\ ? (?P<before>{_CURRENCY})?\ ? (?P<inner>{_SIGN}|\()?
     (?P<number>{_NUMBER}) (?:[.,][-–])? (?P<trailing>-)? \)? \ ?
@@ -42,7 +43,7 @@ def _shows_decimal_comma(number: str) -> bool | None:
     if not marks:
         return None
     if len(marks) > 1:
-        return (marks[-1] == ",") == (len(set(marks)) > 1)
+        return bool(marks[-1] == ",") == (len(set(marks)) > 1)
     return None if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number) else marks == [","]
 
 
@@ -77,7 +78,7 @@ def decimal_comma_in(texts: Iterable[str]) -> bool | None:
 
 
 def amounts_of(texts: Sequence[str], decimal_comma: bool | None = None) -> list[Amount | None]:
-    """A column's amounts. Its own clear numbers settle the doubtful ones, and `decimal_comma` if none does."""
+    """A column's clear numbers settle its doubtful ones, and `decimal_comma` does if it has none."""
     shown = decimal_comma_in(texts)
     read = {text: amount_of(text, decimal_comma if shown is None else shown) for text in set(texts)}
     return [read[text] for text in texts]

@@ -1,6 +1,226 @@
+"""Questions about the page, and exports of its lists. Only turning a page is a step."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from tabhand.agent.loop import Budget
+from tabhand.agent.narration import quoted
+from tabhand.answers import routing, sheets
+from tabhand.answers.answering import Reply, answer, exported, meaning_for, respelled, stated_later, value_of
+from tabhand.answers.asking import Asked, Pages, asked_in, split_off_steps
+from tabhand.answers.export import Export, export_in, written
+from tabhand.answers.gathering import Gathering, has_more
 from tabhand.apps.host.job import Job
+from tabhand.decision.builtin import model, weights
+from tabhand.protocol.answers import Content, Deliver, Delivered, MarkAnswer, Quote, ReadContent, Sheet
+from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.runs import RunResult
+
+_PAGING = Budget(steps=200, seconds=600)
+# In characters, each of which may take six bytes in a message of at most 1 MiB.
+_PART = 150_000
+_FINISHED = ("done", "unverified")
+
+
+def read(job: Job, words: str = "", tab_id: int | None = None) -> Content:
+    wanted = list(dict.fromkeys(re.findall(r"\w+", f"{words} next".casefold())))
+    call = ReadContent(method="read_content", run=job.browser.run, words=wanted, tab_id=tab_id)
+    content = job.browser.call(call, Content)
+    return content.model_copy(update={"sheets": [sheets.tidied(sheet) for sheet in content.sheets]})
+
+
+@dataclass(frozen=True)
+class _Listed:
+    sheet: Sheet
+    covered: str = ""
+    """A sentence on how much of the list that is, where it has more than was in sight."""
+    run: RunResult = RunResult(status="done", reason="")  # noqa: RUF009  (frozen)
+
+
+def _whole(
+    job: Job, sheet: Sheet, content: Content, pages: Pages, enough: Callable[[Content], bool] | None = None
+) -> _Listed:
+    cut = " The page is too large to be read to its end." * content.cut
+    if not has_more(sheet, content):
+        return _Listed(sheet, cut)
+    if pages == "this":
+        return _Listed(sheet, f" That covers only the rows on this page; the list has more.{cut}")
+    gathering = Gathering(sheet, job.browser, lambda: read(job), enough)
+    run = job.pursue(job.goal, gathering, gathering, gathering, _PAGING)
+    while gathering.unfinished and run.status == "done" and len(run.steps) < _PAGING.steps:
+        run = after(run, job.pursue(job.goal, gathering, gathering, gathering, _PAGING))
+    extent = f"{gathering.pages:,} pages" if gathering.pages > 1 else "the whole list"
+    covered = f" That covers {'all ' * (gathering.pages > 1)}{extent}."
+    if gathering.gap or gathering.unfinished or run.status != "done":
+        covered = (
+            f" That covers only the first {len(gathering.sheet.rows):,}"
+            f" rows{gathering.gap and ': '}{gathering.gap}."
+        )
+        run = run.model_copy(
+            update={"status": "unverified" if run.status in ("done", "limit") else run.status}
+        )
+    return _Listed(gathering.sheet, covered + cut, run)
+
+
+def after(earlier: RunResult, later: RunResult) -> RunResult:
+    """The later result, with the steps of both, and no surer than the earlier one."""
+    status = earlier.status if later.status == "done" else later.status
+    both = {"steps": [*earlier.steps, *later.steps], "notices": [*earlier.notices, *later.notices]}
+    return later.model_copy(update={"status": status, **both})
+
+
+def _mark(job: Job, quotes: tuple[Quote, ...]) -> None:
+    job.browser.call(MarkAnswer(method="mark_answer", run=job.browser.run, quotes=list(quotes)), Wire)
+
+
+def _unreadable(content: Content) -> RunResult | None:
+    if content.page.obstacle and content.page.obstacle.kind == "dialog":
+        return RunResult(
+            status="needs_user", reason="The page shows a dialog. Answer it, then run the goal again."
+        )
+    return None
+
+
+def ask(job: Job, goal: str, asked: Asked, tab_id: int | None = None) -> RunResult | None:
+    """None if the goal proves to be a command. Another tab is only read, as it stands."""
+    content = read(job, goal, tab_id)
+    if routing.is_label(goal, content.page):
+        return None
+    meaning = meaning_for(goal, content.page)
+    asked = respelled(asked, content, meaning)
+    reply = answer(asked, content, meaning)
+    if routing.is_command(asked, model.load().reader(goal).read(goal), content.page, reply.finding):
+        return None
+    if refusal := _unreadable(content):
+        return refusal
+    finding, listed = reply.finding, _Listed(Sheet())
+    pages: Pages = "this" if tab_id is not None else asked.pages
+    if reply.sheet and reply.again:
+        listed = _whole(job, reply.sheet, content, pages)
+        finding = reply.again(listed.sheet) if listed.sheet is not reply.sheet else finding
+    elif not finding.answer and (sheet := stated_later(asked, content)):
+        later: list[Reply] = []
+
+        def has_it(page: Content) -> bool:
+            later.append(answer(asked, page, meaning))
+            return bool(later[-1].finding.answer)
+
+        listed = _whole(job, sheet, content, pages, has_it)
+        if later and later[-1].finding.answer:
+            finding, listed = later[-1].finding, replace(listed, covered="")
+    if listed.run.status not in _FINISHED:
+        return listed.run
+    if not finding.answer:
+        return after(listed.run, RunResult(status="blocked", reason=finding.reason + listed.covered))
+    if tab_id is None:
+        _mark(job, finding.quotes)
+    return after(
+        listed.run, RunResult(status="done", reason=finding.reason + listed.covered, answer=finding.answer)
+    )
+
+
+def _listed(job: Job, content: Content, about: str, pages: Pages) -> _Listed | str:
+    """The rows that the words mean, or why there are none."""
+    reply = exported(about, content, lambda: meaning_for(job.goal, content.page))
+    if isinstance(reply, str):
+        return reply
+    sheet, narrowed = reply
+    listed = _whole(job, sheet, content, pages)
+    kept = narrowed(listed.sheet) if listed.run.status in _FINISHED else listed.sheet
+    return kept if isinstance(kept, str) else replace(listed, sheet=kept)
+
+
+def extract(job: Job, what: str = "", all_pages: bool = False) -> Sheet:
+    """The list that `what` describes, or else the page's main one. Raises TabhandError if there is none."""
+    listed = _listed(job, read(job, what), what, "all" if all_pages else "this")
+    if isinstance(listed, str):
+        raise TabhandError("bad_request", listed)
+    if listed.run.status != "done":
+        raise TabhandError(
+            "stopped" if listed.run.status in ("denied", "stopped") else "bad_request",
+            listed.run.reason + listed.covered,
+        )
+    return listed.sheet.model_copy(update={"columns": sheets.headers_of(listed.sheet)})
+
+
+def _deliver(job: Job, export: Export, text: str, name: str) -> Delivered:
+    to = "clipboard" if export.to_clipboard else "json" if export.format == "json" else "csv"
+    # Excel reads a file as UTF-8 only if it starts with this mark.
+    text = "\ufeff" * (to == "csv") + text
+    for start in range(0, len(text), _PART):
+        call = Deliver(
+            method="deliver",
+            run=job.browser.run,
+            to=to,
+            name=name,
+            part=text[start : start + _PART],
+            more=start + _PART < len(text),
+        )
+        delivered = job.browser.call(call, Delivered)
+    return delivered
+
+
+def _copy_value(job: Job, export: Export, content: Content) -> RunResult | None:
+    finding = value_of(export.about, content, meaning_for(job.goal, content.page))
+    if not finding.answer:
+        return None
+    _deliver(job, export, finding.answer, "")
+    _mark(job, finding.quotes)
+    return RunResult(
+        status="done", reason=f"Copied to the clipboard. {finding.reason}", answer=finding.answer
+    )
+
+
+def _export(job: Job, export: Export) -> RunResult | None:
+    content = read(job, job.goal)
+    if routing.is_label(job.goal, content.page) or routing.site_exports(export, content.page):
+        return None
+    if refusal := _unreadable(content):
+        return refusal
+    if (
+        export.to_clipboard
+        and not (export.points or export.says_format)
+        and (copied := _copy_value(job, export, content))
+    ):
+        return copied
+    listed = _listed(job, content, export.about, export.pages)
+    if isinstance(listed, str):
+        return RunResult(status="blocked", reason=listed) if export.points else None
+    if listed.run.status not in _FINISHED:
+        return listed.run
+    sheet, text = listed.sheet, written(listed.sheet, export.format)
+    path = _deliver(job, export, text, export.name or sheet.title or content.page.title).path
+    _mark(job, tuple(Quote(node=node) for node in sheet.nodes[-200:] if node))
+    rows = f"{len(sheet.rows):,} row{'s' * (len(sheet.rows) != 1)}" + (
+        f" of {quoted(sheet.title)}" if sheet.title else ""
+    )
+    reason = f"Saved {rows} to {path}." if path else f"Copied {rows} to the clipboard."
+    # A program wants the data itself. The popup has no room for it, and a message none for a large export.
+    shown = text.replace("\r\n", "\n") if job.client and len(text) <= _PART else path or None
+    return after(listed.run, RunResult(status="done", reason=reason + listed.covered, answer=shown))
+
+
+def _asked(goal: str) -> Asked | None:
+    asked = asked_in(goal)
+    if (asked is None or asked.certainty == "maybe") and weights.is_fetched():
+        return asked_in(goal, routing.is_asked(model.load().reader(goal).read(goal)))
+    return asked
 
 
 def attempt(job: Job) -> RunResult | None:
-    return None
+    from tabhand.apps.host.work import carry_out
+
+    steps, last = split_off_steps(job.goal)
+    export = export_in(last)
+    asked = None if export else _asked(last)
+
+    def respond() -> RunResult | None:
+        return _export(job, export) if export else ask(job, last, asked) if asked else None
+
+    if not steps or not (export or asked):
+        return respond()
+    done = carry_out(replace(job, goal=steps))
+    if done.status not in _FINISHED:
+        return done
+    return after(done, respond() or carry_out(replace(job, goal=last)))

@@ -1,0 +1,202 @@
+/** Walks a frame once for all that it says: tables and lists, labelled values, and lines of text. */
+
+import type { FrameContent } from "../../shared/answers";
+import type { Fact, Passage, Sheet } from "../../shared/protocol.gen";
+import type { Box } from "../see/box";
+import { landmarkOf } from "../see/context";
+import { elementOf, nodeId } from "../see/registry";
+import { isHeading } from "../see/roles";
+import { collectSecrets, safeLine } from "../see/secrets";
+import { hasWords, isInline, oneLine } from "../see/text";
+import { Tree } from "../see/tree";
+import { Repeats, sheetOfList } from "./lists";
+import { pairsIn } from "./pairs";
+import { core, isButton, isField, isMute, isSentence, piecesOf, safe, said } from "./saying";
+import { isTable, sheetOfTable } from "./tables";
+
+const MAX_LINES = 4000;
+const MAX_SHEETS = 60;
+/** Past this many like siblings, only the sheet has their text. */
+const MAX_ITEMS_TOLD = 150;
+const SCOPES = /^(section|article|aside|nav|li|fieldset|details|table|dialog|header|footer|td)$/;
+const SCOPE_MARK = / (card|panel|widget|tile|box|column) (?!header|heading|head|title)/;
+const TITLE_MARK = / (card|panel|section|box|column|widget) (header|heading|title) /;
+const OWN_LEVEL = 7;
+
+type Trail = { level: number; text: string; box: Box }[];
+
+function levelOf(box: Box): number {
+  if (isHeading(box)) return Number(box.tag[1]) || Number(box.attribute("aria-level")) || 2;
+  const titles = /^(legend|summary|caption)$/.test(box.tag);
+  return titles || (box.classes && TITLE_MARK.test(box.marks) && said(box).length < 60) ? OWN_LEVEL : 0;
+}
+
+const isAside = (box: Box): boolean => !/^(main|)$/.test(landmarkOf(box).kind);
+
+/** A list that draws only the rows in view leaves room for the others. */
+function scrolling(first: Box, last: Box): Pick<Sheet, "pane" | "partial"> {
+  const pane = first.parent?.closest(
+    ({ scrolls, element }) => scrolls && element.scrollHeight > element.clientHeight + 8,
+  );
+  const drawn = last.rect.bottom - first.rect.top;
+  const room = pane ? pane.element.scrollHeight : (first.parent?.rect.height ?? 0);
+  const near = !pane || (first.depth - pane.depth < 6 && textShare(first, pane) > 0.7);
+  return { pane: pane ? nodeId(pane.element) : "", partial: near && room > 2 * drawn + innerHeight };
+}
+
+const textShare = (row: Box, pane: Box): number => said(row.parent ?? row).length / (said(pane).length || 1);
+
+class ContentReader {
+  readonly facts: Fact[] = [];
+  readonly passages: Passage[] = [];
+  private readonly tables: Sheet[] = [];
+  private readonly repeats = new Repeats();
+  private readonly trails = new Map<Box, Trail>();
+  private trail: Trail = [];
+
+  constructor(private readonly tree: Tree) {
+    this.visit(tree.root, true);
+  }
+
+  sheets(): Sheet[] {
+    const lists = this.repeats.lists().flatMap((members) => {
+      const headingOver = (box: Box) => this.trails.get(box.parent ?? box)?.at(-1)?.text ?? "";
+      const [first, last] = [members[0], members.at(-1)] as [Box, Box];
+      const sheet = sheetOfList(members, (box) => this.trails.get(box)?.at(-1)?.text ?? headingOver(box));
+      return sheet?.columns?.length ? [this.described(sheet, first.parent ?? first, first, last)] : [];
+    });
+    const size = (sheet: Sheet) => (sheet.rows?.length ?? 0) * (sheet.columns?.length ?? 0);
+    return [...this.tables, ...lists.sort((a, b) => size(b) - size(a))].slice(0, MAX_SHEETS);
+  }
+
+  private described(sheet: Sheet, holder: Box, first: Box | undefined, last: Box | undefined): Sheet {
+    const caption = holder.kids.find((kid) => kid.tag === "caption");
+    const heading = (this.trails.get(first ?? holder) ?? this.trails.get(holder))?.at(-1)?.text;
+    const { pane, partial } = first && last ? scrolling(first, last) : { pane: "", partial: false };
+    return {
+      ...sheet,
+      title: safeLine((caption && said(caption)) || holder.attribute("aria-label") || heading),
+      marks: safeLine(holder.marks + (first?.marks ?? "") + (first?.tag === "article" ? " article" : "")),
+      aside: isAside(holder),
+      pane,
+      // A paginated grid declares the rows of all its pages, and has no pane to scroll.
+      partial: partial || (!!sheet.partial && !!pane),
+    };
+  }
+
+  private get section(): string {
+    return safeLine(
+      this.trail
+        .slice(-3)
+        .map(({ text }) => text)
+        .join(" › "),
+      300,
+    );
+  }
+
+  private visit(box: Box, telling: boolean): void {
+    // As the browser's own search does, look inside a closed disclosure.
+    if (box.hidden && box.parent?.tag === "details" && box.display !== "none") {
+      this.tree.unfold(box);
+      box.hidden = false;
+    }
+    if (isMute(box) || isField(box)) return;
+    const level = levelOf(box);
+    if (level && said(box)) {
+      if (telling) this.tell(box, said(box), "heading");
+      this.trail = [...this.trail.filter((above) => above.level < level), { level, text: said(box), box }];
+      return;
+    }
+    const before = this.trail;
+    this.trails.set(box, before);
+    if (isTable(box) && this.readTable(box)) return;
+    const inside = telling && this.facts.length < MAX_LINES && this.passages.length < MAX_LINES;
+    if (inside) this.readPairs(box);
+    if (box.kids.length) this.repeats.note(box);
+    this.readParts(box, inside);
+    const scoped =
+      SCOPES.test(box.tag) || (!!box.classes && SCOPE_MARK.test(box.marks)) || this.leadsWithTitle(box);
+    // The page's own title also heads what lies outside the box that holds it.
+    if (scoped) this.trail = this.trail[0]?.level === 1 && !before.length ? this.trail.slice(0, 1) : before;
+  }
+
+  /** A heading that opens a box with more in it heads that box alone. */
+  private leadsWithTitle(box: Box): boolean {
+    const title = this.trail.at(-1)?.box;
+    return !!title && box.holds(title) && said(box).length > said(title).length + 30;
+  }
+
+  private readParts(box: Box, telling: boolean): void {
+    if (telling && isSentence(box)) {
+      this.tell(box, said(box), "text");
+      return;
+    }
+    let line = "";
+    const flush = () => {
+      const text = oneLine(line);
+      const only = text === said(box) ? core(box) : box;
+      const pressed = only.closest((above) => above.tag === "a" || isButton(above), 3);
+      if (telling && hasWords(text)) this.tell(box, text, pressed ? "link" : "text");
+      line = "";
+    };
+    const many = box.kids.length > MAX_ITEMS_TOLD && !box.kids.some((kid) => kid.tag === "p");
+    const wholeLine = box.kids.every((kid) => isInline(kid) && !kid.find((inner) => !isInline(inner)));
+    for (const part of box.parts) {
+      if (typeof part === "string") {
+        line += part;
+      } else if (isInline(part) && !part.find((inner) => !isInline(inner))) {
+        if (isMute(part)) continue;
+        line += part.element.textContent?.replace(/\S.*\S|\S/s, () => said(part)) ?? "";
+        if (telling && part.kids.length) this.readPairs(part);
+      } else if (
+        part.display === "inline-block" &&
+        piecesOf(part).length < 2 &&
+        !isField(part) &&
+        !isButton(part)
+      ) {
+        if (!isMute(part)) line += ` ${said(part)} `;
+      } else {
+        flush();
+        this.visit(part, telling && !many);
+      }
+    }
+    if (wholeLine) line = said(box);
+    flush();
+  }
+
+  private tell(box: Box, text: string, kind: Passage["kind"]): void {
+    const { section } = this;
+    this.passages.push({ text: safe(text), node: nodeId(box.element), section, kind, aside: isAside(box) });
+  }
+
+  private readPairs(box: Box): void {
+    for (const { label, value, box: holder } of pairsIn(box)) {
+      const { section } = this;
+      this.facts.push({ label: safeLine(label), value: safe(value), node: nodeId(holder.element), section });
+    }
+  }
+
+  private readTable(table: Box): boolean {
+    const sheet = sheetOfTable(table);
+    if (!sheet) return false;
+    const [first, last] = [sheet.nodes?.[0], sheet.nodes?.at(-1)].map((node) => this.boxOf(node));
+    if (sheet.rows?.length || sheet.columns?.some(Boolean))
+      this.tables.push(this.described(sheet, table, first, last));
+    return true;
+  }
+
+  private boxOf(node: string | undefined): Box | undefined {
+    const element = node ? elementOf(node) : null;
+    return element ? this.tree.boxes.get(element) : undefined;
+  }
+}
+
+export function readContent(): FrameContent | null {
+  if (innerWidth < 9 || innerHeight < 9) return null;
+  const tree = new Tree([], [], true);
+  collectSecrets(tree.shadowRoots);
+  tree.inOrder();
+  const reader = new ContentReader(tree);
+  const { facts, passages } = reader;
+  return { origin, sheets: reader.sheets(), facts, passages, cut: tree.omitted > 0 || tree.thinned };
+}

@@ -1,0 +1,20 @@
+/** The unseen page that lends the worker a clipboard and object URLs. */
+
+import type { Handing } from "../../shared/answers";
+
+function copy(text: string): boolean {
+  // `navigator.clipboard` needs the focus, which this page never has.
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  return document.execCommand("copy");
+}
+
+chrome.runtime.onMessage.addListener(({ handing, text, type }: Handing, sender, reply) => {
+  // A content script can send messages too, and always comes with its tab.
+  if (sender.tab) return;
+  if (handing === "copy") reply(copy(text) ? "copied" : "");
+  if (handing === "link") reply(URL.createObjectURL(new Blob([text], { type })));
+});

@@ -1,0 +1,177 @@
+"""From a question and a page's content to a finding: a stated value, a reckoning over rows, or a sentence."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from tabhand.agent.narration import quoted
+from tabhand.answers import grammar, lookup, sheets
+from tabhand.answers.asking import Asked, asked_in
+from tabhand.answers.finding import Finding, nothing
+from tabhand.answers.picking import Picker
+from tabhand.answers.prose import code_in, find_passage
+from tabhand.answers.tally import Reckoning, reckon, reckoning_of
+from tabhand.answers.terms import found_in, is_cjk, terms_of
+from tabhand.decision.builtin import model
+from tabhand.decision.builtin.meaning import Meaning
+from tabhand.goals.lexicon import position_of
+from tabhand.goals.words import stem, words
+from tabhand.protocol.answers import Content, Sheet
+from tabhand.protocol.table import Page
+
+NO_ANSWER = "Found no answer to that on this page."
+MASK = "[redacted]"
+_SHEETS_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Reply:
+    finding: Finding
+    sheet: Sheet | None = None
+    """The list that the answer is reckoned from, or would be. Its other pages may change the answer."""
+    again: Callable[[Sheet], Finding] | None = None
+    """The same reckoning over more of that list."""
+
+
+def respelled(asked: Asked, content: Content, meaning: Meaning) -> Asked:
+    """With typos mended towards the page's own words."""
+    nearby = frozenset(words(content.page.text))
+    known = {
+        word: word if word in asked.names else meaning.respell(word, nearby) for word in asked.text.split()
+    }
+    mended = (word if stem(word) == stem(known[word]) else known[word] for word in asked.text.split())
+    return replace(asked, text=" ".join(mended))
+
+
+def answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
+    stated = nothing("") if asked.how_to else lookup.look_up(asked, content, meaning)
+    reckoning = None if asked.how_to else reckoning_of(asked)
+    must_reckon = reckoning and (stated.several or asked.pages == "all" or asked.wants == "whether")
+    if stated.score >= lookup.CLEAR and not must_reckon:
+        return Reply(stated)
+    # Without a word for it, "how much" and "which" reckon only when nothing is stated.
+    is_implied = reckoning and not asked.tally and reckoning.operation in ("sum", "which")
+    reckoned = Reply(nothing(""))
+    if reckoning and not (is_implied and stated.answer and not stated.several):
+        reckoned = _reckoned(asked, reckoning, content, meaning)
+        if reckoned.finding.answer and not is_implied:
+            return reckoned
+    told = find_passage(asked, content, meaning)
+    # A sentence that mentions the rows is no count of them.
+    told = nothing("") if asked.tally and reckoned.sheet and told.score < 0.8 else told
+    is_stated = stated.score >= 0.72 and not stated.several
+    best = (
+        stated
+        if is_stated
+        else max(stated, replace(told, score=told.score - 0.1), key=lambda each: each.score)
+    )
+    is_listed = stated.several and reckoning and reckoning.operation == "which" and not asked.which
+    if reckoned.finding.answer and not is_listed and (stated.several or best.score < 0.7):
+        return reckoned
+    if best.answer and not (asked.tally and best.several):
+        return Reply(best)
+    reason = (
+        stated.reason
+        if not stated.answer and stated.reason
+        else ""
+        if is_implied
+        else reckoned.finding.reason
+    )
+    return replace(reckoned, finding=nothing(f"{NO_ANSWER} {reason}".strip()))
+
+
+def _reckoned(asked: Asked, reckoning: Reckoning, content: Content, meaning: Meaning) -> Reply:
+    page = content.page
+
+    def over(sheet: Sheet) -> Finding:
+        # A page's title says what its main list is of, and nothing about the others.
+        is_main = sheets.weight(sheet) >= max(map(sheets.weight, content.sheets))
+        about = [page.title, *page.headings[:2]] if is_main else []
+        finding = reckon(asked, reckoning, Picker(sheet, meaning, page.language, about))
+        return replace(finding, named=bool(asked.tally) or not asked.seeks)
+
+    replies = []
+    # Two columns without headers are labels and values, which are not counted.
+    lists = [
+        s
+        for s in content.sheets
+        if reckoning.operation != "count" or s.kind == "list" or len(s.columns) > 2 or any(s.columns[:1])
+    ]
+    for sheet in sheets.ranked(lists, terms_of(reckoning.text))[:_SHEETS_TRIED]:
+        replies.append(Reply(over(sheet), sheet, over))
+        if replies[-1].finding.answer:
+            return replies[-1]
+    return replies[0] if replies else Reply(nothing(""))
+
+
+def value_of(words_for_it: str, content: Content, meaning: Meaning) -> Finding:
+    """One value to be copied, so never a sentence, a guess or a choice of several."""
+    asked = asked_in(f"what is {words_for_it}")
+    if asked is None or not terms_of(asked.text):
+        return nothing("The goal does not say which value to copy.")
+    asked = respelled(asked, content, meaning)
+    found = lookup.look_up(asked, content, meaning)
+    if found.several:
+        return nothing(f"Several values fit {quoted(words_for_it)}: say which one.")
+    if not found.answer and not found.reason:
+        found = code_in(find_passage(asked, content, meaning), terms_of(asked.text))
+    if MASK in found.answer:
+        return nothing(f"{quoted(words_for_it)} is a secret, which Tabhand never reads.")
+    if found.answer in ("", "(empty)"):
+        return nothing(
+            found.reason if not found.answer and found.reason else f"Found no {quoted(words_for_it)} there."
+        )
+    return found
+
+
+def stated_later(asked: Asked, content: Content) -> Sheet | None:
+    """The list whose other pages may have the row: it has the column that is asked for."""
+    terms = terms_of(asked.text)
+    for sheet in sheets.ranked(content.sheets, terms)[:1]:
+        headed = found_in(terms, " ".join(sheet.columns))
+        codes = tuple(term for term in terms if term[0].isdigit())
+        is_here = codes and any(len(found_in(codes, " ".join(row))) == len(codes) for row in sheet.rows[:500])
+        if len(headed) < len(terms) and (headed or asked.wants == "amount") and not is_here:
+            return sheet
+    return None
+
+
+def exported(
+    about: str, content: Content, meaning: Callable[[], Meaning]
+) -> tuple[Sheet, Callable[[Sheet], Sheet | str]] | str:
+    """The list that the words mean and a way to narrow it to their rows, or why there is none."""
+    page, ordinal = content.page, grammar.ORDINAL.match(re.sub(r"^the ", "", about))
+    usable = [sheet for sheet in content.sheets if sheet.rows]
+    tables = [sheet for sheet in usable if sheet.kind == "table"] or usable
+    position = position_of(ordinal[0]) if ordinal and len(terms_of(about)) == 1 else None
+    if not usable or abs(position or 0) > len(tables):
+        return "Found no such table or list on this page."
+    if position:
+        return tables[position - (position > 0)], lambda sheet: sheet
+    terms = terms_of(about)
+
+    def narrowed(sheet: Sheet) -> Sheet | str:
+        if len(found_in(terms, sheet.title)) == len(terms):
+            return sheet
+        picker = Picker(sheet, meaning(), page.language, [page.title, *page.headings[:2]])
+        columns, rest = picker.wanted_columns(about)
+        picked = picker.rows(rest)
+        if picked.problem or not picked.rows:
+            return picked.problem or f"No row fits {quoted(picked.condition)}, so there is nothing to export."
+        kept = {
+            "columns": [sheet.columns[at] for at in columns],
+            "rows": [[sheet.rows[row][at] for at in columns] for row in picked.rows],
+            "nodes": [sheet.nodes[row] for row in picked.rows],
+        }
+        return sheet.model_copy(update=kept)
+
+    return sheets.ranked(usable, terms)[0], narrowed
+
+
+def meaning_for(goal: str, page: Page) -> Meaning:
+    """An English question about a page in another language needs the encoder that knows both."""
+    loaded = model.load()
+    is_foreign = page.language[:2].lower() not in ("", "en") or (
+        not page.title.isascii() and is_cjk(page.title)
+    )
+    return loaded.reader(page.text[:200] if is_foreign and loaded.is_english(goal) else goal).meaning

@@ -1,0 +1,99 @@
+"""What a page says, read whole, and what may be done with an answer. Every string has been redacted."""
+
+from typing import Literal
+
+from tabhand.protocol.base import Wire
+from tabhand.protocol.table import Page
+
+
+class Sheet(Wire):
+    """A table or a repeated list, with all its rows."""
+
+    kind: Literal["table", "list"] = "table"
+    title: str = ""
+    """Its caption, or the heading that it sits under."""
+    marks: str = ""
+    """The words of its markup, which may say what kind of thing it lists."""
+    aside: bool = False
+    """It lies outside the page's main content."""
+    columns: list[str] = []
+    """Empty for a column without a name."""
+    rows: list[list[str]] = []
+    nodes: list[str] = []
+    """One for each row."""
+    footer: list[list[str]] = []
+    footer_nodes: list[str] = []
+    partial: bool = False
+    """It holds more rows than are drawn, and draws the others as it is scrolled."""
+    pane: str = ""
+    """The node that scrolls it, unless the page does."""
+
+
+class Fact(Wire):
+    """A value that the markup or the layout sets beside a label."""
+
+    label: str
+    value: str
+    node: str
+    section: str = ""
+    """The headings above it, and the title of the card that it is in."""
+
+
+class Passage(Wire):
+    """A paragraph, or any other line of text."""
+
+    text: str
+    node: str
+    section: str = ""
+    kind: Literal["text", "heading", "link"] = "text"
+    aside: bool = False
+
+
+class Content(Wire):
+    page: Page
+    sheets: list[Sheet] = []
+    facts: list[Fact] = []
+    passages: list[Passage] = []
+    cut: bool = False
+    """The page is too large to be read to its end."""
+
+
+class ReadContent(Wire):
+    """Answered with Content. For the run's own tab, its page is the latest table, as after `observe`."""
+
+    method: Literal["read_content"]
+    run: str
+    words: list[str] = []
+    tab_id: int | None = None
+    """Another open tab, which is only read."""
+
+
+class Quote(Wire):
+    node: str
+    text: str = ""
+    """The part of the node's text to mark; all of it if this is empty or not found."""
+
+
+class MarkAnswer(Wire):
+    """Highlights these in the run's tab until the user next clicks there, and scrolls to the first."""
+
+    method: Literal["mark_answer"]
+    run: str
+    quotes: list[Quote]
+
+
+class Deliver(Wire):
+    """Hands an export to the user, in parts that fit a message. Each part is answered with Delivered."""
+
+    method: Literal["deliver"]
+    run: str
+    to: Literal["csv", "json", "clipboard"]
+    name: str = ""
+    """The file's name, without its ending."""
+    part: str
+    more: bool = False
+
+
+class Delivered(Wire):
+    path: str = ""
+    """Where the browser saved the file."""
