@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import closing
 
 import pytest
+from playwright.sync_api import expect
 from support.mailbox import mailbox
 from tabhand.lab.errands import running
 from tabhand.scratch.cards import approve
@@ -65,7 +66,9 @@ def test_stop_starts_nothing_more_and_says_how_many_were_done(browser):
             assert reached.wait(60)
         with browser.popup(page) as popup:
             popup.get_by_role("button", name="Stop").click()
-            popup.get_by_text("2 of 50 items were done. Item 3 was under way").wait_for()
+            expect(popup.locator("body")).to_contain_text(
+                "2 of 50 items were done. Item 3 was", timeout=20_000
+            )
         released.set()
     assert [number for _, number in box.log] == [1, 2, 3]
     assert len(cards) == 1

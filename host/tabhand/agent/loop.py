@@ -45,6 +45,7 @@ class Budget:
     """The policy itself decides when steps that change nothing are too many."""
 
 
+_STOP_TRAILS_SECONDS = 0.3
 _STOPPED = Verdict("stopped", "You stopped the run.")
 _DENIED = Verdict("denied", "You denied the card, so nothing more was done.")
 
@@ -246,6 +247,9 @@ class _Run:
             self.steps.append(step)
             self.listener.step(step)
             if effect.outcome == "unknown":
+                # Stop cuts a step short in the extension, and word of it may trail the step's answer.
+                if self.stop.wait(_STOP_TRAILS_SECONDS):
+                    return Verdict("stopped", f"{_STOPPED.reason} The last step's outcome is unknown.")
                 return Verdict("error", f"{words}, then lost contact with the page: the outcome is unknown.")
         return None
 

@@ -1,6 +1,6 @@
 /** The runs under way: how they begin and end, and the host's requests about them. */
 
-import { MAX_GOAL_LENGTH } from "../../shared/panel";
+import { MAX_GOAL_LENGTH, type RunView } from "../../shared/panel";
 import { readPreferences } from "../../shared/preferences";
 import type { Act, Ask, Begin, Finish, Observe, Progress, Tab } from "../../shared/protocol.gen";
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
@@ -113,6 +113,10 @@ export function runNamed(id: string): Run {
   return run;
 }
 
+function addsToStop({ result }: RunView, { status, reason }: Finish["result"]): boolean {
+  return result?.status === "stopped" && status === "stopped" && reason !== STOPPED;
+}
+
 export async function serveRun(call: Observe | Act | Ask | Progress | Finish): Promise<unknown> {
   const run = runNamed(call.run);
   const { view } = run;
@@ -131,8 +135,7 @@ export async function serveRun(call: Observe | Act | Ask | Progress | Finish): P
       runs.delete(call.run);
       await run.halt(new Refusal("stopped", "The run has ended."));
       // After Stop, only the extension knows whether a step was cut off, and only the host a job's count.
-      if (!view.result || (run.cover && view.result.status === call.result.status))
-        endView(view, call.result);
+      if (!view.result || (run.cover && addsToStop(view, call.result))) endView(view, call.result);
       return null;
   }
 }

@@ -110,8 +110,10 @@ class Columns:
 
     def hits(self, text: str, column: str | None = None, within: bool = False) -> list[Hit]:
         found = []
+        # A stem's first letters stand in every form of its word, and most values lack them.
+        root = "".join(stem(word)[:3].rstrip("y") for word in words(text)[:1])
         for name in [column] if column else list(self.values):
-            for value in self.values[name]:
+            for value in (value for value in self.values[name] if root in value or not root.isalpha()):
                 if fill := (len(text) / len(value) if text in value else 0) if within else _fill(text, value):
                     found.append(Hit(name, value, fill, _stems(value).startswith(_stems(text))))
         return found
