@@ -73,6 +73,8 @@ def test_an_agent_reads_acts_and_extracts_after_one_grant(agent, browser, site):
     assert [card.pressed for card in seen.cards] == ["Approve"] and "Test agent" in seen.cards[0].text
     assert "Teapot" in seen.data["text"] and "canary" not in seen.said
     assert agent.call("list_tabs").data["tabs"][0]["title"] == "Heliotrope stock"
+    sheet = agent.call("extract", tab=tab)
+    assert ([row[:2] for row in sheet.data["rows"]], sheet.cards) == ([["Kettle", "3"], ["Teapot", "0"]], [])
 
     kettle, teapot, note, password, _ = (element["index"] for element in seen.data["elements"])
     secret = [{"operation": "type", "index": password, "value": "x"}]

@@ -1,7 +1,9 @@
 """What another program may ask. Each of its runs begins by putting itself under the extension's grants."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from tabhand.apps.host.calls.routines import run_routine
 from tabhand.apps.host.job import Job, Work
@@ -13,6 +15,7 @@ from tabhand.protocol.agents import (
     AdmitAgent,
     AgentAct,
     AgentCall,
+    AgentExtract,
     AgentGoal,
     AgentObserve,
     AgentReply,
@@ -28,6 +31,7 @@ from tabhand.protocol.table import Page
 
 _TABLES = 8
 _TABS_SECONDS = 15
+_SHEET_BYTES = 900_000  # A message to a client holds 1 MiB.
 _BLOCKED = "The user has blocked that site."
 _REFUSED: dict[str, tuple[Status, str]] = {
     "denied": ("denied", "The user did not let you read a site that this needs."),
@@ -121,6 +125,23 @@ def _act(call: AgentAct, caller: Caller) -> AgentReply:
     return visit.reply(order.goal, work)
 
 
+def _extract(call: AgentExtract, caller: Caller) -> AgentReply:
+    from tabhand.apps.host.work.answers import extract
+
+    visit = _Visit(call, caller)
+
+    def work(job: Job) -> RunResult:
+        sheet = extract(job, call.what, call.all_pages)
+        sizes = accumulate(len(json.dumps(row)) + 1 for row in sheet.rows)
+        visit.columns, visit.rows = sheet.columns, sheet.rows[: sum(size < _SHEET_BYTES for size in sizes)]
+        notices = ["The page draws more rows as it is scrolled."] * (sheet.partial and not call.all_pages)
+        if len(visit.rows) < len(sheet.rows):
+            notices.append(f"Only the first {len(visit.rows):,} of {len(sheet.rows):,} rows fit in a reply.")
+        return RunResult(status="done", reason=f"{len(visit.rows):,} rows were read.", notices=notices)
+
+    return visit.reply(f"{call.agent} extracts {call.what[:200] or 'the table'}", work)
+
+
 def _routine(call: AgentRoutine, caller: Caller) -> RunResult:
     asked = RunRoutine(
         method="run_routine", name=call.name, values=call.values, tab_id=call.tab_id, tab_text=call.tab_text
@@ -137,4 +158,5 @@ def register(routes: Routes) -> None:
     routes.add(AgentObserve, _observe, "client")
     routes.add(AgentGoal, lambda call, caller: _Visit(call, caller).pursue(call.goal), "client")
     routes.add(AgentAct, _act, "client")
+    routes.add(AgentExtract, _extract, "client")
     routes.add(AgentRoutine, _routine, "client")
