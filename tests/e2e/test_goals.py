@@ -52,6 +52,18 @@ def test_done_names_its_evidence(club):
     assert "Your changes were saved." in ran.result.reason
 
 
+def test_a_command_that_a_record_lacks_is_not_taken_from_another_page(browser, site, builtin):
+    site.page("<h1>Your account</h1><form method=post><button>Delete</button></form>", "yard/account")
+    menu = "<nav><a href=/yard/account>Account</a></nav>"
+    site.page(f"<title>Heron</title>{menu}<h1>Heron</h1><p>A skiff.", "yard/boats/1")
+    rows = "".join(
+        f"<li><a href=/yard/boats/{n}>{name}</a>" for n, name in enumerate(["Tern", "Heron", "Auk"])
+    )
+    page = browser.open(site.page(f"<title>Boats</title>{menu}<h1>Boats</h1><ul>{rows}</ul>", "yard/boats"))
+    ran = browser.run("delete the boat Heron", page)
+    assert (ran.result.status, site.writes) == ("blocked", [])
+
+
 def test_an_ordinal(club):
     _, page = club("open the last one", "members")
     assert page.evaluate("location.href").endswith("member-2")

@@ -57,6 +57,13 @@ class Clause:
         return " ".join(self.all(tag))
 
 
+@dataclass(frozen=True)
+class Reading:
+    clauses: list[Clause]
+    doubt: float
+    """How much less likely it is than the best reading, as a logarithm."""
+
+
 def clauses_of(goal: str, words: Sequence[Tagged]) -> list[Clause]:
     runs: list[list[Tagged]] = []
     for word in words:

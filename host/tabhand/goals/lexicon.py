@@ -33,6 +33,7 @@ REVERSERS = NEGATIONS | _set(
 YES = _set("yes on true enabled enable active allow always ja si oui 是")
 NO = _set("no off false disabled disable inactive deny never none nein non 否")
 EVERY = _set("all every everything everyone alle alles todos todas todo tous toutes tout 全部 所有")
+MAKES = re.compile(r"\b(add|new|create|creating|compose|neue?[rs]?|nuev[oa]|nouve\w+|ajouter)\b|新建|添加")
 SELF = _set("me myself mine i my mir mich mi yo moi 我")
 
 # Members of one class exclude each other, however close an encoder finds them.
@@ -73,6 +74,18 @@ _NUMERALS = "一二三四五六七八九十"
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve"
 
 
+LIGHT_VERBS = _set("don need want make put take get give have keep let")
+_STATEMENT = re.compile(r"(i|we|he|she|they|nobody|no one|someone|the|that|this|it|there|our|my)\b")
+_WISH = re.compile(
+    r"\b((?<!t )(want|wanna)|(i|we) need|needs to|like|(?<!else )should|must|ha(s|ve) to|can go|please)\b"
+)
+
+
+def is_statement(folded: str) -> bool:
+    """It starts with a subject and voices no wish, so it may only give a reason."""
+    return bool(_STATEMENT.match(folded)) and not _WISH.search(folded)
+
+
 def count_of(folded: str) -> int | None:
     names = _COUNTS.split()
     return names.index(folded) + 1 if folded in names else int(folded) if folded.isdecimal() else None
@@ -89,6 +102,24 @@ def position_of(folded: str) -> int | None:
         numbers += [number for word in words if word.startswith(tuple(stems.split()))]
     found = next(filter(None, numbers), 1 if "最新" in folded else None)
     return -(found or 1) if _LAST.search(folded) else found
+
+
+_DOWN = re.compile(
+    r"desc(end|\b)|\bz.{1,4}a\b|revers|high\w* (to|first)|(new|lat|bigg|larg|high|dear)est|"
+    r"most|absteig|decroiss|降序"
+)
+_UP = re.compile(
+    r"\basc|\ba.{1,4}z\b|low\w* (to|first)|(old|earli|small|low|cheap)est|least|"
+    r"alphabet|aufsteig|croiss|升序"
+)
+
+
+def is_descending(folded: str) -> bool | None:
+    """Of "oldest to newest", the first end counts."""
+    down, up = _DOWN.search(folded), _UP.search(folded)
+    if down and up and "revers" not in folded and not up[0].startswith("alphabet"):
+        return down.start() < up.start()
+    return True if down else False if up else None
 
 
 def without_direction(order: str) -> str:

@@ -8,7 +8,7 @@ from tabhand.goals.clauses import Clause
 from tabhand.goals.mending import GESTURE, mended
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task, task_of
 from tabhand.goals.values import shape_of
-from tabhand.goals.words import fold, same
+from tabhand.goals.words import content, fold, same
 
 FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
@@ -16,6 +16,9 @@ _NAMING = re.compile(r"call|nam|titl|nenn|llam|nomm|appel|叫|名")
 _MAKING = re.compile(
     r"\b(add|create|make|start|new|another|an?|one|into|set up|neu\w*|nuev[oa]|nouve\w+|cre[ae])\b|新\w?"
 )
+_POINTS_BACK = re.compile(r"\b(it|him|her|them) (off|from|out of)\b")
+_ITS = re.compile(r"\b(his|her|their) (account|record|page|entry|details)\b")
+_ADDS = re.compile(r"(and |then )*add (?!an? |another|new)")
 _SAVING = re.compile(
     r"sav|submit|send|confirm|apply|commit|speicher|guard|envi|enregistr|envoy|valid|保存|提交|发送"
 )
@@ -47,7 +50,10 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
     if GESTURE.fullmatch(fold(task.target)) and not task.literal and task.record + task.ordinal + task.widget:
         task = replace(task, target="")
     address = task.value or task.target or task.record
-    if task.act in ("open", "do") and shape_of(address) == "url":
+    if task.act == "search" and len(values) > 1:
+        quotes = [span.text for span in clause.spans if span.tag == "V" and span.quoted]
+        yield replace(task, value=" ".join(quotes) or clause.stretch("V"))
+    elif task.act in ("open", "do") and shape_of(address) == "url":
         yield replace(task, act="url", value=address)
     elif task.act in ("open", "do", "double", "hover", *TOGGLE_ACTS) and values and not task.target:
         yield from (replace(task, target=value, value="", literal=task.literal_value) for value in values)
@@ -64,6 +70,8 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
         and re.search(r"\b(add|register|enrol+) (her|him|them)$", fold(task.text))
     ):
         yield replace(task, act="create", value=task.record, record="", target="", kind=task.kind or "person")
+    elif task.act == "create" and len(values) == 2 and re.search(r"\badd .* to .* as\b", fold(task.text)):
+        yield replace(task, act="set", value=values[0], record=values[1], target=task.kind, kind="")
     elif task.act == "create" and len(values) > 1:
         yield replace(task, value=values[0])
         yield from (Task("fill", task.text, task.gist, value=value) for value in values[1:])
@@ -99,15 +107,33 @@ def _with_background(tasks: list[Task]) -> list[Task]:
             continue
         nearest = next((later for later in real if later > number), real[-1])
         task = tasks[nearest]
-        task = replace(task, place=task.place or info.place, kind=task.kind or (info.record and info.kind))
+        task = replace(
+            task,
+            background=info.text,
+            place=task.place or info.place,
+            kind=task.kind or (info.record and info.kind),
+        )
         if task.act == "create":
             task = replace(task, value=task.value or info.value or info.record, kind=task.kind or info.kind)
         elif task.act == "open" and info.target and not task.target + task.record + info.record:
             task = replace(task, target=info.target, gist=f"{info.gist} {task.gist}")
+        elif task.act in VALUE_ACTS and task.value in ("him", "her") and info.record:
+            task = replace(task, value=info.record)
         elif task.act in VALUE_ACTS and not task.value:
             task = replace(task, value=info.value, record=task.record or info.record)
+        elif (
+            info.record
+            and task.record
+            and task.kind
+            and not task.place
+            and _POINTS_BACK.search(fold(task.text))
+        ):
+            # In "take it off the Travel list", "it" is the record and the list is where.
+            task = replace(task, record=info.record, place=task.record, kind=info.kind)
         elif not task.record and not task.ordinal and (number < nearest or len(real) == 1):
             task = replace(task, record=info.record, ordinal=info.ordinal)
+        if task.act == "do" and not info.record and len(content(task.target)) < 2 and number < nearest:
+            task = replace(task, gist=f"{info.gist} {task.gist}")  # the reason says more than the verb
         tasks[nearest] = task
     return [tasks[number] for number in real]
 
@@ -116,11 +142,16 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
     """Resolves "it", "her record" and "a new one" from the task before."""
     previous = Task("")
     for task in tasks:
+        is_opened = previous.act == "open" and bool(previous.record or previous.ordinal)
         if task.act == "open" and not (task.target or task.record or task.ordinal):
             if previous.act == "search":
                 task = replace(task, record=previous.value)
-            elif (previous.record or previous.ordinal) and previous.act == "open" and not task.kind:
+            elif is_opened and (not task.kind or _ITS.search(fold(task.text))):
                 continue
+        if is_opened and task.act in ("create", "do") and task.kind and _ADDS.match(fold(task.text)):
+            # To add a label or a member to an open record is to give it one, not to make one.
+            value = task.value or task.record
+            task = Task("set", task.text, task.gist, task.kind, value=value) if value else task
         if task.act == "submit" and task.target and previous.act in ("", "open"):
             task = replace(task, act="do")  # nothing was filled in, so it is a command like any other
         if task.act == "create":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tabhand.goals.clauses import Clause
-from tabhand.goals.lexicon import position_of
+from tabhand.goals.lexicon import LIGHT_VERBS, is_statement, position_of
 from tabhand.goals.words import fold
 
 VALUE_ACTS = ("fill", "set", "post", "append")
@@ -33,6 +33,8 @@ class Task:
     literal: bool = False
     """The target or the record was quoted."""
     literal_value: bool = False
+    background: str = ""
+    """What the goal says around it, without asking for anything."""
     may_be_remark: bool = False
     implied: bool = False
     """The goal needs this step without spelling it out."""
@@ -48,11 +50,15 @@ class Task:
 
 
 def task_of(clause: Clause) -> Task:
+    target = clause.joined("T")
+    # "Take" or "don't need" says nothing without the rest of its clause.
+    is_idle = fold(target) in LIGHT_VERBS or (target == "go" and bool(clause.all("R")))
+    is_light = clause.act == "do" and is_idle and not any(s.quoted for s in clause.spans)
     return Task(
         act=clause.act,
         text=clause.text,
         gist=clause.gist,
-        target=clause.joined("T"),
+        target=clause.gist if is_light else target,
         names=tuple(s.text for s in sorted(clause.spans, key=lambda s: not s.quoted) if s.tag in "TV"),
         value=clause.joined("V"),
         record=clause.joined("R"),
@@ -61,7 +67,7 @@ def task_of(clause: Clause) -> Task:
         place=clause.joined("P"),
         widget=clause.joined("W"),
         every=bool(clause.all("Q")),
-        may_be_remark=clause.aside > 0.08,
+        may_be_remark=clause.aside > 0.08 or is_statement(fold(clause.text)),
         exceptions=clause.all("X"),
         literal=any(span.quoted for span in clause.spans if span.tag in "TR"),
         literal_value=any(span.quoted for span in clause.spans if span.tag == "V"),

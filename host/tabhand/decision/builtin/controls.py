@@ -10,6 +10,8 @@ from tabhand.agent.validation import is_reachable
 from tabhand.goals.words import words
 from tabhand.protocol.table import Element, Page, Row
 
+SIDES = ("navigation", "header", "footer", "aside", "menu", "toolbar")
+
 
 @dataclass(frozen=True, eq=False)
 class Control:

@@ -4,10 +4,11 @@ import re
 from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.goals.lexicon import roles_of
+from tabhand.goals.lexicon import MAKES, roles_of
 from tabhand.goals.tasks import VALUE_ACTS, Task
-from tabhand.goals.words import coverage, fold
+from tabhand.goals.words import coverage, fold, reverses, same
 
+_GESTURES = ("double", "hover", "drag")
 _FILE = re.compile(r"\.(zip|gz|bz2|pdf|csv|xml|rss|atom|ics|json|txt|png|jpe?g|svg)$")
 
 
@@ -17,6 +18,12 @@ def serving(task: Task, view: View) -> list[Control]:
 
 def _serves(task: Task, control: Control) -> bool:
     element = control.element
+    if not (
+        element.secret
+        or task.act in _GESTURES
+        or {"click", "type", "select", "upload"} & set(element.operations)
+    ):
+        return False
     if task.act == "search":
         return (
             control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
@@ -28,19 +35,33 @@ def _serves(task: Task, control: Control) -> bool:
     if task.act in ("post", "append"):
         return control.is_field
     if task.act in VALUE_ACTS or (task.act == "filter" and task.value):
+        if control.is_pressable and element.href and task.target and task.act != "filter":
+            return same(task.value, control.label) and bool(control.owner)
         if control.is_pressable:
             return coverage(task.value, control.label) > 0.5 or (
                 element.state == "collapsed" and not element.href
             )
         if control.is_select and not control.is_field:
             # A native select's options are all there, and each stands for itself.
-            return element.input_type != "select" or not element.options or not task.value
+            is_native = element.input_type == "select" and element.expanded is None
+            return not (is_native and element.options and task.value)
         return "upload" not in element.operations
     if control.is_field or control.is_select:
         named = element.role in roles_of(fold(task.widget)) or coverage(task.target, control.label) == 1
         return task.act in ("open", "do", "double", "hover") and named
     if task.act in ("check", "uncheck") and control.is_pressable:
         return coverage(task.target or task.record, control.label) > 0.5
+    if task.act == "create" and fold(control.label).startswith("add to "):
+        return False
+    if (
+        task.act == "off"
+        and element.href
+        and same(task.target, control.label)
+        and not reverses(control.label)
+    ):
+        return False  # a link that shows the state does not end it
+    if task.act == "create" and control.row and element.href and not MAKES.search(fold(control.full_name)):
+        return element.landmark != "main"
     return task.act not in ("create", "submit") or not control.is_toggle
 
 

@@ -8,13 +8,17 @@ import numpy as np
 
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.layers import Floats
-from tabhand.decision.builtin.meaning import Meaning
+from tabhand.decision.builtin.meaning import Meaning, telling_words
 from tabhand.goals import lexicon
+from tabhand.goals.lexicon import MAKES
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.goals.values import shape_of
-from tabhand.goals.words import coverage, fold, is_negated, same, words
+from tabhand.goals.words import coverage, fold, is_negated, reverses, same, words
 
 SHORTLIST = 16
+_LITERALNESS = 2.0
+_SUPPORT = 0.35
+_PROSE = ("text", "content", "contents", "body", "says", "saying")
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
 _ACTS = (
@@ -60,9 +64,11 @@ class Question:
             self.target, self.value = f"new {self.kind}".strip(), ""
         elif not self.target and task.act not in VALUE_ACTS:
             self.target = self.kind or ("" if task.record or task.widget else self.gist)
+        self.phrase = self.target if self.kind in self.target else f"{self.target} {self.kind}".strip()
         self.shape = shape_of(task.value) if task.value else None
         self.roles = lexicon.roles_of(fold(task.widget))
         self.negated = is_negated(task.target) or task.act in ("off", "uncheck")
+        self.negated |= task.act == "filter" and reverses(task.gist.split(" ")[0])
         self.every = task.every or bool(lexicon.EVERY & set(words(task.text)))
         self.address = urlsplit(view.page.url)
 
@@ -86,7 +92,14 @@ class Question:
         wishes = [self.target, self.gist, self.value, self.kind, self.record, self.view.heading]
         self.meaning.learn([*wishes, *(c.label for c in kept), *(c.owner for c in kept)])
         chosen = sorted(kept, key=lambda c: -0.6 * shared[c] - self._closeness(c, for_way))[:SHORTLIST]
-        self.meaning.learn([*(c.full_name for c in chosen), *(c.element.hint for c in chosen)])
+        texts = [self.target, self.value, self.kind, *(t for c in chosen for t in (c.label, _aside(c)))]
+        self.meaning.learn(
+            [
+                self.phrase,
+                *(text for c in chosen for text in (c.full_name, c.element.hint, c.element.placeholder)),
+                *(word for text in texts for word in telling_words(text)),
+            ]
+        )
         return sorted(chosen, key=lambda control: control.element.index)
 
     def _shared_words(self, control: Control) -> float:
@@ -122,9 +135,34 @@ class Question:
         is_none = np.array([[0]] * len(controls) + [[1]], np.float32)
         return np.hstack([np.vstack([own, none]), asked, is_none])
 
+    def prior(self, controls: Sequence[Control], for_way: bool) -> Floats:
+        """The written training goals avoid the page's words on purpose. People use them more often."""
+        wish = self.phrase if self.task.act not in VALUE_ACTS else self.target
+        ends = {"open": self.target.rpartition(" ")[2], "do": self.target.partition(" ")[0]}
+        head = ends.get(self.task.act, wish)
+        is_prose = self.task.act in VALUE_ACTS and head.rpartition(" ")[2].casefold() in _PROSE
+        shared = [
+            0.8 * (is_prose and c.element.input_type in ("textarea", "rich", "code"))
+            + (0.7 * coverage(wish, c.full_name) + 0.3 * coverage(head, c.full_name))
+            * (c.row is None or not c.row.cells or bool(c.twins))
+            + (coverage(self.value, c.label) if self.value and not c.is_field else 0)
+            for c in controls
+        ]
+        baseless = [0 if for_way else min(0, self._support(c) / _SUPPORT - 1) for c in controls]
+        return _LITERALNESS * np.array([*np.add(shared, baseless), 0.5 * max(shared)], np.float32)
+
+    def _support(self, control: Control) -> float:
+        """The best reason to think of this control at all. Being the least unlike is not one."""
+        if not self.task.target or (not control.element.name and self.task.act != "set"):
+            return 1
+        names = (control.label, control.full_name, control.element.hint, control.element.placeholder)
+        wishes = (self.target, self.gist, "" if control.is_field else self.value)
+        return max(self.meaning.alike(wish, name) for wish in wishes for name in names)
+
     def _match(self, control: Control) -> list[float]:
         plain, alike, leads = self.meaning.plain, self.meaning.alike, self.meaning.leads
         target, value, kind, label, owner = self.target, self.value, self.kind, control.label, control.owner
+        aligned = self.meaning.aligned
         free = control.is_field and not control.is_select
         everything = f"{control.full_name} {control.context} {control.hint}"
         return [
@@ -157,6 +195,16 @@ class Question:
             0 if free else coverage(value, label),
             0 if free else coverage(label, value),
             not free and same(value, label),
+            *aligned(target, label),
+            *aligned(self.phrase, label),
+            aligned(target, _aside(control))[0],
+            *((0, 0) if free else aligned(value, label)),
+            plain(self.phrase, label),
+            alike(self.phrase, label),
+            plain(self.gist, label),
+            alike(target, control.element.placeholder),
+            plain(self.phrase, control.element.hint),
+            leads(label if control.option is None else owner, value),
         ]
 
     def _structure(self, control: Control) -> list[float]:
@@ -165,6 +213,7 @@ class Question:
         described = {*words(f"{label} {element.hint} {element.input_type}"), element.role}
         wants = [shape for shape in _SHAPE_WORDS if element.input_type.startswith(_SHAPE_WORDS[shape][0])]
         answer = (fold(label) in lexicon.YES) - (fold(label) in lexicon.NO)
+        held = shape_of(element.value[:40]) if control.is_field and element.value else None
         is_search = element.role == "searchbox" or element.landmark == "search" or "search" in described
         return [
             element.role == "link",
@@ -207,6 +256,11 @@ class Question:
             bool(self.roles) and (1 if element.role in self.roles else -1),
             control.is_field and bool(described & set(_SHAPE_WORDS.get(self.shape or "", ()))),
             control.is_field and bool(self.shape and wants) and self.shape not in wants,
+            bool(held and self.shape) and (1 if held == self.shape else -1),
+            held not in (None, "text") and held == self.shape,
+            bool(MAKES.match(fold(label))) and (1 if self.task.act == "create" else -1),
+            element.landmark == "main",
+            bool(element.href) and urlsplit(element.href).path in ("", "/"),
         ]
 
     def _asked(self) -> list[float]:
@@ -224,6 +278,11 @@ class Question:
             coverage(self.kind, self.view.heading),
             self.meaning.plain(self.kind, self.view.heading),
         ]
+
+
+def _aside(control: Control) -> str:
+    """The words around a label that most often say what it is for."""
+    return control.owner or control.element.placeholder or control.element.hint
 
 
 def _is_long_tail(control: Control) -> int:

@@ -43,7 +43,7 @@ class GoalJudge:
         proof = "; ".join(dict.fromkeys(trail.evidence[-3:]))
         is_read = trail.plan.chance >= _READING or not situation.history
         # With nothing done, the page's own state is the evidence, and only the control is in doubt.
-        if proof and trail.confidence >= (PROOF if situation.history else 0.45) and is_read:
+        if proof and trail.confidence >= (PROOF if situation.history else 0.4) and is_read:
             return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
         if proof and trail.confidence:
             return Verdict(

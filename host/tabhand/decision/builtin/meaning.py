@@ -1,21 +1,33 @@
 """How close two texts are: to the plain encoder, as words for one control, and as a way to a goal."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tabhand.decision.builtin.bert import WIDTH
 from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.layers import Floats, Weights, perceptron, unit
+from tabhand.goals.lexicon import FILLERS
 from tabhand.goals.words import fold
 
 _MAX_WORDS = 16
 _PLAIN, _TUNED, _WAY = range(3)
 
 
+@lru_cache(1 << 14)
 def key_of(text: str) -> str:
     return " ".join(text.casefold().split()[:_MAX_WORDS]).strip(" :*")
+
+
+@lru_cache(1 << 12)
+def telling_words(text: str) -> tuple[str, ...]:
+    """The first few that carry meaning. Chinese has no spaces, so a run of it counts as one word."""
+    found = re.findall(r"[^\W\d_]{2,}", text.casefold())
+    return tuple(dict.fromkeys(word for word in found if fold(word) not in FILLERS))[:5]
 
 
 class Meaning:
@@ -44,11 +56,27 @@ class Meaning:
     def plain(self, one: str, other: str) -> float:
         return self._cosine(one, _PLAIN, other, _PLAIN)
 
+    def plain_vectors(self, texts: Sequence[str]) -> Floats:
+        self.learn(texts)
+        rows = [self._vectors[key][_PLAIN] for key in map(key_of, texts) if key]
+        return np.array(rows, np.float32).reshape(-1, WIDTH)
+
     def alike(self, one: str, other: str) -> float:
         return self._cosine(one, _TUNED, other, _TUNED)
 
     def leads(self, label: str, wish: str) -> float:
         return self._cosine(label, _TUNED, wish, _WAY)
+
+    def aligned(self, one: str, other: str) -> tuple[float, float]:
+        """How well each text's words find a counterpart in the other. One odd word can't hide in a mean."""
+        ours, theirs = telling_words(one), telling_words(other)
+        if not ours or not theirs:
+            return 0, 0
+        if any(word not in self._vectors for word in ours + theirs):
+            self.learn(ours + theirs)
+        a, b = (np.stack([self._vectors[word][:_WAY] for word in side], axis=1) for side in (ours, theirs))
+        close = (a @ b.transpose(0, 2, 1)).mean(axis=0)
+        return float(close.max(axis=1).mean()), float(close.max(axis=0).mean())
 
     def _cosine(self, one: str, one_space: int, other: str, other_space: int) -> float:
         one, other = key_of(one), key_of(other)

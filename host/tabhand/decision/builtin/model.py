@@ -15,6 +15,8 @@ from tabhand.decision.builtin.layers import Weights, linear, read_weights
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.builtin.scorer import Ranking, probabilities
 from tabhand.decision.builtin.tagger import Tagger
+from tabhand.goals.clauses import Clause
+from tabhand.goals.sense import by_sense
 from tabhand.goals.tasks import Task
 from tabhand.goals.tokens import tokenize
 from tabhand.protocol.base import TabhandError
@@ -30,8 +32,12 @@ class Reader:
         self.is_english = encoder.model is weights.ENGLISH
         # The list of common words is English.
         respell = partial(meaning.respell, nearby=frozenset()) if self.is_english else str
-        self.read = lru_cache(8)(Tagger(encoder, tagger, respell).read)
+        tagging = Tagger(encoder, tagger, respell)
+        self.readings = lru_cache(8)(lambda goal: by_sense(tagging.readings(goal)))
         self._heads = heads
+
+    def read(self, goal: str) -> list[Clause]:
+        return self.readings(goal)[0].clauses
 
     def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
         """Which control does what the task asks."""
@@ -45,7 +51,9 @@ class Reader:
         question = Question(task, view, self.meaning)
         if not (controls := question.shortlist(among, for_way=head == "route")):
             return Ranking()
-        chances = probabilities(self._heads, head, question.table(controls))
+        chances = probabilities(
+            self._heads, head, question.table(controls), question.prior(controls, head == "route")
+        )
         return Ranking.of(controls, [control.key for control in controls], chances)
 
     def record(self, phrase: str, records: Sequence[Record]) -> Ranking[Record]:
@@ -59,8 +67,10 @@ class Reader:
 
 
 def own_words(goal: str) -> str:
-    """The goal without quotations, addresses and numbers, which say nothing of its language."""
-    return " ".join(t.text for t in tokenize(goal) if not t.quoted and not re.search(r"[\d@/]", t.text))
+    """The goal without quotations, addresses, numbers and names, which say nothing of its language."""
+    own = [t.text for t in tokenize(goal) if not t.quoted and not re.search(r"[\d@/]", t.text)]
+    plain = [*own[:1], *(word for word in own[1:] if not word.istitle())]
+    return " ".join(plain if sum(map(str.isalpha, plain)) > 2 else own)
 
 
 class Model:

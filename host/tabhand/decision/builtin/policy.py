@@ -6,11 +6,14 @@ from collections.abc import Callable, Sequence
 from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
 from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
+from tabhand.decision.builtin.grounding import Candidate, candidates, fittest
 from tabhand.decision.builtin.model import Model, Reader
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.picking import pick
-from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
-from tabhand.goals.plan import FORM_ACTS, Plan, plan_of
+from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
+from tabhand.goals.lexicon import is_statement
+from tabhand.goals.plan import FORM_ACTS, Plan
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
 from tabhand.goals.words import fold, same
 
@@ -38,31 +41,37 @@ _PURSUITS: dict[str, Callable[[Trail, Task], Steps[int] | Steps[None]]] = {
 
 
 def _is_remark(trail: Trail, task: Task) -> bool:
-    """The tagger was in doubt, and the page has nothing of the kind."""
-    following = trail.upcoming()
+    """The tagger was in doubt, the goal asks for something else, and the page has nothing of the kind."""
     tells_of_past = re.match(r"(\w{3,}ed|seen|done|got)\b", fold(task.text))
     if (
-        not (task.may_be_remark or tells_of_past)
-        or task.value
-        or task.record
-        or following is None
-        or following.implied
+        task.act == "set"
+        and trail.done
+        and not task.record
+        and re.match(r"(he|she|they|we)\b", fold(task.text))
     ):
+        fill = choose(trail, task)
+        return fill is None or fill.chance < SURE
+    if not (task.may_be_remark or tells_of_past) or task.value or task.record or task.implied:
         return False
-    return task.act in ("do", "set") and pick(trail, task) is None
+    others = [other for other in trail.plan.tasks[trail.done + 1 :] if not other.implied]
+    is_afterword = trail.done > 0 and is_statement(fold(task.text))
+    return (
+        task.act in ("do", "set", *TOGGLE_ACTS) and bool(others or is_afterword) and pick(trail, task) is None
+    )
 
 
-def read_plan(goal: str, reader: Reader, view: View) -> Plan:
+def read_plans(goal: str, reader: Reader, view: View) -> list[Candidate]:
     """A goal that is word for word a control's label needs no reading."""
     if any(control.is_pressable and same(goal, control.label) for control in view.controls):
-        return Plan((Task("do", goal, goal, goal),))
-    return plan_of(reader.read(goal))
+        return [Candidate(Plan((Task("do", goal, goal, goal),)), 0)]
+    return candidates(reader.readings(goal))
 
 
 class BuiltinPolicy:
     def __init__(self, goal: str, model: Model) -> None:
         self._goal, self._model = goal, model
         self.trail: Trail | None = None
+        self._plans: list[Candidate] = []
         self._steps: Steps[int] | Steps[None] | None = None
         self._proposal: Proceed | Consult | None = None
 
@@ -74,7 +83,9 @@ class BuiltinPolicy:
         if not tasks:
             return GiveUp("The goal says only what not to do.")
         while trail.done < len(tasks):
-            task = tasks[trail.done]
+            if self._steps is None:
+                trail.plan = fittest(self._plans, trail.plan, trail.done, trail.view)
+            task = trail.plan.tasks[trail.done]
             pursue = (
                 lists.tick_all
                 if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
@@ -102,7 +113,8 @@ class BuiltinPolicy:
             reader = self._model.reader(self._goal)
             if not weights.MULTILINGUAL.is_fetched() and not self._model.is_english(self._goal):
                 situation.notify("The model for other languages is missing: `tabhand install` fetches it.")
-            self.trail = Trail(read_plan(self._goal, reader, view), reader, situation, view)
+            self._plans = read_plans(self._goal, reader, view)
+            self.trail = Trail(self._plans[0].plan, reader, situation, view)
             return self.trail
         new = situation.history[len(trail.situation.history) :]
         answers = situation.answers[len(trail.situation.answers) :]

@@ -1,6 +1,6 @@
 """Turns feature tables into calibrated probabilities, with "none of these" among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,9 +11,9 @@ T = TypeVar("T")
 NONE = "none"
 
 
-def probabilities(weights: Weights, name: str, table: Floats) -> list[float]:
-    """The stored output layer already carries the temperature."""
-    return [float(p) for p in softmax(perceptron(weights, name, table)[:, 0])]
+def probabilities(weights: Weights, name: str, table: Floats, prior: Floats | float = 0) -> list[float]:
+    """The stored output layer already carries the temperature. `prior` is added to the scores."""
+    return [float(p) for p in softmax(perceptron(weights, name, table)[:, 0] + prior)]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,20 @@ class Ranking(Generic[T]):
         """For when something must be chosen, and a wrong choice is harmless."""
         total = sum(chance for _, chance in self.ranked) or 1
         return Ranking([(item, chance / total) for item, chance in self.ranked], self.keys, 0)
+
+    def weighted(self, factor: Callable[[T], float]) -> "Ranking[T]":
+        """Each chance times its factor. The result is a ranking of merit, which need not sum to one."""
+        chances = [min(1, chance * factor(item)) for item, chance in self.ranked]
+        kept = [number for number, chance in enumerate(chances) if chance]
+        items, keys = [self.ranked[n][0] for n in kept], [self.keys[n] for n in kept]
+        return Ranking.of(items, keys, [*(chances[n] for n in kept), self.none])
+
+    def expected(self, odds: float) -> "Ranking[T]":
+        """With what the scorer can't know: how much likelier it is that the answer is here at all."""
+        total = 1 - self.none + self.none / odds
+        return Ranking(
+            [(item, chance / total) for item, chance in self.ranked], self.keys, self.none / odds / total
+        )
 
     @property
     def choice(self) -> Choice:

@@ -69,7 +69,7 @@ def train_adapter(
     groups = [(ids(c.labels), ids((*c.sayings, *c.labels))) for c in concepts]
     for number, (_, everything) in enumerate(groups):
         member[number, everything] = True
-    sizes = [min(len(concept.sayings), 8) for concept in concepts]
+    sizes = [min(len(concept.sayings), 24) for concept in concepts]
     tuned, way = (Perceptron(WIDTH, 768, WIDTH, 0.2) for _ in range(2))
 
     def bend(chosen: Sequence[int], noise: float = 0.02) -> Tensor:
@@ -81,7 +81,8 @@ def train_adapter(
         labels, said = ([random.choice(groups[number][side]) for number in batch] for side in (0, 1))
         scores = bend(said) @ bend(labels).T
         # Two concepts may share a label, and then neither is the other's negative.
-        right = member[batch][:, labels] | member[batch][:, said].T
+        rows = torch.tensor(batch)[:, None]
+        right = member[rows, torch.tensor(labels)] | member[rows, torch.tensor(said)].T
         # Texts outside the concepts should keep the places that the encoder gave them.
         drift = functional.mse_loss(scores, vectors[said] @ vectors[labels].T)
         return _contrast(scores, right) + _contrast(scores.T, right.T) + 8 * drift
@@ -92,15 +93,17 @@ def train_adapter(
     wishes = [(ids([wish])[0], [column[number] for number in ids(to)]) for wish, to in ways]
     with torch.no_grad():
         bent = bend(range(len(numbers)), noise=0)
+    sign_vectors = bent[signs].T.contiguous()
 
     def way_there() -> Tensor:
         batch = random.sample(wishes, min(_BATCH, len(wishes)))
         asked = [wish for wish, _ in batch]
         moved = bent[asked] + way(vectors[asked] + 0.02 * torch.randn(len(asked), WIDTH))
         target = torch.zeros(len(batch), len(signs))
-        for row, (_, columns) in enumerate(batch):
-            target[row, columns] = 1 / len(columns)
-        return functional.cross_entropy(_SHARPNESS * functional.normalize(moved) @ bent[signs].T, target)
+        cells = [(row, column) for row, (_, columns) in enumerate(batch) for column in columns]
+        target[tuple(torch.tensor(cells).T)] = 1
+        target /= target.sum(1, keepdim=True)
+        return functional.cross_entropy(_SHARPNESS * functional.normalize(moved) @ sign_vectors, target)
 
     fit(way, way_there, steps // 2)
     return arrays(tuned, "tuned.") | arrays(way, "way.")

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
+from tabhand.lab.training.lists import Listing
 from tabhand.lab.training.markup import MARK, Concept
 
 _JOINTS = {
@@ -32,7 +33,13 @@ def with_typo(word: str, random: Random) -> str:
 
 
 class Augmenter:
-    def __init__(self, goals: dict[str, list[str]], concepts: Sequence[Concept], random: Random) -> None:
+    def __init__(
+        self,
+        goals: dict[str, list[str]],
+        concepts: Sequence[Concept],
+        random: Random,
+        listings: Sequence[Listing] = (),
+    ) -> None:
         self._goals, self._random = goals, random
         self._spans: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for language, written in goals.items():
@@ -43,17 +50,34 @@ class Augmenter:
                     if mark.group("span"):
                         self._spans[_pool(language, act, mark.group("span"))].append(mark.group("text"))
         self._labels: dict[str, list[str]] = defaultdict(list)
+        self._commands: list[str] = []
         for concept in concepts:
-            self._labels[concept.kind].extend(
-                label for label in concept.labels if not re.search(r"[\[\]{}]", label)
-            )
+            self._labels[concept.kind] += _markable(concept.labels)
+            sayings = _markable(concept.sayings)
+            if concept.kind == "command":
+                self._commands += [saying for saying in sayings if saying.isascii()]
+            elif concept.kind in ("place", "field"):
+                self._labels[concept.kind] += [s for s in sayings if s.isascii() and s.count(" ") < 2][:4]
+        for listing in listings:
+            self._spans[_pool("en", "", "R")] += _markable(p for p, _ in listing.picks if p.isascii())
+            titles = _markable(record.title for record in listing.records)
+            for act in ("create", "set", "fill"):
+                self._spans[_pool("en", act, "V")] += titles[:3]
+        self._remarks = {
+            language: [c for line in written for c in _clauses(line)[:1] if re.match(r"\{info\}[^\[]*$", c)]
+            for language, written in goals.items()
+        }
 
     def variant(self, language: str) -> str:
         random = self._random
         line = random.choice(self._goals[language])
-        if random.random() < 0.3:
-            line = self._join(line, random.choice(self._goals[language]), language)
-        line = "".join(self._swap(clause, language) for clause in re.split(r"(?=\{[a-z]+\})", line) if clause)
+        if language == "en" and random.random() < 0.05:
+            line = "{do} " + re.sub(r"^(.*?)( it| this)?$", r"[T \1]\2", random.choice(self._commands))
+        if line.count("{") < 4 and random.random() < 0.25:
+            line = self._join(line, "".join(_clauses(random.choice(self._goals[language]))[:3]), language)
+        elif "{info}" not in line and self._remarks[language] and random.random() < 0.05:
+            line = self._join(random.choice(self._remarks[language]).rstrip(" ,.，"), line, language)
+        line = "".join(self._swap(clause, language) for clause in _clauses(line))
         if random.random() < 0.15:
             line = re.sub(
                 r"(?<![{\w])[a-z]{5,}",
@@ -89,7 +113,7 @@ class Augmenter:
                 if random.random() < 0.6:
                     text = random.choice(self._labels[_LABEL_KINDS[act]] or [text])
                     text = text.lower() if random.random() < 0.6 else text
-            elif random.random() < {"T": 0.12 * (clause.count("[T") == 1), "Q": 0}.get(tag, 0.6):
+            elif random.random() < {"T": 0.12 * (clause.count("[T") == 1), "Q": 0}.get(tag, 0.5):
                 source = "en" if tag in "VRPX" and random.random() < 0.4 else language
                 text = random.choice(self._spans[_pool(source, act, tag)] or [text])
             if tag in "VR" and not re.search(r"[\"'“”„«»]", clause + text) and random.random() < 0.08:
@@ -98,6 +122,14 @@ class Augmenter:
 
         clause = MARK.sub(swapped, clause)
         return re.sub(r'"(\[[VRT] [^\]]*\])"', r"\1", clause) if random.random() < 0.25 else clause
+
+
+def _clauses(line: str) -> list[str]:
+    return [clause for clause in re.split(r"(?=\{[a-z]+\})", line) if clause]
+
+
+def _markable(texts: Iterable[str]) -> list[str]:
+    return [text for text in texts if not re.search(r"[\[\]{}]", text)]
 
 
 def _pool(language: str, act: str, tag: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Rebuilds every shipped weight file, and measures each head on data that it did not see."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -32,9 +33,9 @@ Report = Callable[[str, dict[str, float]], None]
 
 @dataclass(frozen=True)
 class Effort:
-    goals: int = 70_000
-    adapter_steps: int = 700
-    generated: int = 7000
+    goals: int = 120_000
+    adapter_steps: int = 900
+    generated: int = 6000
     leave_out: bool = True
 
 
@@ -51,14 +52,24 @@ def build_all(out: Path, report: Report) -> None:
         build_heads(name, encoder, out, Effort(), report)
 
 
+def _is_held_out(line: str) -> bool:
+    return zlib.crc32(line.encode()) % 24 == 0
+
+
 def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
     goals = markup.read_goals(DATA)
     goals = {"en": goals["en"]} if name == "english" else goals
-    kept = {language: [g for n, g in enumerate(lines) if n % 16] for language, lines in goals.items()}
-    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), effort.goals)
+    kept = {language: [g for g in lines if not _is_held_out(g)] for language, lines in goals.items()}
+    on_pages = (line.rpartition(" => ")[0] for sheet in crawl.read_sheets(DATA) for line in sheet.goals)
+    kept["en"] += [goal for goal in on_pages if goal.isascii()]
+    count = effort.goals if name == "english" else effort.goals // 2
+    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), count, lists.read_listings(DATA))
     write_weights(out / f"{name}-tagger.npz", weights)
     unseen = [
-        g for language, lines in goals.items() if language != "en" or name == "english" for g in lines[::16]
+        g
+        for language, lines in goals.items()
+        if language != "en" or name == "english"
+        for g in filter(_is_held_out, lines)
     ]
     report(f"{name} tagger", {"cases": len(unseen), **evaluate_tagger(Tagger(encoder, weights), unseen)})
 
@@ -73,11 +84,17 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
         foreign = [goal for language, lines in plain.items() if language != "en" for goal in lines]
         weights |= train_language_probe(encoder, [*plain["en"], *(c.labels[0] for c in concepts)], foreign)
         concepts = [replace(c, sayings=tuple(filter(str.isascii, c.sayings))) for c in concepts]
-    ways = [(record.title, listing.ways) for listing in listings for record in listing.records]
+    ways: list[tuple[str, Sequence[str]]] = [
+        (record.title, listing.ways) for listing in listings for record in listing.records
+    ]
+    clauses = [clause for line in goals["en"] for clause in markup.read_clauses(line)]
+    # A value leads to its field as a wish leads to its page.
+    pairs = [(c.joined("V"), c.joined("T")) for c in clauses if c.act == "fill" and c.all("V") and c.all("T")]
+    usual = Counter(field.lower() for _, field in pairs)
+    ways += [(value, (field,)) for value, field in pairs if usual[field.lower()] > 2]
     # The scorers learn how far to trust the adapter, so they must meet it on sayings that it never saw.
     seen, unseen = _split(concepts)
     blind = Meaning(encoder, weights | train_adapter(encoder, seen, ways[::2], effort.adapter_steps), 10**6)
-    clauses = [clause for line in goals["en"] for clause in markup.read_clauses(line)]
     values = [value for clause in clauses if clause.act == "fill" for value in clause.all("V")]
     kinds = sorted({c.all("K")[0].lower() for c in clauses if c.act == "create" and c.all("K")})
     cases: dict[str, list[Case]] = {
@@ -141,8 +158,8 @@ def page_examples(generator: examples.Generator, count: int) -> Iterator[example
             e for e in examples.written(sheet, view) if not e.answers or any(map(e.is_right, view.controls))
         )
     random = Random(0)
-    makers = [generator.named, generator.paraphrased, generator.on_the_way, generator.made]
-    for make in random.choices(makers, (9, 8, 6, 1), k=count):
+    makers = [generator.named, generator.paraphrased, generator.on_the_way, generator.made, generator.absent]
+    for make in random.choices(makers, (9, 8, 6, 1, 1), k=count):
         number = random.randrange(len(sheets))
         if example := make(sheets[number].app, views[number]):
             yield example

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.meaning import Meaning
+from tabhand.decision.builtin.meaning import Meaning, key_of
 from tabhand.goals.tasks import Task, task_of
 from tabhand.goals.words import content, coverage, fold, same
 from tabhand.lab.training.crawl import Sheet
@@ -56,6 +56,7 @@ _FRAMES = {
     "off": ("turn off {}", "disable {}", "{}"),
 }
 _PADDING = ("list of", "page", "my", "all the", "section", "current", "overview", "option", "this", "screen")
+_VAGUE = ("mark", "marked", "make", "put", "move", "change", "switch", "give", "flag", "use", "turn into")
 _BY_TYPE = {"email": "kim@example.test", "number": "12", "date": "3 may 2027", "url": "https://example.test"}
 
 
@@ -119,7 +120,8 @@ class Generator:
         if control.option is not None or element.role == "radio" or (control.owner and random.random() < 0.4):
             if control.is_field:
                 return None
-            task = self._task("fill", self._reworded(control.owner) if random.random() < 0.7 else "", said)
+            field = random.choice((self._reworded(control.owner),) * 3 + ("", random.choice(_VAGUE)))
+            task = self._task("fill", field, said)
         elif control.is_field:
             task = self._task("fill", said, self._value_for(element))
         elif control.is_toggle:
@@ -164,6 +166,20 @@ class Generator:
             return None  # the saying names another control here, which may well be what it means
         return Example("control", app, task, view, present)
 
+    def absent(self, app: str, view: View) -> Example | None:
+        """A field that this form lacks. Having one blank left must not make it the answer."""
+        random = self._random
+        concept = random.choice([c for c in self._concepts if c.kind == "field"])
+        fields = [c for c in view.controls if c.is_field]
+        said = random.choice(concept.labels).lower()
+        if (
+            not fields
+            or self._present(concept.labels, view)
+            or any(coverage(said, c.full_name) for c in fields)
+        ):
+            return None
+        return Example("control", app, self._task("fill", said, random.choice(self._values)), view, ())
+
     def on_the_way(self, app: str, view: View) -> Example | None:
         random = self._random
         concept = random.choice(self._concepts)
@@ -180,11 +196,9 @@ class Generator:
 
     def _present(self, labels: Sequence[str], view: View) -> tuple[str, ...]:
         """The page's labels that mean the same, so that a synonym is not taught as a wrong answer."""
-        own = list({control.label for control in view.controls})
-        self._meaning.learn([*labels, *own])
-        return tuple(
-            label for label in own if max(self._meaning.plain(label, other) for other in labels) > 0.85
-        )
+        own = sorted({control.label for control in view.controls if key_of(control.label)})
+        close = self._meaning.plain_vectors(own) @ self._meaning.plain_vectors(labels).T
+        return tuple(label for label, row in zip(own, close, strict=True) if row.max() > 0.85)
 
 
 def _relabelled(view: View, control: Control, label: str, owner: str) -> View:

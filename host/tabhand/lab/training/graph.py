@@ -1,6 +1,7 @@
 """Writes an encoder's ONNX graph. It holds no weights: those come from the hub's file at load."""
 
 from pathlib import Path
+from typing import Any
 
 import onnx
 from onnx import TensorProto, helper
@@ -14,7 +15,10 @@ _CONTRIB = "com.microsoft"
 class _Builder:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
-        self.weights: list[TensorProto] = []
+        self.weights = [
+            helper.make_tensor("step", TensorProto.FLOAT, [], [1 / 127]),
+            helper.make_tensor("zero", TensorProto.UINT8, [], [128]),
+        ]
 
     def weight(self, name: str, kind: int, *shape: int) -> str:
         tensor = TensorProto(name=name, data_type=kind, dims=shape, data_location=TensorProto.EXTERNAL)
@@ -29,12 +33,23 @@ class _Builder:
         )
         return output
 
-    def dense(self, x: str, name: str, rows: int = WIDTH, columns: int = WIDTH) -> str:
+    def plain(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+        output = f"t{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def as_bytes(self, x: str) -> tuple[str, str]:
+        """Each token gets a scale of its own, so a text's vector doesn't depend on the rest of its batch."""
+        reach = self.plain("ReduceMax", [self.plain("Abs", [x])], axes=[-1])
+        return self.plain("QuantizeLinear", [self.plain("Div", [x, reach]), "step", "zero"]), reach
+
+    def dense(self, x: tuple[str, str], name: str, rows: int = WIDTH, columns: int = WIDTH) -> str:
         matrix = self.weight(f"{name}.weight", TensorProto.INT8, rows, columns)
         scale, bias = (
             self.weight(f"{name}.{part}", TensorProto.FLOAT, columns) for part in ("scale", "bias")
         )
-        return self.node("DynamicQuantizeMatMul", [x, matrix, scale, "", bias])
+        product = self.node("MatMulIntegerToFloat", [x[0], matrix, "step", scale, "zero"])
+        return self.plain("Add", [self.plain("Mul", [product, x[1]]), bias])
 
     def add_and_norm(self, x: str, skip: str, name: str) -> str:
         gain, bias = (
@@ -43,13 +58,18 @@ class _Builder:
         return self.node("SkipLayerNormalization", [x, skip, gain, bias], epsilon=1e-12)
 
     def layer(self, x: str, name: str) -> str:
-        heads = [self.dense(x, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+        given = self.as_bytes(x)
+        heads = [self.dense(given, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
         mixed = self.node("MultiHeadAttention", [*heads, "", "mask"], num_heads=_HEADS)
         x = self.add_and_norm(
-            self.dense(mixed, f"{name}.attention.output.dense"), x, f"{name}.attention.output"
+            self.dense(self.as_bytes(mixed), f"{name}.attention.output.dense"), x, f"{name}.attention.output"
         )
-        inner = self.node("Gelu", [self.dense(x, f"{name}.intermediate.dense", columns=_INNER)])
-        return self.add_and_norm(self.dense(inner, f"{name}.output.dense", rows=_INNER), x, f"{name}.output")
+        inner = self.node(
+            "Gelu", [self.dense(self.as_bytes(x), f"{name}.intermediate.dense", columns=_INNER)]
+        )
+        return self.add_and_norm(
+            self.dense(self.as_bytes(inner), f"{name}.output.dense", rows=_INNER), x, f"{name}.output"
+        )
 
 
 def write_graph(path: Path, layers: int) -> None:

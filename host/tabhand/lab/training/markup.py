@@ -80,10 +80,22 @@ def entries(part: str) -> tuple[str, ...]:
     return tuple(entry.strip() for entry in part.split(";") if entry.strip())
 
 
+def _merged(old: Concept, new: Concept) -> Concept:
+    parts = ((old.labels, new.labels), (old.sayings, new.sayings), (old.ways, new.ways))
+    return Concept(old.kind, *(tuple(dict.fromkeys(first + second)) for first, second in parts))
+
+
 def read_concepts(folder: Path) -> list[Concept]:
-    concepts = []
-    for path in sorted((folder / "concepts").glob("*.txt")):
+    """A line in a `more-` file extends the concept of its kind and first label, if there is one."""
+    concepts: list[Concept] = []
+    for path in sorted((folder / "concepts").glob("*.txt"), key=lambda p: (p.stem.startswith("more-"), p)):
+        earlier = {(c.kind, c.labels[0]): number for number, c in reversed(list(enumerate(concepts)))}
         for line in lines(path):
             kind, labels, sayings, ways = [*line.split("::"), ""][:4]
-            concepts.append(Concept(kind.strip(), entries(labels), entries(sayings), entries(ways)))
+            new = Concept(kind.strip(), entries(labels), entries(sayings), entries(ways))
+            number = earlier.get((new.kind, new.labels[0])) if path.stem.startswith("more-") else None
+            if number is None:
+                concepts.append(new)
+            else:
+                concepts[number] = _merged(concepts[number], new)
     return concepts

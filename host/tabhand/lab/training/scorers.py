@@ -13,7 +13,10 @@ from tabhand.decision.builtin.layers import Floats
 from tabhand.lab.training.adapter import Perceptron, fit
 from tabhand.lab.training.storage import arrays
 
-_STEPS, _BATCH, _WRITTEN_WEIGHT = 700, 96, 2
+_BATCH, _WRITTEN_WEIGHT = 80, 3
+_FOLDS = 4
+# Width, steps and the share of features dropped. The way's few cases are soon learnt by heart.
+_SIZES = {"control": (96, 800, 0.06), "route": (48, 400, 0.25), "record": (96, 600, 0.03)}
 
 
 @dataclass(frozen=True)
@@ -46,16 +49,17 @@ class _Cases:
         scores: Tensor = network(x)[..., 0].masked_fill(~self.offered[chosen], -1e4)
         return scores
 
-    def train(self, allowed: Tensor) -> Perceptron:
+    def train(self, name: str, allowed: Tensor) -> Perceptron:
         torch.manual_seed(0)
-        network = Perceptron(self.x.shape[2], 128, 1, 0.05)
+        width, steps, dropped = _SIZES[name]
+        network = Perceptron(self.x.shape[2], width, 1, 0.08)
         odds = (allowed & self.solvable) * torch.where(self.written, float(_WRITTEN_WEIGHT), 1.0)
 
         def loss() -> Tensor:
             chosen = torch.multinomial(odds, _BATCH, replacement=True)
-            return _loss(self.logits(network, chosen, 0.03), self.right[chosen])
+            return _loss(self.logits(network, chosen, dropped), self.right[chosen])
 
-        fit(network, loss, _STEPS, 1.2e-2, 0.03)
+        fit(network, loss, steps, 1.2e-2, 0.1)
         return network
 
 
@@ -68,7 +72,7 @@ def train_scorer(
 ) -> tuple[dict[str, Any], dict[str, float]]:
     """The weights, and figures on the written cases. Without `leave_out`, nothing is calibrated."""
     data = _Cases(cases)
-    network = data.train(torch.ones(len(cases), dtype=torch.bool))
+    network = data.train(name, torch.ones(len(cases), dtype=torch.bool))
     judged = data.written if data.written.any() else ~data.written
     with torch.no_grad():
         logits = data.logits(network, torch.arange(len(cases)))
@@ -76,9 +80,10 @@ def train_scorer(
     figures |= {name: _baseline([c for c in cases if c.written], name) for name in cases[0].baselines}
     temperature = 1.0
     if leave_out:
-        for group in sorted({case.group for case in cases}):
-            inside = torch.tensor([case.group == group for case in cases])
-            blind = data.train(~inside)
+        groups = sorted({case.group for case in cases})
+        for fold in range(_FOLDS):
+            inside = torch.tensor([case.group in groups[fold::_FOLDS] for case in cases])
+            blind = data.train(name, ~inside)
             with torch.no_grad():
                 logits[inside] = data.logits(blind, inside)
         fair = judged & data.solvable

@@ -12,11 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tabhand.decision.builtin.bert import WIDTH, layer_of, quantized
+from tabhand.decision.builtin.decoding import SPAN_LABELS, count_grammar
 from tabhand.decision.builtin.encoder import Encoder
-from tabhand.decision.builtin.tagger import SHAPES, SPAN_LABELS, Tagger, encode, shapes
+from tabhand.decision.builtin.tagger import SHAPES, Tagger, encode, shapes
 from tabhand.decision.builtin.weights import Pretrained
 from tabhand.goals.clauses import ACTS, Clause, Tagged
 from tabhand.lab.training.augment import Augmenter
+from tabhand.lab.training.lists import Listing
 from tabhand.lab.training.markup import Concept, parse, read_clauses
 from tabhand.lab.training.storage import arrays
 
@@ -79,17 +81,20 @@ class _Network(nn.Module):  # type: ignore[misc]
 
 
 def train_tagger(
-    encoder: Encoder, goals: dict[str, list[str]], concepts: Sequence[Concept], count: int
+    encoder: Encoder,
+    goals: dict[str, list[str]],
+    concepts: Sequence[Concept],
+    count: int,
+    listings: Sequence[Listing] = (),
 ) -> dict[str, Any]:
     """Trains on `count` goals, nearly all of them fresh variants of the written ones."""
     random = Random(0)
     torch.manual_seed(0)
-    augmenter = Augmenter(goals, concepts, random)
-    # The square root lifts the languages that have few goals.
-    languages = random.choices(list(goals), [len(lines) ** 0.5 for lines in goals.values()], k=count)
+    augmenter = Augmenter(goals, concepts, random, listings)
+    # The root lifts the languages that have few goals.
+    languages = random.choices(list(goals), [len(lines) ** 0.25 for lines in goals.values()], k=count)
     lines = [
-        augmenter.variant(lang) if random.random() < 0.75 else random.choice(goals[lang])
-        for lang in languages
+        augmenter.variant(lang) if random.random() < 0.7 else random.choice(goals[lang]) for lang in languages
     ]
     batches = list(_batches(encoder, [parse(line)[1] for line in lines]))
     random.shuffle(batches)
@@ -106,7 +111,7 @@ def train_tagger(
         (loss * len(ids) / _BATCH).backward()
         optimizer.step()
         schedule.step()
-    weights = arrays(network)
+    weights = arrays(network) | count_grammar(parse(line)[1] for own in goals.values() for line in own)
     for name, tensor in network.tuned.items():
         weights |= quantized(name, tensor.detach().numpy())
     return weights

@@ -1,13 +1,16 @@
 """Chooses the field, option or switch that a value belongs in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
 
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit.suiting import could_hold, may_search, means, renames, takes_several
 from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
 from tabhand.decision.builtin.pursuit.trail import Trail, certainty
 from tabhand.decision.builtin.scorer import Ranking
@@ -16,6 +19,8 @@ from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.goals.values import shape_of
 from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action
+
+_GUESSED = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,31 @@ class Fill:
     """Where a person's name goes into two fields, the second half."""
 
     @property
+    def is_guess(self) -> bool:
+        """No label speaks for it."""
+        return self.doubt == _GUESSED
+
+    @property
+    def presence(self) -> float:
+        """The chance that its field is the one meant, whichever of that field's choices it should be."""
+        if self.ranking is None:
+            return self.doubt
+        own = sum(
+            chance for control, chance in self.ranking.ranked if control.element is self.control.element
+        )
+        return self.doubt * max(own, certainty(self.ranking))
+
+    @property
     def chance(self) -> float:
         return self.doubt * (certainty(self.ranking) if self.ranking else 1)
 
 
 def choose(
-    trail: Trail, task: Task, scope: Sequence[Control] | None = None, used: Sequence[Fill] = ()
+    trail: Trail,
+    task: Task,
+    scope: Sequence[Control] | None = None,
+    used: Sequence[Fill] = (),
+    odds: float = 1,
 ) -> Fill | None:
     view = trail.view
     if fold(task.value) in lexicon.SELF and not task.literal_value:
@@ -50,8 +74,9 @@ def choose(
         and trail.form in (None, control.element.form)
         and not (task.act == "post" and control.element.value and not trail.situation.history)
         and (not control.selects_row or task.act in ("check", "uncheck", "fill"))
-        and (control.element.node not in spent or _takes_several(control, task, spent[control.element.node]))
-        and (not is_search_box(control) or _may_search(task, control))
+        and (control.element.node not in spent or takes_several(control, task, spent[control.element.node]))
+        and (not is_search_box(control) or may_search(task, control))
+        and could_hold(trail, task, control)
     ]
     among = trail.allowed(among)
     if (
@@ -67,13 +92,25 @@ def choose(
             return Fill(task, control, entries.entry(task, control, view))
     if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
         return Fill(task, exact[0], entries.entry(task, exact[0], view))
-    if task.act == "append" and not task.target:
+    if not task.target and (task.act == "append" or re.search(r"\b(replace|overwrite)\b", fold(task.gist))):
         among = [c for c in among if c.element.value] or among
-    ranking, doubt = trail.reader.control(task, view, among), 1.0
+    if beside := _in_named_row(task, among):
+        return Fill(task, beside, entries.entry(task, beside, view), doubt=0.8)
+    if holder := _holds_old_name(trail, task, among):
+        return Fill(task, holder, entries.entry(task, holder, view), doubt=0.85)
+    scored = _unclaimed(trail, task, among, len(used))
+    if choice := _only_choice(task, among, scored):
+        return Fill(task, choice, entries.entry(task, choice, view), doubt=0.85)
+    ranking = scored.expected(odds)
+    doubt = (1 - scored.none) / (1 - ranking.none) if ranking.ranked else 1
     if ranking.best is None and (fallback := _obvious_fields(trail, task, among)):
-        ranking, doubt = trail.reader.control(task, view, fallback).without_none(), 0.6
+        ranking, doubt = trail.reader.control(task, view, fallback).without_none(), _GUESSED
     if (best := ranking.best) is None:
         return None
+    if best.option is not None and task.act in VALUE_ACTS and not means(trail, task.value, best.label):
+        # The list is the right one. A custom one may find the value once it is typed.
+        whole = next((c for c in among if c.element is best.element and c.option is None), None)
+        return Fill(task, whole, entries.entry(task, whole, view), doubt=0.55) if whole else None
     if halves := entries.name_in_two(task, best, among):
         return Fill(task, best, halves[0], doubt=0.8, surname=halves[1])
     if best.twins and best.row:
@@ -81,6 +118,60 @@ def choose(
             (best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _in_named_row(task: Task, among: Sequence[Control]) -> Control | None:
+    """In a form laid out as a table, the row's first cell is the label."""
+    if not task.value or any(coverage(task.target, control.label) == 1 for control in among):
+        return None
+    fields = (c for c in among if c.is_field and not c.is_select and c.row and c.row.cells)
+    named = [c for c in fields if c.row and same(task.target, next(iter(c.row.cells.values())))]
+    return named[0] if len(named) == 1 else None
+
+
+def _unclaimed(trail: Trail, task: Task, among: Sequence[Control], ahead: int) -> Ranking[Control]:
+    """Without the fields to which the goal's later values have a better claim."""
+    ranking = trail.reader.control(task, trail.view, among)
+    if not ranking.ranked or ranking.chance > 0.85 or not ranking.ranked[0][0].is_field:
+        return ranking
+    ours = {control.element.index: chance for control, chance in ranking.without_none().ranked}
+    later = takewhile(
+        lambda t: t.act in VALUE_ACTS and not t.record, trail.plan.tasks[trail.done + ahead + 1 :]
+    )
+    claimed = set()
+    for other in islice((t for t in later if t.target and t.text != task.text), 5):
+        theirs = trail.reader.control(other, trail.view, [c for c in among if c.is_field])
+        if theirs.best and theirs.chance > ours.get(theirs.best.element.index, 0):
+            claimed.add(theirs.best.element.index)
+    free = [control for control in among if control.element.index not in claimed]
+    return (
+        trail.reader.control(task, trail.view, free)
+        if ranking.ranked[0][0].element.index in claimed
+        else ranking
+    )
+
+
+def _only_choice(task: Task, among: Sequence[Control], scored: Ranking[Control]) -> Control | None:
+    """The value is word for word one of the page's choices, and no other field is clearly meant."""
+    choices = [c for c in among if (c.option is not None or c.is_toggle) and same(task.value, c.label)]
+    if len(choices) != 1 or task.implied or fold(task.value) in lexicon.YES | lexicon.NO:
+        return None
+    own = next((chance for c, chance in scored.ranked if c.key == choices[0].key), 0)
+    return choices[0] if 0.12 < own < 0.85 and own > 0.5 * scored.chance else None
+
+
+def _holds_old_name(trail: Trail, task: Task, among: Sequence[Control]) -> Control | None:
+    """A new name goes where the old one stands, whatever that field is called."""
+    if not trail.subject or not renames(trail, task):
+        return None
+    lines = (c for c in among if c.is_field and c.element.input_type not in ("textarea", "rich", "code"))
+    holders = [c for c in lines if not is_search_box(c) and not c.element.read_only]
+    held = [c for c in holders if coverage(trail.subject, c.element.value or "") == 1]
+    return (
+        min(held, key=lambda c: (c.element.state != "ready", " " not in (c.element.value or "")))
+        if held
+        else None
+    )
 
 
 def _is_exact(task: Task, control: Control) -> bool:
@@ -96,18 +187,6 @@ def _is_exact(task: Task, control: Control) -> bool:
         and same(task.value, control.label)
         and (not task.target or same(task.target, control.owner))
     )
-
-
-def _takes_several(control: Control, task: Task, earlier: Task) -> bool:
-    again = task.text == earlier.text and not task.implied
-    return control.element.multiple or (again and (not control.is_field or bool(task.listed and task.target)))
-
-
-def _may_search(task: Task, control: Control) -> bool:
-    """A value for a record doesn't belong in the site's search box."""
-    return (task.act in ("fill", "filter") and not task.implied) or coverage(
-        task.target, control.label + " " + control.hint
-    ) > 0
 
 
 def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[Control]:

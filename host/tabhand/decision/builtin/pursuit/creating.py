@@ -1,20 +1,23 @@
 """Gets to the form for a new record."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.commands import arrival
-from tabhand.decision.builtin.pursuit.explorer import Explorer, key_of
+from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
+from tabhand.decision.builtin.pursuit.pressing import arrival
 from tabhand.decision.builtin.pursuit.records import Locator, open_record
 from tabhand.decision.builtin.pursuit.things import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused
+from tabhand.decision.builtin.pursuit.ways import key_of
+from tabhand.goals.lexicon import MAKES
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold
+from tabhand.goals.words import content, coverage, fold, same
+from tabhand.protocol.actions import Action
 
-_NEW = re.compile(r"\b(add|new|create|creating|compose|neue?[rs]?|nuev[oa]|nouve\w+|ajouter)\b|新建|添加")
+_SEARCHED = "a search for the name"
 
 
 def _blanks(trail: Trail, form: int | None) -> list[Control]:
@@ -25,7 +28,7 @@ def _blanks(trail: Trail, form: int | None) -> list[Control]:
 def _is_the_form(trail: Trail, task: Task) -> bool:
     view = trail.view
     titles = [view.dialog] if view.dialog else [view.page.title, *view.page.headings[:2]]
-    named = [title for title in titles if _NEW.search(fold(title))]
+    named = [title for title in titles if MAKES.search(fold(title))]
     has_blanks = any(_blanks(trail, form) for form in {c.element.form for c in view.controls})
     return (
         has_blanks and bool(named) and (not task.kind or is_of_kind(task.kind, named, trail.reader.meaning))
@@ -34,25 +37,74 @@ def _is_the_form(trail: Trail, task: Task) -> bool:
 
 def _fits_kind(trail: Trail, task: Task, control: Control) -> bool:
     """A bare "Add" makes whatever its page lists."""
-    if not task.kind or _NEW.sub("", fold(control.label)).strip(" +.…"):
+    if not task.kind or MAKES.sub("", fold(control.label)).strip(" +.…"):
         return True
     texts = [control.context, control.hint, control.owner, *page_kinds(trail.view)]
     return is_of_kind(task.kind, texts, trail.reader.meaning)
 
 
+def _makes_another(trail: Trail, task: Task, control: Control) -> bool:
+    label, meaning = fold(control.label), trail.reader.meaning
+    made = " ".join(content(MAKES.sub("", label))) if MAKES.search(label) else ""
+    if not (made and task.kind) or coverage(made, f"{task.background} {task.text}"):
+        return False
+    return max(meaning.alike(task.kind, made), meaning.alike(f"new {task.kind}", label) - 0.2) < 0.4
+
+
 def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     """ "Add" and the kind, or "Add" alone beside the kind."""
     named = []
+    said = MAKES.sub(
+        "",
+        fold(
+            f"{task.background} {task.text}".replace(task.value or "\0", "").replace(task.place or "\0", "")
+        ),
+    )
     for control in controls:
         label = fold(control.label)
-        rest = _NEW.sub("", label).strip(" +.…") or control.element.description
-        if (
-            control.is_pressable
-            and _NEW.match(label)
-            and coverage(task.kind, rest) == coverage(rest, task.kind) == 1
+        rest = MAKES.sub("", label).strip(" +.…") or control.element.description
+        if control.is_pressable and MAKES.match(label) and coverage(rest, f"{task.kind} {said}") == 1:
+            named.append((coverage(task.kind, rest) == coverage(rest, task.kind) == 1, control))
+    if not named:
+        return None
+    is_exact, best = min(
+        named, key=lambda pair: (not pair[0], pair[1].element.state != "ready", pair[1].element.submits)
+    )
+    return Pick(best, 1 if is_exact else 0.7)
+
+
+def _quick_entry(trail: Trail, task: Task) -> Control | None:
+    """A lone box such as "Add a task…", which is the whole form."""
+    for blank in (c for form in {c.element.form for c in trail.view.controls} for c in _blanks(trail, form)):
+        said = fold(blank.element.placeholder or blank.label)
+        if MAKES.match(said) and is_of_kind(
+            task.kind, [MAKES.sub("", said).strip(" .…")], trail.reader.meaning
         ):
-            named.append(control)
-    return Pick(min(named, key=lambda c: (c.element.state != "ready", c.element.submits))) if named else None
+            return blank
+    return None
+
+
+def _by_searching(trail: Trail, task: Task, explorer: Explorer) -> Steps[bool]:
+    """Wikis have no link for a new page: they offer to make the one that a search did not find."""
+    boxes = [c for c in trail.view.controls if is_search_box(c) and c.element.state == "ready"]
+    is_page = is_of_kind(task.kind, ["page", "article"], trail.reader.meaning)
+    if (
+        not (boxes and task.value and is_page)
+        or _SEARCHED in explorer.tried
+        or explorer.ways(task).chance > 0.6
+    ):
+        return False
+    search = Action(
+        operation="type", index=boxes[0].element.index, value=task.value, enter=True, suggestion=False
+    )
+    if (yield from trail.attempt(search, sure=False)):
+        explorer.tried.add(_SEARCHED)
+        missing = (
+            c for c in trail.view.controls if c.element.href and same(c.label, task.value) and not c.row
+        )
+        if link := next(missing, None):
+            yield from trail.use(link, sure=False)
+    return True
 
 
 def create(trail: Trail, task: Task) -> Steps[None]:
@@ -67,12 +119,21 @@ def create(trail: Trail, task: Task) -> Steps[None]:
         if (yield from explorer.reach_place()):
             continue
         untried = [c for c in trail.view.controls if key_of(c) not in explorer.tried]
-        chosen = _named(task, untried) or pick(trail, task, untried)
+        task = replace(task, kind=trail.reader.meaning.respell(task.kind, trail.view.vocabulary))
+        chosen = _named(task, untried)
+        if not chosen and has_values and (blank := _quick_entry(trail, task)):
+            trail.form = blank.element.form
+            return trail.prove("the form is open", 0.7)
+        chosen = chosen or pick(trail, task, untried, explorer.expectation())
         if chosen and not _fits_kind(trail, task, chosen.control) and explorer.ways(task).chance > 0.3:
+            chosen = None
+        if chosen and chosen.chance < 0.9 and _makes_another(trail, task, chosen.control):
             chosen = None
         if chosen is None:
             if pressed:
                 return
+            if (yield from _by_searching(trail, task, explorer)):
+                continue
             if not (yield from explorer.step(task)):
                 raise Lost(explorer.not_found(f"new {task.kind}"))
             continue

@@ -10,7 +10,7 @@ from tabhand.decision.builtin.pursuit.trail import activation
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
 from tabhand.goals.values import as_date, as_number, as_time, shape_of
-from tabhand.goals.words import coverage, fold, reverses, same
+from tabhand.goals.words import coverage, fold, reverses, same, words
 from tabhand.protocol.actions import Action
 
 _SIGNED_IN = re.compile(r"(?i:(?:signed|logged) in as|welcome,|howdy,|hello,)\s+([\w.@-]*\w)")
@@ -19,7 +19,13 @@ _SIGNED_IN = re.compile(r"(?i:(?:signed|logged) in as|welcome,|howdy,|hello,)\s+
 def own_name(view: View) -> str | None:
     """Who "me" is, where the page says so."""
     found = _SIGNED_IN.search("\n".join([view.page.text, *(f"{c.label} {c.hint}" for c in view.controls)]))
-    return found[1] if found else None
+    choices = {fold(c.label): c.label for c in view.controls if c.option is not None}
+    if any(lexicon.SELF & set(words(label)) and len(words(label)) == 1 for label in choices):
+        return None  # the list itself offers "me"
+    # Otherwise it is the choice that the site's own bar names or links to.
+    bar = (c for c in view.controls if c.element.landmark in ("header", "navigation") and c.option is None)
+    names = (fold(name) for c in bar for name in (c.label, c.element.href.rstrip("/").rpartition("/")[2]))
+    return found[1] if found else next((choices[name] for name in names if name in choices), None)
 
 
 def copied(task: Task, view: View) -> str | None:

@@ -1,15 +1,13 @@
 """Finds the way to a task's page: tries the likeliest harmless link, and backs out of dead ends."""
 
-import re
 from dataclasses import dataclass, field
-
-from rapidfuzz.distance import Prefix
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
-from tabhand.decision.builtin.controls import Control, url_words
+from tabhand.decision.builtin.controls import SIDES, Control, url_words
 from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, activation
+from tabhand.decision.builtin.pursuit.ways import belongs_to, is_harmless, key_of, nearness, promise
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, same
@@ -18,47 +16,6 @@ from tabhand.protocol.actions import Action
 STEPS = 10
 _HOPELESS = 0.04
 _SCROLLS = 12
-# Meanings, not labels: the encoder finds their like in any wording.
-_CHANGES = (
-    "delete",
-    "remove",
-    "log out",
-    "reset",
-    "revert",
-    "disable",
-    "archive",
-    "unsubscribe",
-    "clear",
-    "duplicate",
-)
-# A menu of languages or themes is made of plain links, yet each one changes a setting.
-_SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
-_REVEALS = (
-    "edit",
-    "settings",
-    "more",
-    "menu",
-    "options",
-    "details",
-    "manage",
-    "actions",
-    "account",
-    "advanced",
-)
-
-
-def key_of(control: Control) -> str:
-    element = control.element
-    return (
-        element.href
-        if element.href and not element.href.endswith("#")
-        else f"{element.role} {control.full_name}"
-    )
-
-
-def nearness(url: str, link: Control) -> int:
-    """How many leading parts of their addresses the link shares with the page."""
-    return Prefix.similarity(url.split("/"), link.element.href.split("/"))
 
 
 def shares_line(one: Control, other: Control) -> bool:
@@ -76,8 +33,30 @@ class Explorer:
     tried: set[str] = field(default_factory=set)
     forks: list[list[tuple[str, float]]] = field(default_factory=list)
     """For each page that we can go back to, the other ways that it offered."""
+    passed: set[str] = field(default_factory=set)
+    """The links of the pages that were left behind."""
+    home: str = ""
+    """The address of the place or record that the task is about, once reached."""
+    menu: str = ""
+    """The menu that the task named as its place."""
+    bound: bool = False
+    """It is a record, so the search must not leave it."""
+    knows_list: bool = False
+    """This page lists such records without the one that is sought, so its rows lead only to others."""
     logged_in: bool = False
     spent_panes: set[str] = field(default_factory=set)
+
+    def settle(self) -> None:
+        """The record's own page has been reached, and the search starts afresh from it."""
+        self.home, self.bound = self.trail.view.page.url, True
+        self.steps, self.forks, self.passed, self.knows_list = 0, [], set(), False
+        self.tried = {key for key in self.tried if "://" in key}
+
+    def expectation(self) -> float:
+        """The odds that the task's control is on this page, against a page picked at random."""
+        if self.steps:
+            return 1.2 if self.steps < 3 else 0.7
+        return 2.5 if self.trail.done else 1.7
 
     def reach_place(self) -> Steps[bool]:
         """Whether it took a step. A place that isn't in sight may be no more than a turn of phrase."""
@@ -104,6 +83,8 @@ class Explorer:
         if (yield from self.trail.use(best)):
             self.place = ""
             self.tried.add(key_of(best))
+            self.home = self.trail.view.page.url if best.element.href else self.home
+            self.menu = "" if best.element.href else best.label
         return True
 
     def ways(self, task: Task) -> Ranking[Control]:
@@ -119,29 +100,25 @@ class Explorer:
             )
             and activation(control) not in trail.situation.vetoed
         ]
-        ranking = trail.reader.way(task, view, among)
-        kept = [n for n, (control, _) in enumerate(ranking.ranked) if self._is_harmless(control, task)]
-        return Ranking([ranking.ranked[n] for n in kept], [ranking.keys[n] for n in kept], ranking.none)
+        ranking = trail.reader.way(task, view, [c for c in among if self._may_leave_for(c, task)])
+        return ranking.weighted(lambda control: self._promise(control, task))
 
-    def _is_harmless(self, control: Control, task: Task) -> bool:
-        alike, element = self.trail.reader.meaning.alike, control.element
-        if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
-            return False  # it belongs to one record among many, and nothing says which
-        if not any(character.isalpha() for character in control.label):
-            return False  # a count or a page number says nothing of where it leads
-        if (
-            _SWITCHES.search(f"{control.owner} {control.hint} {element.href}")
-            and element.state == "collapsed"
-        ):
+    def _may_leave_for(self, link: Control, task: Task) -> bool:
+        """What is to be done to a record is never found on another's page."""
+        if self.knows_list and link.row and link.element.landmark not in SIDES:
             return False
-        if not self.trail.allowed([control]) or any(
-            alike(control.label, change) > 0.65 for change in _CHANGES
-        ):
-            return False
-        if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
+        if not self.bound or belongs_to(self.home, link):
             return True
-        opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
-        return opens_field or any(alike(control.label, reveal) > 0.55 for reveal in _REVEALS)
+        return self.trail.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
+
+    def _promise(self, link: Control, task: Task) -> float:
+        if not is_harmless(self.trail, link, task):
+            return 0
+        is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
+            self.menu, link.owner
+        )
+        # A link that every page has was passed over once already.
+        return promise(link, task) * (2.5 if is_local else 1) * (0.5 if key_of(link) in self.passed else 1)
 
     def step(self, task: Task, budget: int = STEPS) -> Steps[bool]:
         """One step of the search. False when it is exhausted."""
@@ -154,7 +131,13 @@ class Explorer:
         if (yield from self.reach_place()):
             return True
         ranking = self.ways(task)
-        if ranking.chance < 0.3 and not self.steps and (yield from self.scroll(bool(task.record))):
+        is_listed = bool(task.record) or task.act in ("open", "do", "check")
+        if (
+            is_listed
+            and ranking.chance < 0.3
+            and not self.steps
+            and (yield from self.scroll(bool(task.record)))
+        ):
             return True
         if self.steps >= budget:
             return False
@@ -180,10 +163,12 @@ class Explorer:
     def follow(self, ranking: Ranking[Control]) -> Steps[None]:
         control, page = ranking.ranked[0][0], self.trail.view.page
         self.tried.add(page.url)
+        links = {key_of(link) for link in self.trail.view.controls if link.element.href}
         if (yield from self.trail.use(control, [ranking.without_none().choice], ranking.chance >= SURE)):
             self.steps += 1
             self.tried.add(key_of(control))
             if self.trail.view.page.url != page.url:
+                self.passed |= links
                 self.forks.append([(key_of(other), chance) for other, chance in ranking.ranked[1:4]])
 
     def scroll(self, for_record: bool) -> Steps[bool]:

@@ -3,7 +3,7 @@
 import re
 
 from tabhand.agent.narration import quoted, summary
-from tabhand.decision.builtin.pursuit.commands import arrival
+from tabhand.decision.builtin.pursuit.pressing import arrival
 from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.pursuit.things import things_of
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused

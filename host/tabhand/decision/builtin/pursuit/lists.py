@@ -1,6 +1,5 @@
 """Works a list as a whole: searches it, sorts it, narrows it, ticks all of it."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from tabhand.agent.interfaces import Move
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import commands, filling, submitting
+from tabhand.decision.builtin.pursuit import batches, commands, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import pick
@@ -20,13 +19,6 @@ from tabhand.goals.tasks import Task
 from tabhand.goals.values import as_number
 from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.actions import Action
-
-_DOWN = re.compile(
-    r"desc|z.{1,4}a\b|revers|high\w* (to|first)|(new|lat|bigg|larg|high|dear)est|most|absteig|decroiss|降序"
-)
-_UP = re.compile(
-    r"asc|\ba.{1,4}z\b|low\w* (to|first)|(old|earli|small|low|cheap)est|alphabet|aufsteig|croiss|升序"
-)
 
 
 def search(trail: Trail, task: Task) -> Steps[None]:
@@ -48,8 +40,10 @@ def search(trail: Trail, task: Task) -> Steps[None]:
             elif not (yield from explorer.step(asked, budget=3)):
                 raise Lost("Found no search box here.")
             continue
+        # Of two that fit alike, the later one belongs to the list and the earlier one to the site.
+        box = max((c for c, p in ranking.ranked if p > 0.6 * ranking.chance), key=lambda c: c.element.index)
         action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
-        if taken := (yield from trail.attempt(action, [ranking.choice])):
+        if taken := (yield from trail.attempt(action, [ranking.choice] if box is ranking.best else [])):
             break
     fail_if_refused(taken)
     page = trail.view.page
@@ -71,12 +65,12 @@ def sort(trail: Trail, task: Task) -> Steps[None]:
     yield from commands.command(trail, task)
     steps = trail.situation.history[before:]
     header = steps[-1].element if steps else None
-    wanted = fold(task.text)
-    if not (header and header.in_header and (_DOWN.search(wanted) or _UP.search(wanted))):
+    wanted = lexicon.is_descending(fold(task.text))
+    if not (header and header.in_header) or wanted is None:
         return
     # A header toggles between the two orders, and only its column tells which one is showing.
     descending = _is_descending(trail, header.column or header.name)
-    if descending == bool(_DOWN.search(wanted)) or (descending is None and _UP.search(wanted)):
+    if descending == wanted or (descending is None and not wanted):
         return
     again = next(
         (c for c in trail.view.controls if c.element.in_header and coverage(header.name, c.label) == 1), None
@@ -111,9 +105,16 @@ def narrow(trail: Trail, task: Task) -> Steps[None]:
         return (yield from commands.command(trail, task))
     while True:
         fill = choose(trail, task)
+        whole = replace(task, target=f"{task.target} {value}".strip(), value="")
+        if (
+            (fill is None or is_search_box(fill.control))
+            and (link := pick(trail, whole))
+            and not link.control.row
+        ):
+            return (yield from commands.command(trail, whole))
         if fill is None or is_search_box(fill.control):
             return (yield from search(trail, replace(task, act="search")))
-        if (yield from filling.perform(trail, [fill], 1)):
+        if (yield from batches.perform(trail, [fill], 1)):
             break
     following = trail.upcoming()
     if trail.unsaved and (following is None or following.act not in ("filter", "submit", "do", "fill")):

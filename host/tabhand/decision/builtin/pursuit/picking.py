@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.explorer import key_of, nearness
-from tabhand.decision.builtin.pursuit.trail import (
-    Trail,
-    certainty,
-)
+from tabhand.decision.builtin.pursuit.trail import Trail, certainty
+from tabhand.decision.builtin.pursuit.ways import key_of, nearness
 from tabhand.decision.builtin.scorer import Ranking
+from tabhand.decision.listing import paging
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, same, words
@@ -27,10 +25,16 @@ class Pick:
     """Another command that fits the words just as well."""
 
 
-def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pick | None:
+def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds: float = 1) -> Pick | None:
     view = trail.view
     task = replace(task, record="")
     among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
+    if task.act != "open" and (down := lexicon.is_descending(fold(task.text))) is not None:
+        among = [
+            c for c in among if c.element.in_header or lexicon.is_descending(fold(c.label)) in (None, down)
+        ]
+    if fold(task.target) == "next page" and (pager := paging.next_page(view.page)):
+        return next((Pick(control, 0.9) for control in among if control.element is pager), None)
     if exact := exactly_named(task, among):
         return Pick(_nearest(view.page.url, exact, among))
     roles = lexicon.roles_of(
@@ -44,7 +48,13 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
     widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
     if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
-    ranking = trail.reader.control(task, view, among)
+    scored = trail.reader.control(task, view, among)
+    ranking = scored.expected(odds)
+    if (best := ranking.best) and _is_where_we_stand(trail, task, best) and ranking.ranked[1:]:
+        # People seldom ask for the page that they are on.
+        elsewhere = pick(trail, task, [c for c in among if c.label != best.label], 2 * odds)
+        if elsewhere and elsewhere.control.element.href and ranking.ranked[1][1] > 0.2 * ranking.chance:
+            return replace(elsewhere, chance=min(elsewhere.chance, 0.6))
     if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
         # No other page would sort this list, and a wrong order harms nothing.
         return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
@@ -52,15 +62,23 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None) -> Pi
         return Pick(plain, ranking.chance)
     if (best := ranking.best) is not None:
         if _sweeps(task, best):
-            return pick(trail, task, [c for c in among if c.label != best.label])
+            return pick(trail, task, [c for c in among if c.label != best.label], odds)
         if task.act == "do" and certainty(ranking) < 0.5 and len(ranking.ranked) > 1:
             second, chance = ranking.ranked[1]
             if chance > 0.85 * ranking.chance and trail.reader.meaning.alike(best.label, second.label) < 0.8:
                 return Pick(best, ranking.chance, rival=second)
         nearest = _nearest(view.page.url, best, among)
-        return Pick(nearest, certainty(ranking), (ranking.choice,) if nearest is best else ())
+        return Pick(
+            nearest,
+            certainty(ranking) * (1 - scored.none) / (1 - ranking.none),
+            (ranking.choice,) if nearest is best else (),
+        )
     only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
     return Pick(widgets[0], 0.5) if only_widget and scope is None else None
+
+
+def _is_where_we_stand(trail: Trail, task: Task, link: Control) -> bool:
+    return link.element.href == trail.view.page.url and coverage(task.target or task.kind, link.label) < 1
 
 
 def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:

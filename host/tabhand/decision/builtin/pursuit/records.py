@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from tabhand.agent.interfaces import Choice
 from tabhand.agent.narration import quoted
@@ -10,17 +11,17 @@ from tabhand.decision.builtin.pursuit import things as on_page
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.things import Thing
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
-from tabhand.goals.lexicon import CONTRASTS
+from tabhand.decision.listing import paging
+from tabhand.goals.lexicon import CONTRASTS, FILLERS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, presences, same, words
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
+# The encoder puts given names near each other.
+_NAMES = ("maria", "john", "emma", "david", "yuki", "omar")
 _NO_RESULTS = re.compile(
     r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found"
-)
-_NEXT = re.compile(
-    r"(go to )?(next|older|load more|show more|more results|weiter|siguiente|suivant|下一页)\b.{0,12}|[>›»→]"
 )
 
 
@@ -40,6 +41,10 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     exact = [thing for thing in things if same(phrase, thing.title)]
     if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in things):
         return Found(exact[0])
+    price = re.search(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[€元]", phrase)
+    priced = [thing for thing in things if price and thing.row and coverage(price[0], thing.text) == 1]
+    if len(priced) == 1 and re.search(r"\b(costs?|costing|priced?|for|at)\b", phrase):
+        return Found(priced[0], 0.8)
     ranking = trail.reader.record(phrase, things)
     if ranking.best is None:
         return None
@@ -50,6 +55,8 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     chance = sum(chance for thing, chance in ranking.ranked if thing.title == ranking.best.title)
     shared = coverage(phrase, ranking.best.text)
     if shared < 1 and chance < (0.6 if shared or ranking.best.row else 0.8):
+        return None
+    if not shared and ranking.best.is_furniture:
         return None
     if shared < 1 and _contradicts(trail, phrase, ranking.best.text):
         return None
@@ -85,6 +92,11 @@ def _contradicts(trail: Trail, phrase: str, text: str) -> bool:
     return trail.reader.is_english and any(is_name)
 
 
+def _is_a_persons_name(trail: Trail, phrase: str) -> bool:
+    first = phrase.split(" ")[0]
+    return sum(trail.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES) > 0.295
+
+
 def is_scenery(trail: Trail, task: Task) -> bool:
     """Whether what was read as a record only says where: "on the canvas", "across the whole site"."""
     last = re.escape(task.record.split(" ")[-1])
@@ -98,19 +110,8 @@ def _differ(one: Thing, other: Thing) -> bool:
 
 
 def next_page(trail: Trail) -> Control | None:
-    pressable = [
-        c for c in trail.view.controls if c.is_pressable and c.element.state == "ready" and c.row is None
-    ]
-    numbered = [c for c in pressable if c.label.isdecimal()]
-    named = next((c for c in pressable if _NEXT.fullmatch(fold(c.label)) and not c.element.submits), None)
-    if named or not numbered:
-        return named
-    # The current page's number is marked, or is the one that is no link.
-    numbers = {int(c.label) for c in numbered if not c.is_chosen}
-    current = next(
-        (int(c.label) for c in numbered if c.is_chosen), min(set(range(1, len(numbers) + 2)) - numbers)
-    )
-    return next((c for c in numbered if int(c.label) == current + 1), None)
+    element = paging.next_page(trail.view.page)
+    return next((control for control in trail.view.controls if control.element is element), None)
 
 
 @dataclass
@@ -159,7 +160,17 @@ class Locator:
             for t in things
             if any(same(f"{word} {phrase}", t.title) for word in (task.kind, task.widget) if word)
         ]
+        titles = [thing.title for thing in things if thing.row and not thing.is_furniture]
+        # In "the red mug", the kind is part of the name, if some records bear it and others don't.
+        if (
+            task.record
+            and 0 < sum(coverage(task.kind, title.split(" ")[-1]) == 1 for title in titles) < len(titles) / 2
+            and not self._on_its_list()
+        ):
+            phrase = f"{phrase} {task.kind}"
         found = Found(named[0]) if len(named) == 1 else match(trail, phrase, things)
+        if not found and task.kind and not trail.reader.is_english:
+            found = match(trail, f"{task.kind} {phrase}", things)
         return found if found and self._is_credible(found) else None
 
     def _by_position(self, position: int) -> Found | None:
@@ -224,6 +235,14 @@ class Locator:
         listed = bool(task.kind) and self._on_its_list()
         self.saw_its_list |= listed and bool(trail.view.rows)
         following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
+        explorer.knows_list = listed and any(row.cells or row.count > 4 for row in trail.view.page.rows)
+        if not task.kind and _is_a_persons_name(trail, task.record):
+            task = replace(task, kind="user")
+        if task.kind and not task.place and trail.reader.meaning.is_word(fold(task.kind).split(" ")[0]):
+            # The way leads to where such records are kept, whatever is then to be done to this one.
+            task = Task(
+                "open", task.text, f"{task.kind} {task.gist}", task.kind, record=task.record, kind=task.kind
+            )
         ways = explorer.ways(task)
         likely_here = listed or self.pages > 0 or ways.chance < 0.4
         may_search = (
@@ -242,7 +261,7 @@ class Locator:
                 self.passed += count
             return True
         # Having seen where such records live, a long search elsewhere would only find lookalikes.
-        return (yield from explorer.step(task, budget=5 if self.saw_its_list else 10))
+        return (yield from explorer.step(task, budget=4 if self.saw_its_list else 10))
 
     def _search(self) -> Steps[bool]:
         trail = self.trail
@@ -253,7 +272,10 @@ class Locator:
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
         # Sites match words literally, and the goal's other words may be its own.
         terms = content(self.task.record)
-        query = self.task.record if len(terms) < 3 else max(terms, key=len)
+        if not trail.reader.is_english and trail.view.page.language.startswith("en") and len(terms) > 2:
+            return False
+        whole = " ".join(word for word in self.task.record.split() if fold(word) not in FILLERS)
+        query = whole or self.task.record if len(terms) < 3 else max(terms, key=len)
         action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
         if action in trail.situation.vetoed:
             return False
@@ -266,18 +288,28 @@ class Locator:
         return True
 
 
+def edit_door(trail: Trail, thing: Thing) -> Control | None:
+    pressable = (control for control in thing.controls if control.is_pressable)
+    edits = [
+        c
+        for c in pressable
+        if fold(c.label).startswith("edit") or trail.reader.meaning.alike(c.label, "edit") > 0.8
+    ]
+    is_door = thing.door and fold(thing.door.element.hint).startswith("edit")
+    return min(edits, key=lambda control: len(control.label), default=thing.door if is_door else None)
+
+
+def leaves_site(trail: Trail, link: Control) -> bool:
+    return urlsplit(link.element.href).netloc not in ("", urlsplit(trail.view.page.url).netloc)
+
+
 def open_record(trail: Trail, locator: Locator, found: Found, to_edit: bool = False) -> Steps[Found]:
     """Ends on the record's own page, or with its details showing."""
     while not found.is_open and not found.thing.is_page:
         door = found.thing.door
-        if to_edit:
-            edits = (
-                c
-                for c in found.thing.controls
-                if c.is_pressable and trail.reader.meaning.alike(c.label, "edit") > 0.8
-            )
-            door = next(edits, door)
-        if door is None:
+        if to_edit or (door and leaves_site(trail, door)):
+            door = edit_door(trail, found.thing) or door
+        if door is None or leaves_site(trail, door):
             raise Lost(f"Found {quoted(found.thing.title)}, but nothing there opens it.")
         if door.element.href == trail.view.page.url and "#" not in door.element.href:
             break

@@ -12,7 +12,7 @@ from tabhand.decision.builtin.pursuit.things import is_search_box
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, same
+from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
 
@@ -67,6 +67,8 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
             if named
             else 0
         )
+        if named and max(says, _nearness(trail, named, _SAVES)) < (0.35 if is_beside(control) else 0.5):
+            return 0  # the goal names a deed, and this is another
         gap = element.index - now.index if now else 0
         return (
             1.5 * max(0, says - 0.35) / 0.65
@@ -247,8 +249,13 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
         repeats = max(repeats, 0.8 * coverage(label.split(" ")[0], f"{asked} {task.target}"))
         if taken.effect.wrote and control.element.dialog is None and not _ASKS.search(view.page.text):
             repeats = 0
+        # A link most often just leads to a page, whose own buttons confirm nothing.
+        only_arrived = taken.effect.navigated and not taken.effect.wrote and not _ASKS.search(view.page.text)
+        if only_arrived and control.element.form_method != "post":
+            return 0
+        agrees = 0 if only_arrived or fold(label) == "go" else _nearness(trail, label, _AGREES)
         backs_out = _nearness(trail, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
-        return max(_nearness(trail, label, _AGREES), repeats) + 0.1 * control.element.primary - backs_out
+        return max(agrees, repeats) + 0.1 * control.element.primary - backs_out
 
     best = max(offered, key=merit, default=None)
     return best if best and merit(best) > 0.62 else None

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tabhand.decision.builtin.controls import Control, View, url_words
+from tabhand.decision.builtin.controls import SIDES, Control, View, url_words
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.builtin.pursuit.explorer import shares_line
 from tabhand.goals.lexicon import roles_of
@@ -14,7 +14,6 @@ from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.table import Row
 
 _DESTROYS = re.compile(r"(delete|remove|trash|archive|discard|revoke|disable|deactivate)\b|[×✕]$")
-_SIDES = ("navigation", "header", "footer", "aside", "menu", "toolbar")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +26,16 @@ class Thing:
     """What opens it."""
     row: Row | None = None
     is_page: bool = False
+
+    @property
+    def is_furniture(self) -> bool:
+        """Part of the site itself, such as a menu's item, rather than one of its records."""
+        door = self.door.element if self.door else None
+        return (
+            door is not None
+            and (door.landmark in SIDES or door.state != "ready" or door.submits)
+            and not (self.row and self.row.cells)
+        )
 
     @property
     def box(self) -> Control | None:
@@ -59,7 +68,7 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
 
         def merit(control: Control) -> tuple[object, ...]:
             unique = len(repeats[control.label]) == 1
-            names = coverage(phrase, control.label) if unique else 0
+            names = coverage(phrase, control.label)
             leads = bool(control.element.href) or control.element.role in (
                 "clickable",
                 "row",
@@ -69,7 +78,8 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
             wordy = any(word.isalpha() for word in words(control.label))
             return (
                 control.element.state == "ready",
-                names >= 0.5,
+                names >= 0.5 and (control.element.role != "clickable" or not control.element.column),
+                bool(control.element.href) or not control.element.column,
                 unique,
                 leads,
                 wordy,
@@ -157,7 +167,7 @@ def lineup(task: Task, view: View, meaning: Meaning) -> list[Thing]:
         links = [
             c
             for c in view.controls
-            if c.is_pressable and c.element.role == "link" and c.element.landmark not in _SIDES
+            if c.is_pressable and c.element.role == "link" and c.element.landmark not in SIDES
         ]
         return [Thing(c.label, c.label, (c,), c) for c in links if len(c.label) > 2]
     merged = _merged(list(groups.values()))
@@ -184,6 +194,6 @@ def _prominence(group: list[Thing], kind: str, meaning: Meaning) -> float:
     hints = [first.hint, element.section, element.group, element.column, element.role]
     return (
         size
-        * (0.3 if element.landmark in _SIDES else 1)
+        * (0.3 if element.landmark in SIDES else 1)
         * (3 if kind and is_of_kind(kind, hints, meaning) else 1)
     )

@@ -63,6 +63,14 @@ class Trail:
         number = self.done + count
         return self.plan.tasks[number] if number < len(self.plan.tasks) else None
 
+    @property
+    def is_on_record(self) -> bool:
+        """The task before opened a record, so "it" and a bare field mean that record's."""
+        before = self.plan.tasks[self.done - 1] if self.done else None
+        return bool(
+            before and before.act == "open" and (before.record or before.ordinal) and not before.target
+        )
+
     def allowed(self, controls: Sequence[Control]) -> list[Control]:
         if not self.plan.forbidden:
             return list(controls)

@@ -1,0 +1,118 @@
+"""Makes the fills of one form under one card, and reads each back."""
+
+from collections.abc import Sequence
+
+from tabhand.agent.interfaces import Move, Taken
+from tabhand.agent.narration import quoted
+from tabhand.agent.validation import is_fill
+from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit.choosing import Fill, choose
+from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.records import Locator
+from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, fail_if_refused
+from tabhand.goals import lexicon
+from tabhand.goals.plan import FORM_ACTS
+from tabhand.goals.tasks import VALUE_ACTS
+from tabhand.goals.words import coverage, fold
+
+
+def only_opens(trail: Trail, fill: Fill) -> bool:
+    """A radio or button that is the way to the field, such as "reassign to", is not the value itself."""
+    control, value = fill.control, fill.task.value
+    if (
+        not value
+        or not (control.is_toggle or control.is_pressable)
+        or fold(value) in lexicon.YES | lexicon.NO
+    ):
+        return False
+    if coverage(value, control.label) >= 0.5:
+        return False
+    alike = trail.reader.meaning.alike
+    names_field = alike(fill.task.target, control.label) > alike(value, control.label) + 0.1
+    is_radio = control.element.role == "radio"
+    return coverage(fill.task.target, control.label) >= 0.5 or (
+        is_radio and (names_field or control.label.endswith((" to", " as")))
+    )
+
+
+def with_followers(trail: Trail, first: Fill) -> list[Fill]:
+    fills = [first]
+    while (task := trail.upcoming(len(fills))) and task.act in FORM_ACTS and not (task.place or task.every):
+        if not _shares_card(trail, first) or (task.act in VALUE_ACTS and not task.value):
+            break
+        fill = None if task.record else choose(trail, task, used=fills, odds=2)
+        if task.record and not task.target and task.act in ("check", "uncheck"):
+            found = Locator(trail, Explorer(trail), task).here()
+            if found and not found.rivals and (box := found.thing.box):
+                fill = Fill(task, box, entries.entry(task, box, trail.view), doubt=found.chance)
+        if (
+            not fill
+            or not _shares_card(trail, fill)
+            or fill.control.element.form != first.control.element.form
+        ):
+            break
+        if any(fill.action == earlier.action for earlier in fills if earlier.action):
+            break
+        if fill.chance < SURE and not first.control.is_field:
+            break  # the first choice may bring up a better field for this one
+        fills.append(fill)
+    return fills
+
+
+def _shares_card(trail: Trail, fill: Fill) -> bool:
+    element = fill.control.element
+    if (
+        element.secret
+        or fill.surname
+        or only_opens(trail, fill)
+        or (element.multiple and element.input_type == "select")
+    ):
+        return False
+    return fill.action is None or is_fill(fill.action, element)
+
+
+def perform(trail: Trail, fills: Sequence[Fill], chance: float) -> Steps[int]:
+    moves = [Move(f.action, [f.ranking.choice] if f.ranking else []) for f in fills if f.action]
+    moves += [Move(fill.surname) for fill in fills if fill.surname]
+    taken = list((yield from trail.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
+    for count, fill in enumerate(fills):
+        if fill.action and not taken:
+            return count
+        trail.filled[fill.control.element.node] = fill.task
+        if fill.action is None:
+            trail.prove(f"{entries.state_of(fill.control)} already", min(chance, fill.chance))
+            continue
+        step = taken.pop(0)
+        fail_if_refused(step)
+        trail.unsaved.append(step)
+        now = next(
+            (
+                c
+                for c in trail.view.controls
+                if (c.element.node, c.option) == (fill.control.element.node, fill.control.option)
+            ),
+            None,
+        )
+        proof = entries.state_of(now) if now and not now.is_pressable else None
+        trail.prove(
+            proof
+            or (f"the page changed after {quoted(fill.control.label)}" if step.effect.changed else None),
+            min(chance, fill.chance),
+        )
+        yield from _move_across(trail, step)
+    return len(fills)
+
+
+def _move_across(trail: Trail, step: Taken) -> Steps[None]:
+    """In a pair of lists, a pick counts only once the button between them has moved it."""
+    source = step.element
+    if not (source and source.multiple and source.input_type == "select"):
+        return
+    at = next((e.index for e in trail.view.page.elements if e.node == source.node), 0)
+    other = next((e.index for e in trail.view.page.elements if e.multiple and 0 < e.index - at < 7), 0)
+    between = [c for c in trail.view.controls if at < c.element.index < other and c.is_pressable]
+    for control in between:
+        said = set(fold(control.label).split())
+        if not said & lexicon.EVERY and not said & {"remove"}:
+            yield from trail.use(control)
+            return

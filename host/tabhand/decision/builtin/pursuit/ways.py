@@ -1,0 +1,104 @@
+"""Which links are worth trying, and safe to try, in the search for a task's page."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+from rapidfuzz.distance import Prefix
+
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit.trail import Trail
+from tabhand.goals.lexicon import MAKES
+from tabhand.goals.tasks import Task
+from tabhand.goals.words import coverage, fold, presence
+
+# Meanings, not labels: the encoder finds their like in any wording.
+_CHANGES = (
+    *("delete", "remove", "log out", "reset", "revert", "disable", "archive", "unsubscribe", "clear"),
+    *("duplicate", "watch", "unwatch", "star", "subscribe", "publish", "download", "print", "rss feed"),
+)
+_REVEALS = (
+    "edit",
+    "settings",
+    "more",
+    "menu",
+    "options",
+    "details",
+    "manage",
+    "actions",
+    "account",
+    "advanced",
+)
+# A menu of languages or themes is made of plain links, yet each one changes a setting.
+_SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
+_SIGNED = re.compile(r"[?&;]\w*(token|nonce|csrf|sesskey|sectok)\w*=", re.IGNORECASE)
+_GOES_NOWHERE = re.compile(r"(back to top|skip to|jump to|random|powered by|help|about|documentation)\b")
+_VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
+
+
+def key_of(control: Control) -> str:
+    element = control.element
+    if element.href and not element.href.endswith("#"):
+        return element.href
+    return f"{element.role} {control.full_name} {element.hint}"
+
+
+def nearness(url: str, link: Control) -> int:
+    """How many leading parts of their addresses the link shares with the page."""
+    return Prefix.similarity(url.split("/"), link.element.href.split("/"))
+
+
+def _parts(url: str) -> list[str]:
+    address = urlsplit(url)
+    path = re.split(r"[/#]", f"{address.path}#{address.fragment if '/' in address.fragment else ''}")
+    return [part for part in (*path, *(value for _, value in parse_qsl(address.query))) if part]
+
+
+def belongs_to(home: str, link: Control) -> bool:
+    """Whether the link stays with the record or project at that address, by carrying its name or number."""
+    own = [part for part in _parts(home) if not _VIEWS.fullmatch(part)]
+    if not own or not link.element.href or link.element.href.split("#")[0] == home.split("#")[0]:
+        return True
+    mark = next((part for part in reversed(own) if any(c.isdigit() for c in part)), own[-1])
+    return mark in _parts(link.element.href)
+
+
+def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
+    alike, element = trail.reader.meaning.alike, control.element
+    if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
+        return False  # it belongs to one record among many, and nothing says which
+    if control.row and fold(control.label) == "edit" and not trail.subject:
+        return False
+    if not any(character.isalpha() for character in control.label):
+        return False  # a count or a page number says nothing of where it leads
+    if _SWITCHES.search(f"{control.owner} {control.hint} {element.href}") and element.state == "collapsed":
+        return False
+    if _SIGNED.search(element.href) and not _all_are_signed(trail):
+        return False  # a link that is guarded against forgery changes something
+    if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
+        return False
+    if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
+        return True
+    opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
+    return opens_field or any(
+        alike(control.label, r) > 0.55 or presence(r, control.label) == 1 for r in _REVEALS
+    )
+
+
+def _all_are_signed(trail: Trail) -> bool:
+    links = [element.href for element in trail.view.page.elements if element.href and element.row is None]
+    return sum(bool(_SIGNED.search(href)) for href in links) > len(links) / 2
+
+
+def promise(control: Control, task: Task) -> float:
+    """A factor on the scorer's chance, for what no label can tell."""
+    label = fold(control.label)
+    if _GOES_NOWHERE.match(label) and coverage(label, task.text) < 1:
+        return 0.05
+    if task.act != "sort" and (control.element.in_header or re.match(r"(toggle )?sort", label)):
+        return 0.05
+    if task.record and label.startswith("edit"):
+        return 0.1  # that edits what is here, and the record is elsewhere
+    # A blank form has fields of the right names, and they belong to a new record.
+    if MAKES.match(label) and task.act not in ("create", "post") and not MAKES.search(fold(task.text)):
+        return 0.1
+    return 1
