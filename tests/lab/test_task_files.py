@@ -2,7 +2,7 @@ import re
 from typing import get_args
 
 import pytest
-from tabhand.lab.bench.errands import judgement, select
+from tabhand.lab.bench.errands import judgement, reworded, select
 from tabhand.lab.errands import Tier, load, task_files
 from tabhand.protocol.base import TabhandError
 
@@ -27,6 +27,15 @@ def test_the_sets_split_the_apps_and_each_has_every_tier():
     assert not {spec.name for spec, _ in seen} & {spec.name for spec, _ in unseen}
     for part in (seen, unseen):
         assert {task.tier for _, task in part} == set(get_args(Tier))
+
+
+def test_other_wordings_keep_their_task_and_its_check():
+    (_, task), *_ = chosen = select(ids=["django/create-group"])
+    others = [other for _, other in reworded(chosen)]
+    assert len({task.goal, *(other.goal for other in others)}) == len(others) + 1 > 2
+    assert {(other.sql, other.start) for other in others} == {(task.sql, task.start)}
+    with pytest.raises(TabhandError, match="other wordings"):
+        reworded(select(held_out=True))
 
 
 def test_filters_combine():

@@ -65,12 +65,14 @@ def errands(
     model: Model = None,
     out: Out = None,
     folder: Folder = None,
+    wordings: Annotated[bool, typer.Option(help="Give each task in its other wordings instead.")] = False,
 ) -> None:
     """Run errands on real, logged-in apps, judged by each app's own state."""
-    from tabhand.lab.bench.errands import errand_episodes, select
+    from tabhand.lab.bench.errands import errand_episodes, reworded, select
 
     held_out = None if app_set is AppSet.ALL else app_set is AppSet.HELD_OUT
-    with errand_episodes(select(_split(apps), _split(tiers), _split(ids), held_out, folder)) as episodes:
+    selection = select(_split(apps), _split(tiers), _split(ids), held_out, folder)
+    with errand_episodes(reworded(selection) if wordings else selection) as episodes:
         _play(episodes, decider, model, out)
 
 

@@ -35,14 +35,16 @@ class Job:
         budget: Budget | None = None,
     ) -> RunResult:
         """One pass of the loop, with its validation, guards and consent. A job may make several."""
-        from tabhand.apps.host.work import corrections, pixels
-        from tabhand.decision.builtin.judge import GoalJudge
-
         browser = browser or self.browser
         if policy is None:
+            from tabhand.apps.host.work import corrections, pixels
+
             policy = corrections.remembering(self, goal, self.policy_for(goal))
             policy, browser = pixels.seeing(self, goal, policy, browser)
-        judge = judge or GoalJudge(goal)
+        if judge is None:
+            from tabhand.decision.builtin.judge import GoalJudge
+
+            judge = GoalJudge(goal)
         return run_goal(goal, browser, policy, judge, self.listener, self.browser.stop, budget, self.taken)
 
 

@@ -1,5 +1,6 @@
 """The errands on real apps, as episodes."""
 
+import tomllib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -53,6 +54,22 @@ def select(
     ]
     if not chosen:
         raise TabhandError("bad_request", "No task passes all of these filters.")
+    return chosen
+
+
+def reworded(selection: Selection) -> Selection:
+    """Each task once for each of its other wordings, which stand in the `wordings` folder beside its file."""
+    chosen = []
+    for spec, task in selection:
+        path = spec.path.parent / "wordings" / spec.path.name
+        languages = tomllib.loads(path.read_text("utf-8")).get(task.id, {}) if path.exists() else {}
+        goals = [(lang, goal) for lang, its_goals in languages.items() for goal in its_goals]
+        for number, (lang, goal) in enumerate(goals, 1):
+            chosen.append(
+                (spec, task.model_copy(update={"id": f"{task.id}~{number}", "lang": lang, "goal": goal}))
+            )
+    if not chosen:
+        raise TabhandError("bad_request", "None of these tasks has other wordings.")
     return chosen
 
 
@@ -124,7 +141,7 @@ class Errand:
             # The run follows a link into a new tab.
             page = [tab for tab in page.context.pages if tab is page or tab.url.startswith("http")][-1]
         verdict = judgement(self.task.tier, status, self.app.holds(page, self.task, PATIENCE_SECONDS))
-        self.stage.spoilt = not verdict.passed
+        self.stage.spoilt = not verdict.passed or "~" in self.task.id  # its next wording needs the seed again
         return verdict
 
 
