@@ -144,7 +144,7 @@ def test_nothing_of_an_ungranted_site_reaches_the_agent(agent, browser, site):
         assert "canary" not in agent.call("run_goal", all_but_localhost, goal=goal).said
     page.bring_to_front()
     refused("run_goal", goal="open Statements")
-    assert page.url == private
+    assert page.evaluate("location.href") == private
     page.goto(site.page(f"<title>Framing</title><iframe src={private}></iframe>"))
     refused("observe")
     assert "canary-text" in agent.call("observe").data["text"]
