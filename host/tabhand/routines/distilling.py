@@ -14,8 +14,7 @@ from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls, evidence, records, templates
 from tabhand.routines.controls import name_of
 from tabhand.routines.describing import describe
-from tabhand.routines.model import Routine, Step, Target
-from tabhand.routines.parsing import MAX_STEPS
+from tabhand.routines.model import MAX_STEPS, Routine, Step, Target
 from tabhand.routines.records import Key
 from tabhand.routines.trimming import essentials
 

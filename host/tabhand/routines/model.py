@@ -10,6 +10,7 @@ from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 
 VERSION = 1
+MAX_STEPS = 200
 
 Verb = Literal[
     "click", "double_click", "hover", "type", "select", "drop", "tick", "untick", "drag", "upload",

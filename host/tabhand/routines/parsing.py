@@ -16,10 +16,9 @@ from tabhand.goals.words import fold
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.decoding import decode
-from tabhand.routines.model import NAMING_VERBS, VERSION, Check, Routine, Step, Target, Verb
+from tabhand.routines.model import MAX_STEPS, NAMING_VERBS, VERSION, Check, Routine, Step, Target, Verb
 
 MAX_BYTES = 500_000
-MAX_STEPS = 200
 _FLAGS = ("enter", "append", "suggestion", "saves", "optional")
 _NEEDS_VALUE = ("press", "scroll", "open")
 _MAX_MERGES = 1000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.words import content, fold, words
@@ -36,7 +37,7 @@ class Record:
     def cells(self) -> Mapping[str, str]:
         return self.row.cells if self.row else {}
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """The texts that stand on their own in it."""
         own = [text for e in self.elements for text in (name_of(e), e.section, e.group)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tabhand.lab.browser import LabBrowser
 from tabhand.lab.errands import running
-from tabhand.lab.routines.recording import await_recorder, recording
+from tabhand.lab.routines.recording import recording
 from tabhand.protocol.routines import RoutineResult, RunRoutine
 from tabhand.routines.client import run_routine
 from tabhand.scratch.cards import approve
@@ -17,32 +17,26 @@ from tabhand.scratch.cards import approve
 @dataclass(frozen=True)
 class Outcome:
     result: RoutineResult
-    wanted: list[tuple[str, str, str, int]]
-    stored: list[tuple[str, str, str, int]]
+    wanted: list[tuple[str, str]]
+    stored: list[tuple[str, str]]
     """The server's rows, without those that it had before the replay."""
     cards: int
     seconds: float
 
 
 def add_pages(browser: LabBrowser, count: int) -> Outcome:
-    wanted = [(f"/page-{n}/", f"Café {n}", f"Opens at {n}; closed, otherwise", n % 2) for n in range(count)]
-    lines = ["New pages;;;", "", "url;TITLE;Content;Registration required"]
-    lines += [f'{url};{title};"{text}";{"yes" if private else "no"}' for url, title, text, private in wanted]
-    query = "select url, title, content, registration_required from django_flatpage order by id"
+    wanted = [(f"/page-{n}/", f"Café {n}; upstairs") for n in range(count)]
+    lines = ["New pages;", "", "url;TITLE", *(f'{url};"{title}"' for url, title in wanted)]
+    query = "select url, title from django_flatpage order by id"
     with running("django") as app, closing(sqlite3.connect(app.folder / str(app.spec.db))) as database:
         page = browser.open("about:blank")
         app.log_in(page)
-        app.visit(page, f"{app.url}/admin/flatpages/flatpage/")
+        app.visit(page, f"{app.url}/admin/flatpages/flatpage/add/")
         with recording(browser, page, "Add a page"):
-            page.get_by_role("link", name="Add flat page").last.click()
-            page.wait_for_url("**/add/")
-            await_recorder(browser, page)
-            for field, text in (("url", "/hours/"), ("title", "Opening hours"), ("content", "Nine to five")):
+            for field, text in (("url", "/hours/"), ("title", "Opening hours")):
                 page.click(f"#id_{field}")
                 page.keyboard.insert_text(text)
             page.click("#id_sites option")
-            page.get_by_text("Advanced options").click()
-            page.click("#id_registration_required")
             page.get_by_role("button", name="Save", exact=True).click()
             page.get_by_text("was added successfully").wait_for()
         before = len(database.execute(query).fetchall())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tabhand.apps.host.job import Job
 from tabhand.apps.host.notes import notes_of
 from tabhand.bridge.peer import from_wire
+from tabhand.memory import history
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.messages import Start
 from tabhand.protocol.routines import (
@@ -97,6 +98,8 @@ def _keep(job: Job, result: RunResult) -> None:
         return None
     if job.tab.incognito:
         return store.keep_last_run(None, "Nothing is kept of a run in an incognito tab.")
+    if not history.Store().is_on:
+        return store.keep_last_run(None, "The history is off, so runs are not kept: record it by hand.")
     if result.status not in ("done", "unverified"):
         ending = f"The last run did not finish ({result.status}), so it would make no routine."
         return store.keep_last_run(None, ending)
