@@ -49,7 +49,9 @@ class Filler:
 
     def verdict(self, situation: Situation) -> Verdict:
         if corrected := next((taken for taken in situation.history if taken.corrects), None):
-            return Verdict("unverified", f"{summary(corrected.action, corrected.element)}, where you pointed.")
+            return Verdict(
+                "unverified", f"{summary(corrected.action, corrected.element)}, where you pointed."
+            )
         entered = {t.element.node for t in situation.history if t.element and t.effect.outcome == "done"}
         held, gaps = [], []
         for field, value, action in self.plan(situation.page):

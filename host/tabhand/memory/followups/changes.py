@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.model import Reader
+from tabhand.goals.mending import mended
 from tabhand.goals.tokens import CJK, tokenize
 from tabhand.goals.values import Shape, shape_of
 from tabhand.goals.words import coverage, fold, same, words
@@ -156,7 +157,7 @@ def _place(piece: str, goal: str, slots: list[_Slot], reader: Reader) -> tuple[f
     """The slot that a change replaces and its new value, or no slot and a clause to add."""
     parts = Phrase(piece).match(_PIECE) or {"lead": "", "rest": piece}
     lead, rest = fold(parts["lead"]), parts["rest"]
-    clauses = reader.read(rest)
+    clauses = mended(reader.read(rest))
     if any(clause.act == "no" for clause in clauses):
         return 0.1, None, rest
     if any(clause.all("O") for clause in clauses):
@@ -240,5 +241,5 @@ def _with_clause(goal: str, clause: str, reader: Reader) -> str:
     if not earlier or last.act not in ("submit", "do"):
         return f"{goal.rstrip('. ')}, {clause}"
     head = goal[: goal.rfind(last.text)].rstrip(", ")
-    bans = last.act == "submit" and any(part.act == "no" for part in reader.read(clause))
+    bans = last.act == "submit" and any(part.act == "no" for part in mended(reader.read(clause)))
     return f"{head}, {clause}" if bans else f"{head}, {clause}, {last.text}"
