@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tabhand.decision.listing.criteria import is_chinese, split_exceptions
 from tabhand.goals.clauses import Clause
+from tabhand.goals.mending import mended
 from tabhand.goals.tasks import TOGGLE_ACTS
 from tabhand.goals.tokens import tokenize
 from tabhand.goals.words import fold
@@ -102,7 +103,7 @@ def may_be_bulk(goal: str) -> bool:
 
 def wish_of(goal: str, clauses: Sequence[Clause], is_english: bool) -> Wish | None:
     """None unless the goal is one command about many rows."""
-    acts = [clause.act for clause in clauses if clause.act != "info"] or ["do"]
+    acts = [clause.act for clause in mended(clauses) if clause.act != "info"] or ["do"]
     if acts[0] not in ("do", "set", *TOGGLE_ACTS):
         return None
     text, everywhere = _EVERYWHERE.subn(" ", _POLITE.sub("", fold(goal)))
