@@ -40,6 +40,7 @@ _EXCLUSIVE = (
     _stems("in out up"),
     _stems("min max minimum maximum"),
     _stems("from to cc bcc"),
+    _stems("sender recipient"),
     _stems("net gross"),
     _stems("home work"),
     _stems("name address number"),
@@ -127,6 +128,6 @@ def closeness(old: str, new: str, meaning_for: MeaningFor, setting: Setting) -> 
         return swapped
     if any(one[:4] == other[:4] for one in lost for other in gained):
         return min(whole, DOUBTFUL)  # The encoder is taken in by a shared root, as in "payer" and "payee".
-    if setting.is_only_of_kind and whole >= _RELATED:
+    if setting.is_only_of_kind and lost and whole >= _RELATED:
         return max(whole, SYNONYM)
     return max(whole, swapped) if whole >= _RELATED and len(lost) == len(gained) == 1 else whole

@@ -188,6 +188,7 @@ def test_a_failed_check_stops_the_steps_after_it():
         ("Category", "Subcategory", False),
         ("Email", "Backup email", False),
         ("Street", "Street 2", False),
+        ("Sender", "Recipient", False),
         ("Show totals", "Hide totals", False),
         ("Export", "Export settings", False),
     ],

@@ -109,7 +109,7 @@ def _keep(job: Job, result: RunResult) -> None:
     try:
         if end is None or result.answer is not None or len(result.steps) > len(job.taken):
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
-        return store.keep_last_run(distil(job.taken, end, job.goal))
+        return store.keep_last_run(distil(job.taken[notes_of(job).approach :], end, job.goal))
     except TabhandError as error:
         return store.keep_last_run(None, error.message)
 
