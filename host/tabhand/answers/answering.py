@@ -35,6 +35,8 @@ class Reply:
 
 def respelled(asked: Asked, content: Content, meaning: Meaning) -> Asked:
     """With typos mended towards the page's own words."""
+    if meaning is not model.load().english.meaning:
+        return asked  # The list of common words is English.
     nearby = frozenset(words(content.page.text))
     known = {
         word: word if word in asked.names else meaning.respell(word, nearby) for word in asked.text.split()
@@ -47,7 +49,8 @@ def answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     stated = nothing("") if asked.how_to else lookup.look_up(asked, content, meaning)
     reckoning = None if asked.how_to else reckoning_of(asked)
     must_reckon = reckoning and (stated.several or asked.pages == "all" or asked.wants == "whether")
-    if stated.score >= lookup.CLEAR and not must_reckon:
+    is_total = reckoning and reckoning.operation == "sum" and stated.answer and not terms_of(reckoning.text)
+    if (stated.score >= lookup.CLEAR or (is_total and "total" in asked.text)) and not must_reckon:
         return Reply(stated)
     # Without a word for it, "how much" and "which" reckon only when nothing is stated.
     is_implied = reckoning and not asked.tally and reckoning.operation in ("sum", "which")
@@ -59,7 +62,9 @@ def answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     told = find_passage(asked, content, meaning)
     # A sentence that mentions the rows is no count of them.
     told = nothing("") if asked.tally and reckoned.sheet and told.score < 0.8 else told
-    is_stated = stated.score >= 0.72 and not stated.several
+    is_stated = (
+        stated.score >= 0.72 and not stated.several and (asked.wants != "" or told.score < stated.score + 0.1)
+    )
     best = (
         stated
         if is_stated

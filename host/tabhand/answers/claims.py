@@ -43,6 +43,8 @@ class Claim:
     doubt: float = 0
     """The label is ours, and not the page's."""
     secret: bool = False
+    across: bool = False
+    """Its label is its row's first cell, and its column's header says whose it is."""
     identifies: bool = False
     """Its number names the row, and measures nothing."""
 
@@ -160,7 +162,9 @@ def _cells(sheet: Sheet, terms: Terms, text: str) -> Iterator[Claim]:
                     row=others,
                     identifies=place == key or identifies(name, place),
                 )
-            if cell and place == key:
+            for by in _BY.finditer("" if name else cell[:160]):
+                yield replace(base, label=by[1] or "Author", value=by[2], row=others, doubt=0.05)
+            if cell and place == key and size > 1:
                 yield from (
                     replace(base, label=label, value=cell, row=others, doubt=0.12)
                     for label in ("Name", "Title")
@@ -188,6 +192,7 @@ def _cells(sheet: Sheet, terms: Terms, text: str) -> Iterator[Claim]:
                     f"{sheet.columns[0]} {sheet.marks}",
                     across,
                     doubt=0.02,
+                    across=True,
                 )
 
 

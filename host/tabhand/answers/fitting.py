@@ -7,7 +7,7 @@ from tabhand.answers import shapes
 from tabhand.answers.asking import Asked
 from tabhand.answers.claims import Claim
 from tabhand.answers.likeness import clash, nearness
-from tabhand.answers.terms import Terms, found_in, phrase_of, terms_of, without
+from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of, without
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.words import stem
 from tabhand.protocol.table import Page
@@ -61,7 +61,8 @@ class Question:
     def is_name(self, term: str) -> bool:
         """No other word can stand in for a name or a number."""
         is_strange = term.isascii() and term in self.asked.names and not self.meaning.is_word(term)
-        return is_strange or any(letter.isdigit() for letter in term)
+        is_owner = term in self.asked.names and f"{term}'s" in self.asked.text
+        return is_strange or is_owner or any(letter.isdigit() for letter in term)
 
     def score(self, claim: Claim) -> float:
         """About 1 for its label's very words, and 0.6 for a likely other name of it."""
@@ -81,7 +82,7 @@ class Question:
         is_of_row = bool(own - named or (echoed and (self.wants == "whether" or self.asked.which)))
         if claim.rivals > 1 and not is_of_row:
             # One of many rows is no answer until something in the question picks it.
-            unpicked = min(score, 0.7) - 0.1 * bool(around - named) if named else 0
+            unpicked = min(score, 0.7) - 0.1 * bool(around - named) if named and not claim.across else 0
             score = max(unpicked, self._by_meaning(claim, named, rest, spare))
         elif not named and not rest and self.within(claim.kind) - own - placed - self.about:
             score -= 0.2  # The question names another column of this row.
@@ -121,7 +122,9 @@ class Question:
         asked = (*(self.terms[at] for at in sorted(named)), *rest)
         if not label or clash(asked, label):
             return 0
-        weighty = tuple(term for term in rest if not is_slight(term))
+        weighty = tuple(
+            t for t in rest if not is_slight(t) and not shapes.HEADS.get(t) == self.wants == "amount"
+        )
         if named:
             weighty = tuple(term for term in weighty if not self._goes_without_saying(term, claim))
             return self._shared_fit(claim, asked, len(rest), weighty, spare)
@@ -138,14 +141,22 @@ class Question:
         if self.wants in ("date", "place"):
             near = max(near, self.near((*weighty, *self.implied[0]), label) - 0.1)
         # The kind of value narrows the field, and so does the section, so a looser word will do.
-        is_typed = self.wants in ("date", "amount", "person", "place", "duration")
+        is_typed = self.wants in ("date", "amount", "person", "place", "duration") and len(weighty) == 1
+        # "The physics teacher" is not the tutor, however near one of its words is.
+        if (
+            len(weighty) > len(label)
+            and near < 0.8
+            and not is_cjk(weighty[0])
+            and not self.verbs & set(weighty)
+        ):
+            return 0
         is_placed = is_typed and bool(self.within(claim.section) - self.about)
         return 0.3 + 0.6 * near + 0.08 * is_typed if near >= _SAME - 0.15 * is_typed - 0.08 * is_placed else 0
 
     def _goes_without_saying(self, term: str, claim: Claim) -> bool:
         if term in shapes.HEADS:
             return shapes.suits(shapes.HEADS[term], claim.value)
-        return term in self.verbs and self.wants in ("whether", "number", "")
+        return term in self.verbs and self.wants in ("whether", "number", "duration", "")
 
     def _shared_fit(self, claim: Claim, asked: Terms, unmet: int, weighty: Terms, spare: Terms) -> float:
         """For a label that has some of the question's words."""

@@ -8,7 +8,7 @@ import re
 from tabhand.goals.lexicon import FILLERS
 
 
-def _pattern(source: str) -> re.Pattern[str]:
+def compiled(source: str) -> re.Pattern[str]:
     """White space at the start of a line is layout; elsewhere it is meant."""
     return re.compile(re.sub(r"\n\s*", "", source))
 
@@ -19,19 +19,19 @@ _TELL = (
     r"|(?:find|work|figure) out|(?:check|see)(?= (?:if|whether|wh\w+|how)\b)"
     r"|sag mir|nenne? mir|dime|dis.moi|dites.moi|告诉我|请问"
 )
-REQUESTS = _pattern(
+REQUESTS = compiled(
     r"\b(?:can|could|would|will) (?:you|u)\b|\b(?:kannst du(?: mir)?|puedes|peux.tu)\b|你?(?:可以"
     r"|能不能|能)帮我"
 )
-POLITE = _pattern(
+POLITE = compiled(
     rf"""^(?:(?:hey|hi|ok|okay|so|and|um|please|pls|plz|just|quick(?:ly| question| q)?|bitte|por favor|stp|svp
     )\b[ ,:!]*|{REQUESTS.pattern}|请(?!问)|帮我|[¿¡ ])+"""
 )
 # The second group is as often a command: "read the first email", "give me access".
-TELLING = _pattern(
+TELLING = compiled(
     rf"^(?:({_TELL}|quote|highlight)|(give me|read(?: me)?(?: out)?|remind me|donne.moi))(?![a-z])[ ,:]*"
 )
-ASKS = _pattern(
+ASKS = compiled(
     rf"""^(?:(?:at|in|on|to|by|from|for|under|until|till|since|of|with) )?
     (?:what(?:'?s|'?re)?|whts|wat|which|who(?:'?s|m|se)?|(?:when|where|why)(?:'?s| {_AUX})|how(?:'?s)?)\b
     |^(?:is|are|was|were|does|did|has)(?:n'?t)? |^(?:do|am|have) (?:i|we|they)\b|^do you (?!mind)
@@ -46,74 +46,74 @@ ASKS = _pattern(
     |[は\u304b\u3099](?:何|誰)|いつ|いくら|と\u3099こ"""
 )
 # These want something done, or a way shown, although they start as questions do.
-DIRECTS = _pattern(
+DIRECTS = compiled(
     r"""^(?:what (?:i|we)\b|what about|how about|why (?:don'?t|not)|wie ware|que tal|where (?:do|can
     |would|should|could) (?:i|we|you|one)|wo (?:kann|finde|\w+e) ich|donde (?:puedo|se \w+|\w+o )
     |ou (?:puis.je|est.ce qu)|where(?:'?s| is| are) .*\b(?:button|link|menu|settings?|options?|page
     |tab)\b)|(?:在哪里?|哪里(?:可以|能)?)[^\W\d]{0,2}(?:修改|更改|设置|改|找|取消|下载)"""
 )
-HOW_TO = _pattern(
+HOW_TO = compiled(
     r"""^(?:how (?:do|can|would|should) (?:i|we|you|one)|how to|is there a way to|wie (?:kann|\w+e) ich
     |como (?:puedo|\w+o)|comment (?:\w+[ei]r|faire|puis.je))\b|怎[么样]|如何"""
 )
-MAY_I = _pattern(r"^(?:can|may|could) (?:i|we) (?!get|have|see|go|view|please)|^(?:kann ich|puedo|puis.je) ")
-SEEKS = _pattern(
+MAY_I = compiled(r"^(?:can|may|could) (?:i|we) (?!get|have|see|go|view|please)|^(?:kann ich|puedo|puis.je) ")
+SEEKS = compiled(
     r"""^(?:find|look up|lookup|show me|get me|where(?:'?s| is| are)|finde|zeig mir|wo ist|busca|donde esta
     |trouve|ou est)\b|^(?:查看?|找)一?下?"""
 )
 # A later clause that acts makes the whole goal a task.
-THEN_ACTS = _pattern(
+THEN_ACTS = compiled(
     r"""(?:[,.;?!]|\b(?:and|then|so)\b) (?:then )?(?:please )?(?:click|press|tap|type|enter|select
     |choose|pick|submit|tick|untick|delete|remove|add|buy|put|paste|fill|turn|set|save|send|reply
     |forward|mark|star|open(?= (?:it|the))|archive|close(?= (?:it|th))|pay(?= (?:it|the))|write|go
     |change)\b"""
 )
-THEN_ASKS = _pattern(
+THEN_ASKS = compiled(
     rf"""(?:[,.;]|\b(?:and|then|und|y|et)\b|然后|并)(?: then)? ?(?=(?:{_TELL}|what(?:'?s| {_AUX})
     |how (?:many|much)|count the|export)(?![a-z]))"""
 )
 
 # What kind of value the question word calls for. The first that fits counts.
 WANTS = {
-    "duration": _pattern(
+    "duration": compiled(
         r"\bhow (?:long|soon)\b|\bwie lange\b|\bcuanto (?:tiempo|tarda|dura)\b"
         r"|\bcombien de temps\b|多久|多长时间"
     ),
-    "number": _pattern(
+    "number": compiled(
         r"""\bhow many\b|\bwie ?vielen?\b|\bcuant[oa]s\b|\bcombien (?:y a.t.il )?d[e']
         |有?(?:多少|几)[个张条件位项笔人名次封本天]|有多少(?!钱)(?=[^\W\d])"""
     ),
-    "amount": _pattern(r"\bhow much\b|\bwie ?viel\b|\bwie teuer\b|\bcuant[oa]\b|\bcombien\b|多少钱|いくら"),
-    "date": _pattern(
+    "amount": compiled(r"\bhow much\b|\bwie ?viel\b|\bwie teuer\b|\bcuant[oa]\b|\bcombien\b|多少钱|いくら"),
+    "date": compiled(
         rf"""\bwhen(?:'?s)?\b|\b(?:what|which) (?:time|day|date)(?= {_AUX}\b|$)|\bwann\b|\bcuando\b
         |\bque (?:hora|dia)\b|\bquand\b|\bquelle heure\b|什么时候|几[点号月]|哪一?天|いつ"""
     ),
-    "person": _pattern(r"^(?:\w+ )?(?:who(?:'?s|m|se)?|we[rmn]|quien(?:es)?|qui)\b|[谁誰]"),
-    "place": _pattern(r"^(?:\w+ )?(?:where(?:'?s)?|wo|wohin|donde)\b|^ou\b|哪[里儿]|と\u3099こ"),
-    "whether": _pattern(
+    "person": compiled(r"^(?:\w+ )?(?:who(?:'?s|m|se)?|we[rmn]|quien(?:es)?|qui)\b|[谁誰]"),
+    "place": compiled(r"^(?:\w+ )?(?:where(?:'?s)?|wo|wohin|donde)\b|^ou\b|哪[里儿]|と\u3099こ"),
+    "whether": compiled(
         r"""^(?:is|are|was(?= (?:it|the|my|this|there)\b)|were|do|does|did|has|have|am|will|can|may
         |could|if|whether|ist|sind|gibt es|habe? ich|kann|puedo|puis.je|est.ce qu\w*
         |y a.t.il)(?:n'?t)?\b|是否|吗"""
     ),
 }
-WHICH = _pattern(
+WHICH = compiled(
     r"^(?:which|who|whose|welche[mnrs]?|wer|cual(?:es)?|quien(?:es)?|quel(?:le)?s? (?!est|sont)"
     r"|qui)\b|哪[个些一位]|谁"
 )
 
 _LEAD = r"(?:^|(?<=\bthe )|(?<=\btotal )|(?<=\bdie )|(?<=\bel )|(?<=\ble ))"
 TALLIES = {
-    "average": _pattern(
+    "average": compiled(
         r"\b(?:on )?(?:average|avg|mean(?= \w))\b|\b(?:im )?durchschnitt(?:liche?[nrs]?|s)?"
-        r"|\b(?:promedio|(?<=la )media|(?<=\w )medio$|moyenn?e?)\b|平均值?"
+        r"|\b(?:promedio|(?<=la )media|(?<=\w )medi[oa]$|(?<=\w )medi[oa](?=\?)|moyenn?e?)\b|平均值?"
     ),
-    "median": _pattern(r"\bmedian[ae]?\b|中位数"),
-    "count": _pattern(
+    "median": compiled(r"\bmedian[ae]?\b|中位数"),
+    "count": compiled(
         rf"""{WANTS["number"].pattern}|{_LEAD}(?:(?:total )?(?:number|no\.|#|count) of|anzahl|numero de
         |nombre de)(?!\w)|^(?:count(?: up)?(?! me\b)|zahle?|cuenta|compte)\b(?= )|^(?:数一?[下数]
         |统计)"""
     ),
-    "sum": _pattern(
+    "sum": compiled(
         r"""\b(?:sum(?: up)?|add (?:up|together)|(?<=\w )(?:added|adds?) up(?: to)?|tot up|tally
         |(?:in )?total(?: up)?|altogether|all together|combined|summe|summiere|addiere|insgesamt
         |zusammen|gesamt(?:summe)?|suma|sumar|suman|somme|additionne|au total)\b|^add(?= .* (?:up
@@ -122,7 +122,7 @@ TALLIES = {
 }
 # Each with the meaning of the column that it implies.
 EXTREMES = [
-    (kind, _pattern(source), measure)
+    (kind, compiled(source), measure)
     for kind, source, measure in (
         (
             "most",
@@ -166,10 +166,10 @@ EXTREMES = [
         ),
     )
 ]
-DISTINCT = _pattern(
+DISTINCT = compiled(
     r"\b(?:different|distinct|unique|verschiedene|distint[oa]s|diferentes|differente?s)\b|不同的?"
 )
-ORDINAL = _pattern(
+ORDINAL = compiled(
     r"""\b(?:(?:second|next).(?:to.)?last|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth
     |tenth|last|top|bottom|\d+(?:st|nd|rd|th)|(?:erste|zweite|dritte|letzte)[nrs]?|primer[oa]?
     |segund[oa]|tercer[oa]?|ultim[oa]|premiere?|deuxieme|troisieme|derniere?)\b
@@ -177,12 +177,12 @@ ORDINAL = _pattern(
 )
 
 _PAGES = r"(?:pages?|seiten|paginas)"
-ALL_PAGES = _pattern(
+ALL_PAGES = compiled(
     rf"""\b(?:(?:on|across|from|over|in|of|through|auf|uber|en|de|sur) )?(?:(?:all|every|each|allen?
     |todas|toutes)(?: (?:of )?(?:the|las|les))?(?: \d+)?|across(?: the)?) {_PAGES}\b|[在从]?(?:所有
     |全部|每一?)页面?[上中的]*"""
 )
-THIS_PAGE = _pattern(
+THIS_PAGE = compiled(
     r"""\b(?:(?:just|only) )?(?:(?:on|from|in|of|auf|en|de|sur) )?(?:this|the current|dieser|esta
     |cette)\s(?:page|screen|seite|pagina)(?: only| alone)?\b|\b(?:on screen|visible
     |currently shown)\b|在?(?:本|这一?|当前)页面?[上中的]*"""
@@ -202,7 +202,7 @@ IDLE = FILLERS | frozenset(
     quelle quels quelles combien quand qui ou quoi pourquoi est sont c ce cet cette ces qu il elle
     ils je j ai ont se sera etait son sa ses puis ici""".split()  # noqa: SIM905
 )
-IDLE_CJK = _pattern(
+IDLE_CJK = compiled(
     r"""请问|告诉我|是多少钱?|多少[钱个张条件位项笔人名次封本]?|什么时候|什么|几[个张条件位点号月项笔]
     |哪一?[个些里儿天位]?|多久|是否|我们?|这[个些里]?|那[个些]?|一下|可以|现在|目前
     |(?<![所没])有(?!效)|[是的了吗呢谁誰何啊在]|[\u3040-\u309f]+"""

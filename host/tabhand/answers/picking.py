@@ -21,9 +21,9 @@ from tabhand.protocol.answers import Sheet
 _SAME = 0.6
 _SAMPLED = 200
 # Verbs that say only that a row has an amount, and nouns that say only that it is a row.
-_MERE = re.compile(
+_MERE = grammar.compiled(
     r"""\b(?:spen[dt]|spending|(?:come|comes|came|amounts?|add|adds) to|costs?|worth|value|logged|log
-    |work(?:ed)?|booked|billed|earns?|earned|pay|makes?|made|do|did|does|have|has|had|there|money
+    |work(?:ed)?|booked|billed|earns?|earned|makes?|made|do|did|does|have|has|had|there|money
     |column|table|list|rows?|placed|got|listed|shown|in all|overall|ever|ausgegeben|gibt es|davon
     |betragt|kostet|spalte|hay|gast\w+|columna|cuesta|y a.t.il|depense|colonne|coute)\b|花了
     |列(?!表)"""
@@ -88,6 +88,11 @@ class Picker:
                     best = (near, at, piece)
         return best[1], best[2]
 
+    def is_of(self, terms: Terms) -> bool:
+        """Whether the words say what the rows are, and name no column."""
+        headers = " ".join(self.sheet.columns)
+        return bool(found_in(terms, " ".join(self._about))) and not found_in(terms, headers)
+
     def _is_value(self, terms: Terms) -> bool:
         return bool(found_in(terms, self._all_text))
 
@@ -100,9 +105,7 @@ class Picker:
         following = terms_of(text.partition("§")[2])
         if only_next:
             at, used = self._named(following[: 3 if following and is_cjk(following[0]) else 1], self.numeric)
-            is_rows = found_in(used, " ".join(self._about)) and not (
-                at is not None and found_in(used, self.sheet.columns[at])
-            )
+            is_rows = at is not None and not found_in(used, self.sheet.columns[at])
             # In "how many cost over 5" the column is part of the condition.
             is_verb = following[1:2] and following[1] in (
                 "more",
@@ -205,15 +208,15 @@ class Picker:
 
     def _kinds(self, text: str) -> list[str]:
         """The noun in "how many tickets", if it has anything to do with this list."""
-        near = [part for part in (*self._about, *self.sheet.columns) if part]
-        nouns = [term for term in terms_of(text.partition("§")[2] or text)[:3] if term.endswith(("s", "en"))][
-            :1
-        ]
-        return [
-            noun
-            for noun in nouns
-            if any(nearness(self.meaning, (noun,), terms_of(part)) >= 0.4 for part in near)
-        ]
+        near = [terms_of(part) for part in (*self._about, *self.sheet.columns) if part]
+        terms = [term for term in terms_of(text.partition("§")[2] or text)[:3] if not self._is_value((term,))]
+        # German says "Anträge" for the rows under "Urlaubsanträge".
+        if tails := [
+            t for t in terms if len(t) > 4 and any(word.endswith(t) for word in terms_of(self.sheet.title))
+        ]:
+            return tails
+        nouns = [term for term in terms if term.endswith(("s", "en"))][:1]
+        return [noun for noun in nouns if any(nearness(self.meaning, (noun,), part) >= 0.4 for part in near)]
 
     def _is_absent_state(self, word: str, condition: str) -> bool:
         """Where rows are Paid or Sent, none is "cancelled": that is an answer. "Bananas" is no state."""

@@ -52,7 +52,7 @@ HEADS = {
     **dict.fromkeys(
         ("date", "time", "day", "deadline", "period", "window", "frist", "plazo", "delai"), "date"
     ),
-    **dict.fromkeys(("cost", "price", "fee", "charge"), "amount"),
+    **dict.fromkeys(("cost", "price", "fee", "charge", "kostet", "cuesta", "coute"), "amount"),
 }
 
 

@@ -14,6 +14,7 @@ from tabhand.answers.asking import Asked
 from tabhand.answers.figures import figures_in, written_like
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.picking import Picked, Picker
+from tabhand.answers.terms import terms_of
 from tabhand.decision.listing.periods import dates_in
 from tabhand.goals.words import fold
 from tabhand.protocol.answers import Quote, Sheet
@@ -146,7 +147,10 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
     sheet, best = picker.sheet, max if reckoning.operation == "most" else min
     is_dated = reckoning.measure == "date"
     at, rest = picker.dated(reckoning.text) if is_dated else picker.measure(reckoning.text, reckoning.measure)
-    if at is None and not is_dated and not reckoning.measure and asked.which:
+    counts_rows = picker.is_of(terms_of(reckoning.text.partition("§")[2])[:1]) and re.search(
+        "most|fewest", asked.text
+    )
+    if (at is None or counts_rows) and not is_dated and not reckoning.measure and asked.which:
         return _commonest(reckoning, picker, asked.wants == "person")
     if at is None:
         return nothing(f"{_title(sheet)} has no column to compare by.")

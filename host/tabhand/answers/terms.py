@@ -24,6 +24,9 @@ def terms_of(text: str) -> Terms:
         if len(text) > 3
         else text
     )
+    spaced = re.sub(
+        r"\bhow (?:long|soon)\b|\bwie lange\b|\bcombien de temps\b|\bcuanto tiempo\b", " ", spaced
+    )
     found = words(grammar.IDLE_CJK.sub(" ", spaced))
     # "Plan A" and "size M" end in a name, not in a filler.
     last = (

@@ -94,3 +94,24 @@ def test_any_text_survives_and_starts_no_formula(row):
     assert [cell.replace("'", "") for cell in read] == row
     assert not any(re.match(r"\s*[=@]", part) for cell in (*header, *read) for part in cell.split(";"))
     assert json.loads(as_json(sheet)) == [{"=a": row[0], "=a 2": row[1]}]
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("how many hours did Anna log", "13.75"),
+        ("who has the most entries", "Anna (2)"),
+        ("total hours", "17.75"),
+    ],
+)
+def test_what_is_counted_decides_between_rows_and_a_column(builtin, goal, expected):
+    sheet = sheet_of("Name|Hours", "Anna|7.5", "Annabel|4", "Anna|6.25").model_copy(
+        update={"title": "Entries"}
+    )
+    assert asking(builtin, goal, sheet).answer == expected
+
+
+def test_a_person_who_is_not_listed_gets_nobody_elses_value(builtin):
+    sheet = sheet_of("Name|Salary", "Bob Tanaka|82,000", "Eva Novak|48,250")
+    assert asking(builtin, "what's Bob's salary", sheet).answer == "82,000"
+    assert not asking(builtin, "what's Greta's salary", sheet).answer

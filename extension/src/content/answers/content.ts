@@ -71,7 +71,9 @@ class ContentReader {
 
   private described(sheet: Sheet, holder: Box, first: Box | undefined, last: Box | undefined): Sheet {
     const caption = holder.kids.find((kid) => kid.tag === "caption");
-    const heading = (this.trails.get(first ?? holder) ?? this.trails.get(holder))?.at(-1)?.text;
+    // A list that runs under several headings has the one above them all.
+    const above = (box: Box | undefined) => this.trails.get(box ?? holder) ?? this.trails.get(holder) ?? [];
+    const heading = above(first).findLast((title) => above(last).includes(title))?.text;
     const { pane, partial } = first && last ? scrolling(first, last) : { pane: "", partial: false };
     return {
       ...sheet,
