@@ -94,11 +94,11 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
 
 /** The text box behind a date that is shown as plain text until it is clicked. Only one of the two is drawn. */
 export function swappedInput(box: Box): Element | null {
-  if (box.kids.length < 2 || box.kids.length > 4 || !/ date ?(input|picker|field) /.test(box.marks))
+  if (box.kids.length < 2 || box.kids.length > 7 || !/ date ?(input|picker|field) /.test(box.marks))
     return null;
-  const [display, editor] = box.kids as [Box, Box];
-  if (display.hidden === editor.hidden || display.element.matches("input,:has(input)")) return null;
-  if (!display.element.hasAttribute("tabindex")) return null;
+  const display = box.kids.find((kid) => kid.element.matches("[tabindex]:not(input,:has(input))"));
+  const editor = display && box.kids[box.kids.indexOf(display) + 1];
+  if (!editor || display.hidden === editor.hidden) return null;
   const selector = "input:is([type=text],:not([type])):not([readonly])";
   return editor.element.matches(selector) ? editor.element : editor.element.querySelector(selector);
 }
