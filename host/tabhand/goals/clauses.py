@@ -79,8 +79,8 @@ def _clause(goal: str, words: Sequence[Tagged]) -> Clause:
         if not word.span:
             continue
         # Two names or values are never written side by side without a comma, a quote or a word between.
-        apart = word.opens_span and (
-            word.span == "K" or word.token.quoted or (previous and previous.token.quoted)
+        apart = (word.opens_span and (word.span == "K" or word.token.quoted)) or (
+            previous and previous.token.quoted and (word.opens_span or word.span != "V")
         )
         if apart or previous is None or previous.span != word.span:
             runs.append([])

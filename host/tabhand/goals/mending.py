@@ -67,6 +67,8 @@ def _is_background(clause: Clause, following: Clause) -> bool:
     is_reason = re.match(r"so (?!that|it |i |we |they )", fold(following.text)) and following.act != "info"
     if is_reason and clause.act != "no" and not any(span.quoted and span.tag == "V" for span in clause.spans):
         return True
+    if re.fullmatch(r"(then |and )*(find|locate)( and)?", text):
+        return True  # "find and open" is one step
     if clause.act != "do":
         return False
     names_no_deed = bool(clause.all("R")) and not clause.all("T") and not GESTURE.search(text)

@@ -8,7 +8,7 @@ from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.grounding import Candidate, candidates, fittest
 from tabhand.decision.builtin.model import Model, Reader
-from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit import commands, copying, creating, filling, gestures, lists, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
@@ -91,7 +91,7 @@ class BuiltinPolicy:
                 if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
                 else _PURSUITS[task.act]
             )
-            if self._steps is None and _is_remark(trail, task):
+            if self._steps is None and (copying.is_source(task, trail.upcoming()) or _is_remark(trail, task)):
                 trail.done += 1
                 continue
             self._steps = self._steps or pursue(trail, task)

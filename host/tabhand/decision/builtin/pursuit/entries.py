@@ -28,16 +28,6 @@ def own_name(view: View) -> str | None:
     return found[1] if found else next((choices[name] for name in names if name in choices), None)
 
 
-def copied(task: Task, view: View) -> str | None:
-    """What stands beside a label on the page, where the user asked for "the value of" it."""
-    if asked := re.search(r"\bvalue of (?:the )?(.+?) (?:in|into|to|as)\b", task.text):
-        for line in view.page.text.splitlines():
-            label, *rest = re.split(r"\t|: ", line, maxsplit=1)
-            if rest and same(label, asked[1]):
-                return rest[0].strip()
-    return None
-
-
 def wants_on(task: Task, control: Control) -> bool:
     """ "Hide the grid" clears "Show grid" and ticks "Hide grid"."""
     if task.act not in TOGGLE_ACTS:

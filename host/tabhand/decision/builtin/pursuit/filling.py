@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
-from tabhand.decision.builtin.pursuit import commands, entries, rereading, submitting
+from tabhand.decision.builtin.pursuit import commands, copying, entries, rereading, submitting
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.explorer import Explorer
@@ -32,8 +32,12 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
         explorer.settle()
     elif is_about_this_page(trail, task):
         explorer.home = trail.view.page.url
-    if copy := entries.copied(task, trail.view):
-        task = Task("fill", value=copy, widget=task.widget, literal_value=True)
+    if copy := copying.copied(task, trail.plan.tasks[: trail.done], trail.view):
+        target = task.target if copying.is_pronoun(task) else ""
+        task = Task("fill", target=target, value=copy[0], widget=task.widget, literal_value=True)
+        trail.filled[copy[1]] = Task("fill", "the source")
+    elif copying.is_pronoun(task):
+        task = yield from _ask_value(trail, replace(task, value=""))
     if not task.value:
         task = rereading.with_value(trail, task)
     if task.act in ("set", "on", "off") and (named := rereading.with_record(trail, task)):

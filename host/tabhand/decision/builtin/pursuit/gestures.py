@@ -7,6 +7,7 @@ from tabhand.decision.builtin.pursuit.pressing import arrival
 from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.pursuit.things import things_of
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
+from tabhand.goals.lexicon import position_of
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold
 from tabhand.protocol.actions import Action
@@ -57,9 +58,30 @@ def _scroll(trail: Trail, task: Task) -> Action:
     return Action(operation="scroll", index=pane.index, value=direction)
 
 
+def _in_its_list(trail: Trail, task: Task, item: Element) -> Element | None:
+    """The item whose place it is to take: one named by position, or its neighbour on one side."""
+    said = fold(task.text.replace(task.record or task.target, "", 1))
+    boxes = {e.index: e.box for e in trail.view.page.elements if "drag" in e.operations and e.box}
+    if (own := boxes.get(item.index)) is None:
+        return None
+    if way := re.search(r"\b(up|down|left|right) (by )?one\b", said):
+        axis, sign = int(way[1] in ("up", "down")), 1 if way[1] in ("down", "right") else -1
+        in_line = (n for n, box in boxes.items() if abs(box[1 - axis] - own[1 - axis]) < 5)
+        beyond = [n for n in in_line if sign * (boxes[n][axis] - own[axis]) > 0]
+        return trail.view.page.element(min(beyond, key=lambda n: sign * boxes[n][axis], default=None))
+    place = re.search(r"to the (\w+)( position| place| spot)?\W*$", said)
+    number = position_of(place[1]) if place else None
+    if not number or abs(number) > len(boxes):
+        return None
+    return trail.view.page.element(list(boxes)[number - (number > 0)])
+
+
 def _drag(trail: Trail, task: Task) -> Action:
     ends: list[Element] = []
     for phrase in (task.record or task.target, task.place or task.value):
+        if ends and (neighbour := _in_its_list(trail, task, ends[0])):
+            ends.append(neighbour)
+            break
         found = match(trail, phrase, things_of(trail.view, phrase)) if phrase else None
         controls = (
             [c for c in found.thing.controls if ends or "drag" in c.element.operations] if found else []

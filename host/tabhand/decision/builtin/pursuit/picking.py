@@ -46,7 +46,8 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
         if c.option is None and c.element.role in roles and c.element.state == "ready"
     ]
     widgets = [c for c in widgets if c.element.input_type in words(task.text)] or widgets
-    if widgets and fold(task.target) in ("", "widget", "element", "control") and not task.kind:
+    rest = set(words(task.target)) - {"widget", "element", "control"}
+    if widgets and not task.kind and (not rest or (len(rest) < len(words(task.target)) and roles)):
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
     scored = trail.reader.control(task, view, among)
     ranking = scored.expected(odds)
