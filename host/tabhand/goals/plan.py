@@ -50,6 +50,10 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
     if GESTURE.fullmatch(fold(task.target)) and not task.literal and task.record + task.ordinal + task.widget:
         task = replace(task, target="")
     address = task.value or task.target or task.record
+    back = _POINTS_BACK.search(fold(task.text))
+    if task.act == "do" and back and task.record and fold(task.record) in fold(task.text)[back.end() :]:
+        # In "take it off the Travel list", "it" is the record and the list is where.
+        task = replace(task, record="", place=task.record, kind="")
     if task.act == "search" and len(values) > 1:
         quotes = [span.text for span in clause.spans if span.tag == "V" and span.quoted]
         yield replace(task, value=" ".join(quotes) or clause.stretch("V"))
@@ -121,15 +125,6 @@ def _with_background(tasks: list[Task]) -> list[Task]:
             task = replace(task, value=info.record)
         elif task.act in VALUE_ACTS and not task.value:
             task = replace(task, value=info.value, record=task.record or info.record)
-        elif (
-            info.record
-            and task.record
-            and task.kind
-            and not task.place
-            and _POINTS_BACK.search(fold(task.text))
-        ):
-            # In "take it off the Travel list", "it" is the record and the list is where.
-            task = replace(task, record=info.record, place=task.record, kind=info.kind)
         elif not task.record and not task.ordinal and (number < nearest or len(real) == 1):
             task = replace(task, record=info.record, ordinal=info.ordinal)
         if task.act == "do" and not info.record and len(content(task.target)) < 2 and number < nearest:

@@ -41,6 +41,11 @@ def test_a_row_number_counts_and_is_not_looked_for_as_text():
     assert (task.position, task.record) == (3, "")
 
 
+def test_what_something_is_taken_off_is_a_place_and_not_the_record():
+    (task,) = plan_of(read_clauses("{do} [T take] it [T off] the [R Travel] [K list]")).tasks
+    assert (task.record, task.place) == ("", "Travel")
+
+
 def test_an_unmarked_prohibition_still_names_its_deed():
     assert plan_of(read_clauses("{no} don't send")).forbidden == ("send",)
 

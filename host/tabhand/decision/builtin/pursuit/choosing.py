@@ -75,7 +75,7 @@ def choose(
         and not (task.act == "post" and control.element.value and not trail.situation.history)
         and (not control.selects_row or task.act in ("check", "uncheck", "fill"))
         and (control.element.node not in spent or takes_several(control, task, spent[control.element.node]))
-        and (not is_search_box(control) or may_search(task, control))
+        and (not is_search_box(control) or may_search(task, control) or trail.form is not None)
         and could_hold(trail, task, control)
     ]
     among = trail.allowed(among)
@@ -196,9 +196,8 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
     fields = [c for c in among if c.is_field and c.element.state == "ready" and not c.element.secret]
     if roles := lexicon.roles_of(fold(task.widget)):
         fields = [c for c in fields if c.element.role in roles] or fields
-    fields = [c for c in fields if not is_search_box(c)] or (
-        fields if task.act == "fill" and not task.target else []
-    )
+    is_only_place = task.act == "fill" and (not task.target or trail.form is not None)
+    fields = [c for c in fields if not is_search_box(c)] or (fields if is_only_place else [])
     long = [c for c in fields if c.element.input_type in ("textarea", "rich", "code")]
     empty = [c for c in fields if not c.element.value]
     underway = bool(trail.unsaved or trail.done)

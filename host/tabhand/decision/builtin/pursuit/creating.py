@@ -1,5 +1,6 @@
 """Gets to the form for a new record."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -62,7 +63,7 @@ def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     )
     for control in controls:
         label = fold(control.label)
-        rest = MAKES.sub("", label).strip(" +.…") or control.element.description
+        rest = re.sub(r"\[.*?\]", "", MAKES.sub("", label)).strip(" +.…") or control.element.description
         if control.is_pressable and MAKES.match(label) and coverage(rest, f"{task.kind} {said}") == 1:
             named.append((coverage(task.kind, rest) == coverage(rest, task.kind) == 1, control))
     if not named:
@@ -107,8 +108,22 @@ def _by_searching(trail: Trail, task: Task, explorer: Explorer) -> Steps[bool]:
     return True
 
 
-def create(trail: Trail, task: Task) -> Steps[None]:
+def create(trail: Trail, task: Task) -> Steps[int]:
+    """Returns how many tasks it did: a record that was made by its name needs none typed."""
     explorer = Explorer(trail, task.place)
+    yield from _reach_form(trail, task, explorer)
+    fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
+    has_name_field = any(re.search(r"name|title", fold(field.label)) for field in fields)
+    return (
+        2
+        if _SEARCHED in explorer.tried
+        and coverage(task.value, trail.view.heading) == 1
+        and not has_name_field
+        else 1
+    )
+
+
+def _reach_form(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
     if task.record:
         locator = Locator(trail, explorer, Task("open", task.text, task.gist, record=task.record))
         yield from open_record(trail, locator, (yield from locator.locate()))
@@ -161,5 +176,6 @@ def create(trail: Trail, task: Task) -> Steps[None]:
 def _sends_blanks(trail: Trail, control: Control) -> bool:
     element = control.element
     if element.form is not None:
-        return element.submits and bool(_blanks(trail, element.form))
+        fields = (c for c in trail.view.in_form(element.form) if c.is_field and c.element.state == "ready")
+        return element.submits and any(not field.element.value for field in fields)
     return any(0 < element.index - blank.element.index < 4 for blank in _blanks(trail, None))

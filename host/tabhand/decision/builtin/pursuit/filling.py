@@ -28,7 +28,7 @@ from tabhand.protocol.actions import Action, Question
 def fill_in(trail: Trail, task: Task) -> Steps[int]:
     """Does this task and those after it that share its form. Returns how many that was."""
     explorer = Explorer(trail, task.place if task.act != "fill" or not trail.done else "")
-    if trail.is_on_record and not task.record and not task.place:
+    if task.implied or (trail.is_on_record and not task.record and not task.place):
         explorer.settle()
     elif is_about_this_page(trail, task):
         explorer.home = trail.view.page.url

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
@@ -29,6 +30,7 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
     view = trail.view
     task = replace(task, record="")
     among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
+    among = [control for control in among if not _destroys_container(task, control)]
     if task.act != "open" and (down := lexicon.is_descending(fold(task.text))) is not None:
         among = [
             c for c in among if c.element.in_header or lexicon.is_descending(fold(c.label)) in (None, down)
@@ -62,7 +64,11 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
     if ranking.best is None and (plain := _says_it(trail, task, ranking)):
         return Pick(plain, ranking.chance)
     if (best := ranking.best) is not None:
-        if _sweeps(task, best):
+        is_abroad = urlsplit(best.element.href).netloc not in ("", urlsplit(view.page.url).netloc)
+        is_far_fetched = (
+            is_abroad and not best.row and scored.chance < 0.8 and coverage(task.target, best.label) < 1
+        )
+        if _sweeps(task, best) or is_far_fetched:
             return pick(trail, task, [c for c in among if c.label != best.label], odds)
         if task.act == "do" and certainty(ranking) < 0.5 and len(ranking.ranked) > 1:
             second, chance = ranking.ranked[1]
@@ -76,6 +82,13 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
         )
     only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
     return Pick(widgets[0], 0.5) if only_widget and scope is None else None
+
+
+def _destroys_container(task: Task, control: Control) -> bool:
+    """To take something off a list is never to delete the list."""
+    source = re.search(r"\b(?:off|from|out of) (.+)", fold(task.text))
+    label = re.fullmatch(r"(?:delete|remove) (?:this |the )?(\w+)", fold(control.label))
+    return bool(source and label and coverage(label[1], source[1]) == 1)
 
 
 def _is_where_we_stand(trail: Trail, task: Task, link: Control) -> bool:

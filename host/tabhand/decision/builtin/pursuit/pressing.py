@@ -57,6 +57,7 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
         action = None
     if action is None:
         is_named = control.is_toggle and coverage(control.label, task.text) == 1
+        chance *= 0.35 if found and found.thing.is_furniture else 1
         trail.prove(f"{entries.state_of(control)} already", max(chance, 0.6 * is_named))
         if control.option is not None and trail.unsaved and not trail.upcoming():
             yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))

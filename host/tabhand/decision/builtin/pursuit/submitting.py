@@ -214,6 +214,8 @@ def _enter(trail: Trail, task: Task, last: Taken | None) -> Action | None:
 def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
     """The button with which a dialog or a page, brought up by the last step, asks us to go on."""
     view, asked = trail.view, label_of(taken.element)
+    if re.match(r"(edit|modify|new)\b", fold(asked)):
+        return None  # that opens a form, and the form's button is no confirmation
     if (
         taken.element
         and taken.element.dialog is not None
@@ -293,7 +295,11 @@ def conclude(
             yield from _supply(trail, replace(task, implied=True), field)
         elif confirmed := (yield from trail.use(button)):
             taken = confirmed
-    trail.prove(_evidence(trail, taken, sent), chance)
+    # Any link changes the page, so that alone proves little unless the goal named the link.
+    only_moved = (
+        not taken.effect.wrote and task.act == "do" and not coverage(task.target, label_of(taken.element))
+    )
+    trail.prove(_evidence(trail, taken, sent), min(chance, 0.7) if only_moved else chance)
 
 
 def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:

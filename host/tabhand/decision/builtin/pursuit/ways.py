@@ -31,7 +31,9 @@ _REVEALS = (
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
 _SIGNED = re.compile(r"[?&;]\w*(token|nonce|csrf|sesskey|sectok)\w*=", re.IGNORECASE)
-_GOES_NOWHERE = re.compile(r"(back to top|skip to|jump to|random|powered by|help|about|documentation)\b")
+_GOES_NOWHERE = re.compile(
+    r"(cancel|back to top|skip to|jump to|random|powered by|help|about|documentation)\b"
+)
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
 
