@@ -85,6 +85,11 @@ def _quick_entry(trail: Trail, task: Task) -> Control | None:
     return None
 
 
+def _is_editor(trail: Trail, task: Task) -> bool:
+    is_written = any(c.element.input_type in ("textarea", "rich", "code") for c in trail.view.controls)
+    return is_written and coverage(task.value, trail.view.heading) == 1
+
+
 def _by_searching(trail: Trail, task: Task, explorer: Explorer) -> Steps[bool]:
     """Wikis have no link for a new page: they offer to make the one that a search did not find."""
     boxes = [c for c in trail.view.controls if is_search_box(c) and c.element.state == "ready"]
@@ -114,13 +119,7 @@ def create(trail: Trail, task: Task) -> Steps[int]:
     yield from _reach_form(trail, task, explorer)
     fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
     has_name_field = any(re.search(r"name|title", fold(field.label)) for field in fields)
-    return (
-        2
-        if _SEARCHED in explorer.tried
-        and coverage(task.value, trail.view.heading) == 1
-        and not has_name_field
-        else 1
-    )
+    return 2 if _SEARCHED in explorer.tried and _is_editor(trail, task) and not has_name_field else 1
 
 
 def _reach_form(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
@@ -146,6 +145,8 @@ def _reach_form(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
             chosen = None
         if chosen is None:
             if pressed:
+                return
+            if _SEARCHED in explorer.tried and _is_editor(trail, task):
                 return
             if (yield from _by_searching(trail, task, explorer)):
                 continue
