@@ -15,7 +15,7 @@ VENV = ROOT / ".venv-dev"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NPM = BIN / "npm"
-PYTEST = (PYTHON, "-m", "pytest", "-q", "--durations=5", "-p", "no:cacheprovider")
+PYTEST = (PYTHON, "-m", "pytest", "-q", "--durations=12", "-p", "no:cacheprovider")
 BROWSER_TESTS = ("tests/e2e", "tests/extension")
 
 
@@ -71,13 +71,18 @@ def types_are_current():
     return current
 
 
+def browser_tests_pass():
+    with ThreadPoolExecutor() as pool:
+        return all(list(pool.map(lambda folder: passes(*PYTEST, folder), BROWSER_TESTS)))
+
+
 STAGES = {
     "ruff": lambda: passes(BIN / "ruff", "check") & passes(BIN / "ruff", "format", "--check"),
     "mypy": lambda: passes(BIN / "mypy"),
     "imports": lambda: passes(BIN / "lint-imports"),
     "typescript": lambda: passes(NPM, "run", "-s", "check", cwd=EXTENSION),
     "schema": types_are_current,
-    "browser": lambda: passes(*PYTEST, *BROWSER_TESTS),
+    "browser": browser_tests_pass,
     "host": lambda: passes(*PYTEST, *(f"--ignore={folder}" for folder in BROWSER_TESTS)),
     "laya": lambda: passes(PYTHON, "tests/laya/run.py"),
 }
