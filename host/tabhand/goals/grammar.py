@@ -14,7 +14,7 @@ _POSITIONS = {"first", "second", "third", "fourth", "fifth", "last", "latest", "
 
 
 def with_grammar(clause: Clause) -> Clause:
-    for rule in (_unconditional, _rejected, _counted, _the_one, _before_kind, _excepted):
+    for rule in (_unconditional, _rejected, _counted, _the_one, _before_kind, _excepted, _beside, _terse):
         clause = rule(clause)
     return clause
 
@@ -91,6 +91,25 @@ def _before_kind(clause: Clause) -> Clause:
     if not name or is_marked or fold(name) in _THIS_ONE or set(words(name)[1:]) & FILLERS:
         return clause
     return replace(clause, spans=(*clause.spans, Span("R", name)))
+
+
+def _beside(clause: Clause) -> Clause:
+    """The "next" of "next to" is no button."""
+    if " next to " not in clause.text:
+        return clause
+    spans = (
+        replace(s, text=re.sub(r" next( to)?$", "", s.text)) if s.tag == "T" else s for s in clause.spans
+    )
+    return replace(clause, spans=tuple(spans))
+
+
+def _terse(clause: Clause) -> Clause:
+    """A command of two words has none to spare: the one left unmarked may be its verb."""
+    said = clause.text.split()
+    if clause.act != "do" or len(said) != 2 or [span.tag for span in clause.spans] != ["T"]:
+        return clause
+    is_cut = clause.spans[0].text == said[0] and said[1].isalpha() and fold(said[1]) not in FILLERS
+    return replace(clause, spans=(Span("T", clause.text),)) if is_cut and len(said[1]) > 6 else clause
 
 
 def _excepted(clause: Clause) -> Clause:

@@ -25,6 +25,11 @@ _MANNER = re.compile(
     r"\b(politely|nicely|tactfully|diplomatically|(your|my) own words|hoflich|poliment)\b"
 )
 _STAYS = re.compile(r"(the|it|this|that) .*\b(must|should|has to) (stay|remain|be kept)\b")
+_WEIGHS = re.compile(
+    r"^(tl;? ?dr|summari[sz]e)\b"
+    r"|^(find|get|pick|recommend|suggest)( me)? (an?|some) (decent|good|nice|suitable)\b"
+    r"|^which\b.* (is|are) (the )?(best|better)\b|\b(write|reply) back$"
+)
 _ADDS_ONE = re.compile(r"(?:add|create|new) (?:the |an? )?(?!note|comment|text|tag|label|to)(\w+)")
 _TICKS = re.compile(r"tick|check|select|mark|hak|wahl|coch|marc|选")
 _STATE = re.compile(
@@ -44,7 +49,8 @@ def mended(clauses: Sequence[Clause]) -> list[Clause]:
         values = (span for span in whole[0].spans if span.tag == "V")
         whole[0] = replace(whole[0], act="create", spans=(Span("K", kind[1]), *values))
     outside = " ".join(clause.gist for clause in whole)
-    if _MANNER.search(fold(outside)) and not any(span.quoted for clause in whole for span in clause.spans):
+    needs_taste = _MANNER.search(fold(outside)) or _WEIGHS.search(fold(" ".join(c.text for c in whole)))
+    if needs_taste and not any(span.quoted for clause in whole for span in clause.spans):
         return [replace(clause, act="write") for clause in whole]
     if len(whole) == 1:
         return whole

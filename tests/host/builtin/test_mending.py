@@ -25,6 +25,9 @@ def spelled(tasks):
         ('{search} find "[V oar]" in the [V boathouse]', [("search", "oar")]),
         ("{create} i need a [K break] {do} so [T pause] [R Regatta]", [("do", "pause", "Regatta")]),
         ("{do} not here, just [T archive] it", [("do", "archive")]),
+        ("{do} [T Abo] kündigen", [("do", "Abo kündigen")]),
+        ("{do} the [T cog next] to [R Regatta]", [("do", "cog", "Regatta")]),
+        ("{create} find me a [V good tent]", [("write", "good tent")]),
         ("{do} don't [T archive] it", []),
         (
             "{open} open [R Regatta] {create} and add [V urgent] as a [K label]",
