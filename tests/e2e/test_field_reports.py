@@ -29,9 +29,6 @@ GOALS = {
     "modal.html": ("confirm the order", ["confirmed"]),
 }
 
-# The table offers what these need, and the model does not choose it yet.
-NOT_YET = {"bare-text-host.html", "hover-menu.html"}
-
 
 @pytest.fixture
 def allowed(browser, site):
@@ -45,14 +42,12 @@ def begin(browser, goal, page):
     return in_background(host_agent(browser), goal, browser.tab_id(page), Event())
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.xfail] * (name in NOT_YET)) for name in GOALS]
-)
+@pytest.mark.parametrize("name", GOALS)
 def test_the_goal_is_met_and_nothing_else_is_done(browser, site, allowed, name):
     goal, expected = GOALS[name]
     page = browser.open(site.url(f"reports/{name}"))
     result = browser.run(goal, page).result
-    assert page.evaluate("record") == expected, result
+    assert page.evaluate("record") == expected, [result.reason, *(s.summary for s in result.steps)]
 
 
 def test_a_form_in_a_frame_of_another_site(browser, site):

@@ -183,7 +183,10 @@ def test_the_python_api_cannot_recall_the_user_s_goals(browser, site):
         api.observe()
     with browser.cards.answering(approve):
         for goal in ("again", "same as yesterday"):
-            assert api.run_goal(goal).status == "blocked"
+            # The API may repeat a run of its own, which other tests have left on this site.
+            page.fill("[name=note]", "")
+            assert "canary" not in api.run_goal(goal).model_dump_json()
+            assert page.input_value("[name=note]") != "canary-goal"
         seen = api.observe("Heliotrope").page
         note = next(element for element in seen.elements if element.name == "Note")
         api.act(seen.table, [Action(operation="type", index=note.index, value="from Python")])

@@ -41,7 +41,9 @@ class Commands:
 
     def in_english(self, verb: str) -> str | None:
         """The common command that a verb stands for, if it is one."""
-        likeness, command = self._nearest(verb, (*_COMMANDS, *_LOOKS))
+        # The encoder knows a German infinitive far better than its imperative.
+        forms = (verb,) if self._is_english else (verb, f"{verb}n" if verb.endswith("e") else verb)
+        likeness, command = max(self._nearest(form, (*_COMMANDS, *_LOOKS)) for form in forms)
         is_one = likeness >= (0.68 if self._is_english else 0.33) and command in _COMMANDS
         return command if is_one else None
 

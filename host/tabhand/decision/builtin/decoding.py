@@ -137,10 +137,10 @@ def _tagged(
         mean = chances.acts[start:end].mean(axis=0)
         for number in range(start, end):
             act, is_first, label = labels[number]
-            first = label - (label > 0 and label % 2 == 0)
-            chance = min(
-                float(chances.spans[number, first : first + 1 + (label > 0)].sum()), float(mean[act])
-            )
+            # Whether a name is a target's, a kind's or a record's, the page settles.
+            span = SPAN_LABELS[label][0]
+            alike = [n for n, (s, _) in enumerate(SPAN_LABELS) if s == span or {s, span} <= set("TKRP")]
+            chance = min(float(chances.spans[number, alike].sum()), float(mean[act]))
             aside = float(mean[ACTS.index("info")])
             tagged.append(Tagged(tokens[number], ACTS[act], is_first, *SPAN_LABELS[label], chance, aside))
     return tagged

@@ -51,6 +51,8 @@ def _serves(task: Task, control: Control) -> bool:
         return task.act in ("open", "do", "double", "hover") and named
     if task.act in ("check", "uncheck") and control.is_pressable:
         return coverage(task.target or task.record, control.label) > 0.5
+    if task.act == "open" and element.state == "collapsed" and control.owner == "English":
+        return coverage(control.label, task.text) > 0  # a menu of languages holds no pages
     if task.act == "create" and fold(control.label).startswith("add to "):
         return False
     if (

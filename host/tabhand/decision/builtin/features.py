@@ -18,7 +18,6 @@ from tabhand.goals.words import coverage, fold, is_negated, reverses, same, word
 SHORTLIST = 16
 _LITERALNESS = 2.0
 _SUPPORT = 0.35
-_PROSE = ("text", "content", "contents", "body", "says", "saying")
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
 _ACTS = (
@@ -137,19 +136,20 @@ class Question:
 
     def prior(self, controls: Sequence[Control], for_way: bool) -> Floats:
         """The written training goals avoid the page's words on purpose. People use them more often."""
-        wish = self.phrase if self.task.act not in VALUE_ACTS else self.target
-        ends = {"open": self.target.rpartition(" ")[2], "do": self.target.partition(" ")[0]}
-        head = ends.get(self.task.act, wish)
-        is_prose = self.task.act in VALUE_ACTS and head.rpartition(" ")[2].casefold() in _PROSE
-        shared = [
-            0.8 * (is_prose and c.element.input_type in ("textarea", "rich", "code"))
-            + (0.7 * coverage(wish, c.full_name) + 0.3 * coverage(head, c.full_name))
-            * (c.row is None or not c.row.cells or bool(c.twins))
-            + (coverage(self.value, c.label) if self.value and not c.is_field else 0)
-            for c in controls
-        ]
+        shared = [self._literalness(control) for control in controls]
         baseless = [0 if for_way else min(0, self._support(c) / _SUPPORT - 1) for c in controls]
         return _LITERALNESS * np.array([*np.add(shared, baseless), 0.5 * max(shared)], np.float32)
+
+    def _literalness(self, control: Control) -> float:
+        wish = self.target if self.task.act in VALUE_ACTS else self.phrase
+        # A command is its verb, and a page its last noun.
+        ends = {"open": self.target.rpartition(" ")[2], "do": self.target.partition(" ")[0]}
+        head = ends.get(self.task.act, wish)
+        named = 0.7 * coverage(wish, control.full_name) + 0.3 * coverage(head, control.full_name)
+        is_record = control.row and control.row.cells and not control.twins
+        offers = 0 if control.is_field else coverage(self.value, control.label)
+        invites = self.meaning.aligned(self.target, control.element.placeholder)[0] > 0.6
+        return (0 if is_record else named) + offers + 0.6 * invites
 
     def _support(self, control: Control) -> float:
         """The best reason to think of this control at all. Being the least unlike is not one."""

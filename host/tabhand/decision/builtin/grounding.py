@@ -4,7 +4,7 @@ The page may only settle where a name starts and ends. It never adds a step or l
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabhand.decision.builtin.controls import View
 from tabhand.goals.clauses import Reading
@@ -49,7 +49,10 @@ def candidates(readings: Sequence[Reading]) -> list[Candidate]:
     found = {_essence(best.tasks): Candidate(best, 0)}
     for reading in readings[1:]:
         if reading.doubt < _MOST_DOUBT and _adds_nothing(plan := plan_of(reading.clauses), best):
-            found.setdefault(_essence(plan.tasks), Candidate(plan, reading.doubt))
+            # It is chosen only where the page bears it out, which makes up for its doubt.
+            found.setdefault(
+                _essence(plan.tasks), Candidate(replace(plan, chance=best.chance), reading.doubt)
+            )
     return list(found.values())
 
 

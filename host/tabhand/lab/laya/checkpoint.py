@@ -31,6 +31,7 @@ _CONFIG = {
     "act_costs": {"ask": 1},
 }
 _SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "cls", "sep", "mask", "unk")}
+_ROUNDS = 4
 _UPDATES = 180
 
 Lesson = tuple[dict[str, Any], dict[str, Any], str]
@@ -71,16 +72,24 @@ def train_small(folder: Path) -> None:
     tokenizer.save_pretrained(folder / "tokenizer")
     vocabulary = Vocabulary(folder)
     optimiser = torch.optim.AdamW(model.parameters())
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=_UPDATES, pct_start=0.15)
-    for update in range(_UPDATES):
-        # Small pages are quick and teach the rule; large ones come later.
-        length = random.random() * (update / _UPDATES) ** 2
-        for lesson in _lessons(random, texts, length):
-            _loss(model, vocabulary, lesson, random).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        schedule.step()
-        optimiser.zero_grad()
+    # So short a training turns on rounding, which differs between processors, so it goes on until it holds.
+    for _ in range(_ROUNDS):
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=_UPDATES, pct_start=0.15)
+        for update in range(_UPDATES):
+            # Small pages are quick and teach the rule; large ones come later.
+            length = random.random() * (update / _UPDATES) ** 2
+            for lesson in _lessons(random, texts, length):
+                _loss(model, vocabulary, lesson, random).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+        with torch.no_grad():
+            exam = (
+                lesson for length in (0, 0, 0.1, 0.1, 0.3, 1) for lesson in _lessons(random, texts, length)
+            )
+            if max(float(_loss(model, vocabulary, lesson, random)) for lesson in exam) < 0.3:
+                break
     save_checkpoint(model, tokenizer, {**_CONFIG, "encoder": "booking", "head_layers": 1}, str(folder))
 
 

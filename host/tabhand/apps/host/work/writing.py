@@ -7,6 +7,7 @@ from tabhand.apps.host.job import Job
 from tabhand.decision.builtin import model
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.clauses import Clause
+from tabhand.goals.mending import mended
 from tabhand.goals.words import same
 from tabhand.protocol.actions import ActResult
 from tabhand.protocol.base import TabhandError
@@ -26,6 +27,8 @@ def attempt(job: Job) -> RunResult | None:
     except TabhandError:  # Laya can run without the built-in model.
         return None
     clauses = reader.read(job.goal)
+    if not any(clause.act == "write" for clause in clauses):
+        clauses = mended(clauses)
     if not any(clause.act == "write" for clause in clauses):
         return None
     if not job.settings.writer_url:

@@ -21,6 +21,7 @@ from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action
 
 _GUESSED = 0.6
+_PROSE = ("text", "content", "contents", "body", "says", "saying")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def choose(
         return Fill(task, exact[0], entries.entry(task, exact[0], view))
     if not task.target and (task.act == "append" or re.search(r"\b(replace|overwrite)\b", fold(task.gist))):
         among = [c for c in among if c.element.value] or among
-    if beside := _in_named_row(task, among):
+    if beside := _in_named_row(task, among) or _for_prose(task, among):
         return Fill(task, beside, entries.entry(task, beside, view), doubt=0.8)
     if holder := _holds_old_name(trail, task, among):
         return Fill(task, holder, entries.entry(task, holder, view), doubt=0.85)
@@ -118,6 +119,19 @@ def choose(
             (best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _for_prose(task: Task, among: Sequence[Control]) -> Control | None:
+    """An editor seldom has a label, and "the text" is what stands in it."""
+    last = fold(task.target).rpartition(" ")[2]
+    if last not in _PROSE or task.widget or any(coverage(last, c.label) == 1 for c in among if c.is_field):
+        return None
+    long = [
+        c
+        for c in among
+        if c.element.input_type in ("textarea", "rich", "code") and c.element.state == "ready"
+    ]
+    return long[0] if len(long) == 1 and task.value else None
 
 
 def _in_named_row(task: Task, among: Sequence[Control]) -> Control | None:

@@ -22,6 +22,7 @@ from tabhand.decision.builtin.pursuit.rereading import as_page, as_record
 from tabhand.decision.builtin.pursuit.things import Thing
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
+from tabhand.goals.lexicon import EVERY
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold, same
@@ -92,6 +93,11 @@ def _seek(
             chosen = None
         if chosen and found and _is_another_records(trail, chosen, found, explorer):
             chosen = None
+        is_guess = chosen and chosen.chance < SURE and not coverage(task.target, chosen.control.full_name)
+        if is_guess and task.act == "open" and _is_a_label(task) and chosen and chosen.chance < 0.5:
+            chosen = None
+        if is_guess and chosen and not explorer.steps and (yield from explorer.scroll(for_record=False)):
+            continue  # the very thing may be further down a list that loads as it scrolls
         if (chosen is None or chosen.chance < 0.5) and _is_needless(trail, task):
             return
         if chosen:
@@ -128,6 +134,16 @@ def _is_another_records(trail: Trail, chosen: Pick, found: Found, explorer: Expl
     return bool(control.twins or (own and own.cells and own.cells.keys() == control.row.cells.keys()))
 
 
+def _is_a_label(task: Task) -> bool:
+    """A capital or quotes in mid-sentence mean that the user has seen it written so."""
+    return task.literal or (
+        task.target[:1].isupper()
+        and task.target.isascii()
+        and not task.text.startswith(task.target)
+        and task.text[:1].islower()
+    )
+
+
 def _is_needless(trail: Trail, task: Task) -> bool:
     """A step that only leads to a form, where that form is showing already."""
     following = trail.upcoming()
@@ -154,6 +170,11 @@ def _subject_row(trail: Trail) -> str | None:
 
 
 def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
+    every = "|".join(EVERY)
+    means_each = re.search(rf"\b({every}) (\w+ ){{0,2}}{re.escape(fold(task.kind))}", fold(task.text))
+    if task.act == "do" and task.kind and means_each:
+        # The likeliest one is neither all of them nor safely one of them.
+        raise Lost(f"Found no way to {quoted(task.text)} here.")
     locator = Locator(trail, explorer, task)
     alike = trail.reader.meaning.alike
     just_open = not task.target or (

@@ -154,6 +154,14 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
         if action is None:
             if last is None and not (history and history[-1].effect.wrote):
                 raise Lost(f"Found nothing here that would {quoted(task.target or 'submit')}.")
+            # A record was changed, and nothing was seen to save it.
+            if (
+                trail.subject
+                and last
+                and last.action.operation == "type"
+                and not (last.effect.wrote or last.effect.navigated)
+            ):
+                trail.confidence = min(trail.confidence, 0.6)
             trail.leave_form()
             return
         if taken := (yield from trail.attempt(action)):

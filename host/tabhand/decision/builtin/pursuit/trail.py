@@ -117,6 +117,8 @@ class Trail:
         return sent
 
     def prove(self, evidence: str | None, confidence: float = 1) -> None:
+        if any(taken.corrects for taken in self.taken):
+            confidence = 1  # the user pointed at it
         self.confidence = min(self.confidence, confidence if evidence else 0)
         if evidence:
             self.evidence.append(evidence)

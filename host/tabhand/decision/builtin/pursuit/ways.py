@@ -34,6 +34,7 @@ _SIGNED = re.compile(r"[?&;]\w*(token|nonce|csrf|sesskey|sectok)\w*=", re.IGNORE
 _GOES_NOWHERE = re.compile(
     r"(cancel|back to top|skip to|jump to|random|powered by|help|about|documentation)\b"
 )
+_SETTINGS = re.compile(r"\b(settings|preferences|admin|administration|configur\w+|management)\b")
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
 
@@ -103,4 +104,5 @@ def promise(control: Control, task: Task) -> float:
     # A blank form has fields of the right names, and they belong to a new record.
     if MAKES.match(label) and task.act not in ("create", "post") and not MAKES.search(fold(task.text)):
         return 0.1
-    return 1
+    is_setting = task.act in ("set", "on", "off") and not task.record and not task.implied
+    return 2 if is_setting and _SETTINGS.search(label) else 1
