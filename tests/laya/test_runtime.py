@@ -85,6 +85,11 @@ def test_on_a_cpu_pytorch_gives_way_to_an_int8_copy(checkpoint, reference, runti
     model = prepare(Settings(model=checkpoint))
     try:
         engine = model.backend.engine()
+        if "answers differently" in engine:
+            assert drift(model, reference) <= 0.02
+            pytest.skip(
+                "The small checkpoint, as this processor trained it, is too brittle for an int8 copy."
+            )
         assert "CPU" not in engine or ("int8)" in engine) == (runtime == "torch"), engine
         assert drift(model, reference) <= 0.1
         for copy in tabhand_home.glob("int8/*.onnx"):

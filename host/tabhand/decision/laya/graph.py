@@ -80,7 +80,8 @@ class _Graph:
         outputs, inputs = weight.shape
         spread = _hadamard(math.gcd(inputs, _SPREAD))
         weight = (weight.reshape(-1, len(spread)) @ spread).reshape(outputs, inputs)
-        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 127
+        # Seven bits, because eight overflow in the matrix product on processors without VNNI.
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 63
         rounded = self.constant(np.rint(weight.T / scales).astype(np.int8))
         if x not in self._rounded:
             self._rounded[x] = self._round(x, inputs, spread)

@@ -15,7 +15,7 @@ from tabhand.decision.laya.tokens import Vocabulary
 from tabhand.decision.systemone import Questions, Reply, State, choice_answer
 from tabhand.home import folder, write_private
 
-_VERSION = 1
+_VERSION = 2
 _TOLERANCE = 0.1
 """The most that any probability of the probe may move."""
 _PROBE_STATE = {
