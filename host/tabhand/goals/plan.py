@@ -20,7 +20,8 @@ _POINTS_BACK = re.compile(r"\b(it|him|her|them) (off|from|out of)\b")
 _ITS = re.compile(r"\b(his|her|their) (account|record|page|entry|details)\b")
 _ADDS = re.compile(r"(and |then )*add (?!an? |another|new)")
 _SAVING = re.compile(
-    r"sav|submit|send|confirm|apply|commit|speicher|guard|envi|enregistr|envoy|valid|保存|提交|发送"
+    r"sav|submit|send|confirm|apply|commit|speicher|schick|bestatig|"
+    r"guard|envi|\bmand[ae]|enregistr|envo[iy]|valid|soumet|保存|提交|发送|确认"
 )
 
 

@@ -140,7 +140,8 @@ def _in_named_row(task: Task, among: Sequence[Control]) -> Control | None:
         return None
     fields = (c for c in among if c.is_field and not c.is_select and c.row and c.row.cells)
     named = [c for c in fields if c.row and same(task.target, next(iter(c.row.cells.values())))]
-    return named[0] if len(named) == 1 else None
+    # A form for several records at once repeats its rows, and the first is the one that counts.
+    return named[0] if named and len({c.element.row for c in named}) == len(named) else None
 
 
 def _unclaimed(trail: Trail, task: Task, among: Sequence[Control], ahead: int) -> Ranking[Control]:

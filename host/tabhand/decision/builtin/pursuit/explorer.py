@@ -7,7 +7,7 @@ from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import SIDES, Control, url_words
 from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, activation
-from tabhand.decision.builtin.pursuit.ways import belongs_to, is_harmless, key_of, nearness, promise
+from tabhand.decision.builtin.pursuit.ways import belongs_to, is_harmless, key_of, may_lead, nearness, promise
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, same
@@ -92,7 +92,7 @@ class Explorer:
         known_menus = {control.element.opener for control in view.controls}
         among = [
             control
-            for control in eligibility.leading(view)
+            for control in may_lead(trail, eligibility.leading(view), task)
             if key_of(control) not in self.tried
             and (control.element.href or control.element.index not in known_menus)
             and not (

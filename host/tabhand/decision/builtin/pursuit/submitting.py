@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from urllib.parse import urldefrag
 
 from tabhand.agent import handover
 from tabhand.agent.interfaces import Taken
@@ -53,6 +54,8 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
         element = control.element
         if now is None:
             return False
+        if now.dialog is not None and element.form is None and element.dialog == now.dialog:
+            return True  # a dialog's buttons often stand in its footer, outside its form
         return (
             element.form == now.form
             if now.form is not None
@@ -174,7 +177,11 @@ def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) ->
     keeps = _nearness(trail, button.label, _KEEPS) >= 0.6
     is_foreign = last.element is not None and last.element.form != button.element.form
     is_formless = button.element.form is None and last.action.operation != "type" and not keeps
-    if last.effect.navigated or (last.effect.wrote and (is_foreign or is_formless)):
+    # Opening the tab that holds a field may change the address's fragment, and sends nothing.
+    is_same_page = urldefrag(last.page.url).url == urldefrag(trail.view.page.url).url
+    nodes = {element.node for element in trail.view.page.elements}
+    is_waiting = is_same_page and last.element and last.element.node in nodes
+    if (last.effect.navigated and not is_waiting) or (last.effect.wrote and (is_foreign or is_formless)):
         return True
     tasks = trail.plan.tasks[: trail.done]
     if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):

@@ -1,6 +1,7 @@
 """Which links are worth trying, and safe to try, in the search for a task's page."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import parse_qsl, urlsplit
 
 from rapidfuzz.distance import Prefix
@@ -45,9 +46,11 @@ def key_of(control: Control) -> str:
     return f"{element.role} {control.full_name} {element.hint}"
 
 
-def nearness(url: str, link: Control) -> int:
-    """How many leading parts of their addresses the link shares with the page."""
-    return Prefix.similarity(url.split("/"), link.element.href.split("/"))
+def nearness(url: str, link: Control) -> tuple[int, int]:
+    """How many leading parts of their addresses the link shares with the page, and how many parameters."""
+    ours, theirs = urlsplit(url), urlsplit(link.element.href)
+    paths = (f"{address.netloc}{address.path}/{address.fragment}".split("/") for address in (ours, theirs))
+    return Prefix.similarity(*paths), len(set(parse_qsl(ours.query)) & set(parse_qsl(theirs.query)))
 
 
 def _parts(url: str) -> list[str]:
@@ -65,18 +68,31 @@ def belongs_to(home: str, link: Control) -> bool:
     return mark in _parts(link.element.href)
 
 
+def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control]:
+    """Without what its form alone rules out, which would crowd the scorer's shortlist."""
+    signed = [e.href for e in trail.view.page.elements if e.href and e.row is None]
+    signs_all = sum(bool(_SIGNED.search(href)) for href in signed) > len(signed) / 2
+
+    def leads(link: Control) -> bool:
+        element = link.element
+        if not any(character.isalpha() for character in link.label):
+            return False  # a count or a page number says nothing of where it leads
+        if _SWITCHES.search(f"{link.owner} {link.hint} {element.href}") and element.state == "collapsed":
+            return False
+        if task.act != "sort" and element.in_header:
+            return False
+        # A link that is guarded against forgery changes something.
+        return signs_all or not _SIGNED.search(element.href)
+
+    return list(filter(leads, links))
+
+
 def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
     alike, element = trail.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
         return False  # it belongs to one record among many, and nothing says which
     if control.row and fold(control.label) == "edit" and not trail.subject:
         return False
-    if not any(character.isalpha() for character in control.label):
-        return False  # a count or a page number says nothing of where it leads
-    if _SWITCHES.search(f"{control.owner} {control.hint} {element.href}") and element.state == "collapsed":
-        return False
-    if _SIGNED.search(element.href) and not _all_are_signed(trail):
-        return False  # a link that is guarded against forgery changes something
     if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
@@ -87,17 +103,12 @@ def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
     )
 
 
-def _all_are_signed(trail: Trail) -> bool:
-    links = [element.href for element in trail.view.page.elements if element.href and element.row is None]
-    return sum(bool(_SIGNED.search(href)) for href in links) > len(links) / 2
-
-
 def promise(control: Control, task: Task) -> float:
     """A factor on the scorer's chance, for what no label can tell."""
     label = fold(control.label)
     if _GOES_NOWHERE.match(label) and coverage(label, task.text) < 1:
         return 0.05
-    if task.act != "sort" and (control.element.in_header or re.match(r"(toggle )?sort", label)):
+    if task.act != "sort" and re.match(r"(toggle )?sort", label):
         return 0.05
     if task.record and label.startswith("edit"):
         return 0.1  # that edits what is here, and the record is elsewhere
