@@ -1,3 +1,4 @@
+import pytest
 from support.tables import named, names
 
 
@@ -126,11 +127,12 @@ def test_hover_rules_are_found_in_nested_css(read):
     assert named(table, "Rename").state == "ready"
 
 
-def test_a_menu_opened_by_a_checkbox_has_it_as_opener(read):
-    table = read("""<style>:not(:checked) ~ .menu { display: none }</style><nav style="position:relative">
-        <input type=checkbox id=m role=button aria-haspopup=true
+@pytest.mark.parametrize(("on_box", "on_label"), [("id=m", "for=m"), ("aria-labelledby=m", "id=m")])
+def test_a_menu_opened_by_a_checkbox_has_it_as_opener(read, on_box, on_label):
+    table = read(f"""<style>:not(:checked) ~ .menu {{ display: none }}</style><nav style="position:relative">
+        <input type=checkbox {on_box} role=button aria-haspopup=true
           style="position:absolute;inset:0;width:100%;height:100%;opacity:0">
-        <label for=m>More</label><div class=menu><a href=/move>Move</a></div></nav>""")
+        <label {on_label}>More</label><div class=menu><a href=/move>Move</a></div></nav>""")
     assert [(e.name, e.state, e.opener) for e in table.elements] == [
         ("More", "ready", None),
         ("Move", "collapsed", 1),

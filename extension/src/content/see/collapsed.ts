@@ -112,6 +112,16 @@ export class Unfolder {
     return opener && !isField(opener) ? opener : null;
   }
 
+  /** Without scripts, a menu is opened by a checkbox that its label stands for. */
+  private checkboxOf(label: Box, fold: Box): Control | null {
+    if (label.tag !== "label") return null;
+    const before = label.element.previousElementSibling;
+    const namesIt = before && referenced(before, "aria-labelledby").includes(label.element);
+    const labelled = namesIt ? before : (label.element as HTMLLabelElement).control;
+    const box = labelled?.matches("[type=checkbox]") ? this.tree.boxes.get(labelled) : null;
+    return (box?.parent === fold.parent && box?.control) || null;
+  }
+
   /** The drawn sibling before a fold, past other folds. */
   private shownBefore(fold: Box): Box | null {
     if (!this.before.has(fold)) {
@@ -131,10 +141,8 @@ export class Unfolder {
     if (fold.role === "group" && fold.parent?.role === "treeitem") return controlsIn(fold.parent)[0] ?? null;
     const before = this.shownBefore(fold);
     if (!before || before.controls > 3) return null;
-    // Without scripts, a menu is opened by a checkbox that its label stands for.
-    const labelled = before.tag === "label" ? (before.element as HTMLLabelElement).control : null;
-    const box = labelled?.matches("[type=checkbox]") ? this.tree.boxes.get(labelled) : null;
-    if (box?.control && box.parent === fold.parent && (menu || saysItOpens(box.control))) return box.control;
+    const checkbox = this.checkboxOf(before, fold);
+    if (checkbox && (menu || saysItOpens(checkbox))) return checkbox;
     const near = controlsIn(before).filter((one) => !isField(one) && one.kind !== "scroller");
     const declared = near.findLast(saysItOpens);
     const titles = isHeading(before) || before.tag === "legend";
