@@ -20,7 +20,8 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> Floats:
         """Batches texts of like length, since padding costs as much as words."""
         pieces = self.pieces
-        tokens = [[pieces.start, *pieces.split(text[:200])[:_MAX_TOKENS], pieces.end] for text in texts]
+        split = (pieces.split(pieces.recased(text[:200])) for text in texts)
+        tokens = [[pieces.start, *its_pieces[:_MAX_TOKENS], pieces.end] for its_pieces in split]
         vectors = np.zeros((len(texts), WIDTH), np.float32)
         waiting = sorted(range(len(texts)), key=lambda number: len(tokens[number]))
         while waiting:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tabhand.decision.builtin.weights import ENGLISH, Pretrained
 
@@ -11,6 +12,8 @@ class Pieces:
     split: Callable[[str], list[int]]
     start: int
     end: int
+    recased: Callable[[str], str] = str
+    """Lower-case text as the encoder knows it best."""
 
 
 def pieces_of(model: Pretrained) -> Pieces:
@@ -24,5 +27,16 @@ def pieces_of(model: Pretrained) -> Pieces:
     from sentencepiece import SentencePieceProcessor
 
     processor = SentencePieceProcessor(model_file=path)
-    # The model's ids are SentencePiece's moved up by one, and its "unknown" is 3.
-    return Pieces(lambda text: [piece + 1 if piece else 3 for piece in processor.encode(text)], 0, 2)
+
+    def split(text: str) -> list[int]:
+        # The model's ids are SentencePiece's moved up by one, and its "unknown" is 3.
+        return [piece + 1 if piece else 3 for piece in processor.encode(text)]
+
+    # This encoder tells case apart, and hardly knows a German noun without its capital.
+    @lru_cache(1 << 13)
+    def usual(word: str) -> str:
+        return max(
+            (word, word.capitalize()), key=lambda w: sum(map(processor.get_score, processor.encode(w)))
+        )
+
+    return Pieces(split, 0, 2, lambda text: " ".join(map(usual, text.split(" "))))
