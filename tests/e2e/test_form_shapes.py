@@ -19,6 +19,13 @@ onclick="alerts.hidden = false">Alerts</a></div>
 DRAFT = """<h1>Edit notice</h1><form method=post><label>Title <input name=title value=Regatta></label>
 <button name=do value=save>Save</button> <button name=do value=publish>Publish</button></form>"""
 
+MENU = """<h1>Edit notice</h1><form method=post><label>Title <input name=title></label>
+<button name=do value=save>Save draft</button>
+<details><summary>More actions</summary><button name=do value=publish>Publish</button></details></form>"""
+
+PANEL = """<h1>Chart settings</h1><label><input type=checkbox id=grid checked> Show grid</label>
+<button class=primary onclick="fetch('', {method: 'POST', body: 'grid=' + grid.checked})">Close</button>"""
+
 GRID = "".join(
     f"""<table><tr><th>Column<th>Type<th>Value
     <tr><td>hull<td>text<td><input name=hull{n}><tr><td>mast<td>text<td><input name=mast{n}></table>"""
@@ -32,13 +39,22 @@ GRID = "".join(
         (DIALOG, "change the berth name to South", {"berth": "South"}),
         (TABS, "turn on storm warnings", {"club": "Tern", "storm": "on"}),
         (DRAFT, "change the title to Quiz, don't publish", {"title": "Quiz", "do": "save"}),
+        (MENU, 'escribe "Quiz" en el título y publica', {"title": "Quiz", "do": "publish"}),
+        (PANEL, "turn off the grid", {"grid": "false"}),
         (
             f"<form method=post>{GRID}<button>Save</button></form>",
             "set mast to oak and save",
             {"mast1": "oak"},
         ),
     ],
-    ids=["button in a footer", "field behind a tab", "a draft", "rows that repeat"],
+    ids=[
+        "button in a footer",
+        "field behind a tab",
+        "a draft",
+        "button in a menu",
+        "a panel",
+        "rows that repeat",
+    ],
 )
 def test_the_value_is_saved(browser, site, builtin, html, goal, write):
     ran = browser.run(goal, browser.open(site.page(html)))

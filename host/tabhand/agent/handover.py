@@ -25,6 +25,9 @@ def for_login(page: Page) -> Question | None:
     secrets = [field for field in fields if field.secret]
     if len(secrets) != 1 or secrets[0].filled or len(fields) > 3:
         return None
+    choices = (e for e in page.elements if e.checked is not None or "select" in e.operations)
+    if sum(e.form == secrets[0].form for e in choices) > 3:
+        return None  # a page of settings, with a key among them
     text = "This page wants you to log in. Please do, and the run will go on."
     return Question(kind="hand_over", text=text, table=page.table, candidates=[secrets[0].index])
 

@@ -14,7 +14,17 @@ _POSITIONS = {"first", "second", "third", "fourth", "fifth", "last", "latest", "
 
 
 def with_grammar(clause: Clause) -> Clause:
-    for rule in (_unconditional, _rejected, _counted, _the_one, _before_kind, _excepted, _beside, _terse):
+    for rule in (
+        _unconditional,
+        _rejected,
+        _counted,
+        _the_one,
+        _introduced,
+        _before_kind,
+        _excepted,
+        _beside,
+        _terse,
+    ):
         clause = rule(clause)
     return clause
 
@@ -73,6 +83,15 @@ def _the_one(clause: Clause) -> Clause:
         return span.tag == "T" and bool(re.search(rf"\bthe {re.escape(span.text)} one\b", clause.text))
 
     return replace(clause, spans=tuple(replace(s, tag="R") if picks(s) else s for s in clause.spans))
+
+
+def _introduced(clause: Clause) -> Clause:
+    """In "the account belonging to kim", only the name says which one."""
+    lead = re.compile(r"^(belonging to|owned by|named|called|titled|entitled|labell?ed) ")
+    spans = (
+        replace(s, text=lead.sub("", s.text)) if s.tag == "R" and not s.quoted else s for s in clause.spans
+    )
+    return replace(clause, spans=tuple(spans))
 
 
 def _before_kind(clause: Clause) -> Clause:

@@ -25,6 +25,7 @@ _MANNER = re.compile(
     r"\b(politely|nicely|tactfully|diplomatically|(your|my) own words|hoflich|poliment)\b"
 )
 _STAYS = re.compile(r"(the|it|this|that) .*\b(must|should|has to) (stay|remain|be kept)\b")
+_PURPOSE = re.compile(r"so (that|it|they|nobody|no one|people) ")
 _WEIGHS = re.compile(
     r"^(tl;? ?dr|summari[sz]e)\b"
     r"|^(find|get|pick|recommend|suggest)( me)? (an?|some) (decent|good|nice|suitable)\b"
@@ -59,6 +60,7 @@ def mended(clauses: Sequence[Clause]) -> list[Clause]:
     is_remark = [c.act == "ask" or (c.act in needs_spans and not c.spans and c.chance < 0.9) for c in whole]
     for number, clause in enumerate(whole):
         is_remark[number] |= clause.act in ("do", *TOGGLE_ACTS) and bool(_STAYS.match(fold(clause.text)))
+        is_remark[number] |= number > 0 and clause.act == "do" and bool(_PURPOSE.match(fold(clause.text)))
     for number, (clause, following) in enumerate(pairwise(whole)):
         is_remark[number] |= _is_background(clause, following)
     return [replace(c, act="info") if remark else c for c, remark in zip(whole, is_remark, strict=True)]
@@ -75,6 +77,8 @@ def _is_background(clause: Clause, following: Clause) -> bool:
         return True
     if re.fullmatch(r"(then |and )*(find|locate)( and)?", text):
         return True  # "find and open" is one step
+    if clause.act in TOGGLE_ACTS:
+        return commands and is_statement(text) and "it" in words(following.text)
     if clause.act != "do":
         return False
     names_no_deed = bool(clause.all("R")) and not clause.all("T") and not GESTURE.search(text)
@@ -158,6 +162,8 @@ def _mended(clause: Clause) -> Clause:
         and " end" not in text
     ):
         return replace(clause, act="post")
+    if act == "fill" and re.match(rf"{_LEAD}(set|change) this to ", text):
+        return replace(clause, act="set")
     if act in ("post", "set") and re.match(rf"{_LEAD}(write|type|enter)\b", text) and not clause.all("R"):
         return replace(clause, act="fill")  # writing is not yet sending
     if act in VALUE_ACTS and not clause.all("V") and len(clause.spans) > 1 and clause.spans[-1].quoted:

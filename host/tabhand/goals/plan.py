@@ -19,6 +19,9 @@ _MAKING = re.compile(
 _POINTS_BACK = re.compile(r"\b(it|him|her|them) (off|from|out of)\b")
 _ITS = re.compile(r"\b(his|her|their) (account|record|page|entry|details)\b")
 _ADDS = re.compile(r"(and |then )*add (?!an? |another|new)")
+_UNWANTED = re.compile(r"\b(don.?t|do not|no longer) (need|want)\b")
+# Spanish joins "it" to a command, whose stressed vowel then takes an accent.
+_JOINED_PRONOUN = re.compile(r"\b(\w*[áéíóú]\w{1,4}[ae])l[oa]s?\b")
 _SAVING = re.compile(
     r"sav|submit|send|confirm|apply|commit|speicher|schick|bestatig|"
     r"guard|envi|\bmand[ae]|enregistr|envo[iy]|valid|soumet|保存|提交|发送|确认"
@@ -50,6 +53,10 @@ def _tasks_of(clause: Clause) -> Iterator[Task]:
     task, values = task_of(clause), clause.all("V")
     if GESTURE.fullmatch(fold(task.target)) and not task.literal and task.record + task.ordinal + task.widget:
         task = replace(task, target="")
+    if task.act == "do" and not task.literal:
+        is_unwanted = task.record and task.target == task.gist and _UNWANTED.search(fold(task.target))
+        target = _JOINED_PRONOUN.sub(lambda command: fold(command[1]), task.target)
+        task = replace(task, target="remove" if is_unwanted else target)
     address = task.value or task.target or task.record
     back = _POINTS_BACK.search(fold(task.text))
     if task.act == "do" and back and task.record and fold(task.record) in fold(task.text)[back.end() :]:
@@ -119,7 +126,8 @@ def _with_background(tasks: list[Task]) -> list[Task]:
             kind=task.kind or (info.record and info.kind),
         )
         if task.act == "create":
-            task = replace(task, value=task.value or info.value or info.record, kind=task.kind or info.kind)
+            kind = tasks[nearest].kind or ("person" if re.search(r"\b(her|him)$", task.text) else task.kind)
+            task = replace(task, value=task.value or info.value or info.record, kind=kind or info.kind)
         elif task.act == "open" and info.target and not task.target + task.record + info.record:
             task = replace(task, target=info.target, gist=f"{info.gist} {task.gist}")
         elif task.act in VALUE_ACTS and task.value in ("him", "her") and info.record:

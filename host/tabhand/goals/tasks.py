@@ -1,5 +1,6 @@
 """What a clause asks for, with what it leaves unsaid taken from its neighbours."""
 
+import re
 from dataclasses import dataclass
 
 from tabhand.goals.clauses import Clause
@@ -52,7 +53,8 @@ class Task:
 def task_of(clause: Clause) -> Task:
     target = clause.joined("T")
     # "Take" or "don't need" says nothing without the rest of its clause.
-    is_idle = fold(target) in LIGHT_VERBS or (target == "go" and bool(clause.all("R")))
+    verb = re.sub(r" (on|in|into|to)$", "", fold(target))
+    is_idle = verb in LIGHT_VERBS or (target == "go" and bool(clause.all("R")))
     is_light = clause.act == "do" and is_idle and not any(s.quoted for s in clause.spans)
     return Task(
         act=clause.act,

@@ -29,6 +29,12 @@ def spelled(tasks):
         ("{do} the [T cog next] to [R Regatta]", [("do", "cog", "Regatta")]),
         ("{create} find me a [V good tent]", [("write", "good tent")]),
         ("{do} don't [T archive] it", []),
+        ("{do} [T pin] [R Regatta] {do} so it [T stays on top]", [("do", "pin", "Regatta")]),
+        ("{check} [T nobody else should see] this, {on} make it [T hidden]", [("on", "hidden")]),
+        ("{do} we no longer [T need] the [R Regatta]", [("do", "remove", "Regatta")]),
+        ("{do} [T archívalo]", [("do", "archiva")]),
+        ("{fill} set this to [V closed]", [("set", "closed")]),
+        ("{do} [T lock] the [K account] [R belonging to kim]", [("do", "lock", "kim")]),
         (
             "{open} open [R Regatta] {create} and add [V urgent] as a [K label]",
             [("open", "Regatta"), ("set", "label", "urgent")],

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.goals.lexicon import MAKES, roles_of
 from tabhand.goals.tasks import VALUE_ACTS, Task
+from tabhand.goals.values import shape_of
 from tabhand.goals.words import coverage, fold, reverses, same
 
 _GESTURES = ("double", "hover", "drag")
@@ -38,7 +39,8 @@ def _serves(task: Task, control: Control) -> bool:
         if control.is_pressable and element.href and task.target and task.act != "filter":
             return same(task.value, control.label) and bool(control.owner)
         if control.is_pressable:
-            return coverage(task.value, control.label) > 0.5 or (
+            needed = 0.5 if shape_of(task.value) not in ("url", "email") else 0.99
+            return coverage(task.value, control.label) > needed or (
                 element.state == "collapsed" and not element.href
             )
         if control.is_select and not control.is_field:

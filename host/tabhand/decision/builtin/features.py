@@ -13,7 +13,7 @@ from tabhand.goals import lexicon
 from tabhand.goals.lexicon import MAKES
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.goals.values import shape_of
-from tabhand.goals.words import coverage, fold, is_negated, reverses, same, words
+from tabhand.goals.words import content, coverage, fold, is_negated, reverses, same, words
 
 SHORTLIST = 16
 _LITERALNESS = 2.0
@@ -149,7 +149,9 @@ class Question:
         is_record = control.row and control.row.cells and not control.twins
         offers = 0 if control.is_field else coverage(self.value, control.label)
         invites = self.meaning.aligned(self.target, control.element.placeholder)[0] > 0.6
-        return (0 if is_record else named) + offers + 0.6 * invites
+        is_telling = control.is_field or len(content(wish)) > 1
+        is_hinted = is_telling and not named and coverage(wish, control.element.hint) == 1
+        return (0 if is_record else named) + offers + 0.6 * (invites or is_hinted)
 
     def _support(self, control: Control) -> float:
         """The best reason to think of this control at all. Being the least unlike is not one."""

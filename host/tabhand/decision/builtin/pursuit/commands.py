@@ -181,9 +181,9 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
         task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7
     )
     while True:
-        if whole := exactly_named(
-            replace(task, target=f"{task.target} {task.record}", kind="", names=()), trail.view.controls
-        ):
+        named = replace(task, target=f"{task.target} {task.record}", kind="", names=())
+        whole = exactly_named(named, trail.view.controls)
+        if whole and not (whole.row and trail.upcoming() and leaves_site(trail, whole)):
             if (yield from press(trail, task, Pick(whole))):
                 return
             continue
@@ -203,6 +203,8 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
             chosen = pick(trail, task, thing.controls, 1.5) if thing.controls and not just_open else None
             if chosen and thing.row is None and (found.is_open or chosen.chance < SURE):
                 chosen = None  # a neighbour on the same line is weak evidence
+            if chosen and task.act == "do" and _only_names(task, chosen.control):
+                chosen = None
         is_sure = chosen and chosen.chance >= SURE
         if (
             not (just_open or is_sure)
@@ -233,7 +235,11 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
         )
     ):
         return (yield from _in_bulk(trail, task, locator, found))
-    found = yield from open_record(trail, locator, found)
+    # A row that only unfolds has shown its commands already, so the rest are in its editor.
+    only_unfolds = (
+        thing.row is not None and thing.door is not None and thing.door.element.expanded is not None
+    )
+    found = yield from open_record(trail, locator, found, to_edit=only_unfolds and task.act == "do")
     if (
         task.act == "open"
         and explorer.steps
@@ -243,6 +249,12 @@ def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
         return trail.prove(f"the tab shows {quoted(trail.view.page.title)}", 0.6)
     explorer.settle()
     yield from _seek(trail, replace(task, ordinal=""), explorer, found, budget=3)
+
+
+def _only_names(task: Task, control: Control) -> bool:
+    """A record's own title opens it, and is no command."""
+    is_title = coverage(task.record, control.label) == 1 and not coverage(task.target, control.label)
+    return is_title and control.element.expanded is not None
 
 
 def _local(trail: Trail) -> list[Control]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.controls import Control, url_words
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival
-from tabhand.decision.builtin.pursuit.records import Locator, open_record
+from tabhand.decision.builtin.pursuit.records import Locator, is_a_persons_name, open_record
 from tabhand.decision.builtin.pursuit.things import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused
 from tabhand.decision.builtin.pursuit.ways import key_of
@@ -29,6 +29,10 @@ def _blanks(trail: Trail, form: int | None) -> list[Control]:
 def _is_the_form(trail: Trail, task: Task) -> bool:
     view = trail.view
     titles = [view.dialog] if view.dialog else [view.page.title, *view.page.headings[:2]]
+    # A form need not have a title, where the link that led to it said what it is.
+    last = trail.situation.history[-1] if trail.situation.history else None
+    if last and last.element and last.effect.navigated and re.match(r"write an? ", fold(last.element.name)):
+        titles.append(f"new {last.element.name.split(' ', 2)[2]}")
     named = [title for title in titles if MAKES.search(fold(title))]
     has_blanks = any(_blanks(trail, form) for form in {c.element.form for c in view.controls})
     return (
@@ -74,6 +78,15 @@ def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     return Pick(best, 1 if is_exact else 0.7)
 
 
+def _by_its_icon(controls: Sequence[Control]) -> Pick | None:
+    """A site may have a word of its own for making things, beside the usual plus sign."""
+    links = (c for c in controls if c.element.href and not c.row and not MAKES.search(fold(c.label)))
+    marked = [
+        c for c in links if re.match(r"plus\b", c.element.hint) and MAKES.search(url_words(c.element.href))
+    ]
+    return Pick(marked[0], 0.6) if len(marked) == 1 else None
+
+
 def _quick_entry(trail: Trail, task: Task) -> Control | None:
     """A lone box such as "Add a task…", which is the whole form."""
     for blank in (c for form in {c.element.form for c in trail.view.controls} for c in _blanks(trail, form)):
@@ -116,6 +129,8 @@ def _by_searching(trail: Trail, task: Task, explorer: Explorer) -> Steps[bool]:
 def create(trail: Trail, task: Task) -> Steps[int]:
     """Returns how many tasks it did: a record that was made by its name needs none typed."""
     explorer = Explorer(trail, task.place)
+    if not task.kind and task.value.istitle() and is_a_persons_name(trail, task.value):
+        task = replace(task, kind="person")
     yield from _reach_form(trail, task, explorer)
     fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
     has_name_field = any(re.search(r"name|title", fold(field.label)) for field in fields)
@@ -143,6 +158,10 @@ def _reach_form(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
             chosen = None
         if chosen and chosen.chance < 0.9 and _makes_another(trail, task, chosen.control):
             chosen = None
+        if not pressed and not (
+            chosen and MAKES.search(fold(f"{chosen.control.full_name} {chosen.control.hint}"))
+        ):
+            chosen = _by_its_icon(untried) or chosen
         if chosen is None:
             if pressed:
                 return

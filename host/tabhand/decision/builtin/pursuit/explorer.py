@@ -1,5 +1,6 @@
 """Finds the way to a task's page: tries the likeliest harmless link, and backs out of dead ends."""
 
+import re
 from dataclasses import dataclass, field
 
 from tabhand.agent import handover
@@ -7,7 +8,15 @@ from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import SIDES, Control, url_words
 from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, activation
-from tabhand.decision.builtin.pursuit.ways import belongs_to, is_harmless, key_of, may_lead, nearness, promise
+from tabhand.decision.builtin.pursuit.ways import (
+    belongs_to,
+    is_harmless,
+    key_of,
+    may_lead,
+    nearness,
+    promise,
+    uncounted,
+)
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, same
@@ -73,7 +82,9 @@ class Explorer:
         ):
             self.place = ""
             return False
-        named = [c for c in named if coverage(c.label, place) >= 0.5 and not c.element.expanded]
+        named = [c for c in named if coverage(uncounted(c.label), place) >= 0.5 and not c.element.expanded]
+        # A button of that name, such as a tag's remover, does something to the place and leads nowhere.
+        named = [c for c in named if not re.search(r"\b(remove|delete|trash)\b", c.element.hint)]
         if not named:
             return False
         best = max(
@@ -154,7 +165,7 @@ class Explorer:
         elif behind > max(_HOPELESS, 2.5 * ranking.chance) and page.can_go_back:
             if (yield from trail.attempt(Action(operation="back"), sure=False)):
                 self.forks.pop()
-        elif ranking.chance > _HOPELESS:
+        elif ranking.chance > (_HOPELESS / 3 if self.steps < 3 and not self.bound else _HOPELESS):
             yield from self.follow(ranking)
         else:
             return False

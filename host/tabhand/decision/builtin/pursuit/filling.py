@@ -16,7 +16,7 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
-from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, names_the_site, open_record
 from tabhand.decision.builtin.pursuit.suiting import renames
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
 from tabhand.decision.builtin.pursuit.ways import key_of
@@ -50,6 +50,8 @@ def fill_in(trail: Trail, task: Task) -> Steps[int]:
         task = yield from _ask_value(trail, task)
     if task.act == "set" and not task.record and _names_a_row(trail, task):
         task = replace(task, record=task.target, target="")
+    if task.target and not task.kind and task.record.islower() and names_the_site(trail, task):
+        task = replace(task, record="")
     if renames(trail, task) and task.kind and not task.record and not task.ordinal and not trail.subject:
         task = replace(task, target=f"{task.kind} name")
     locator = Locator(trail, explorer, task) if task.record or (task.ordinal and task.kind) else None

@@ -40,7 +40,8 @@ def next_part(trail: Trail, task: Task) -> Control | None:
     onward = (
         c for c in buttons if max(trail.reader.meaning.alike(c.label, w) for w in ("next", "continue")) > 0.8
     )
-    is_first_part = trail.plan.tasks[trail.done - 1].implied and len(form) == 2 and not trail.plan.forbidden
+    is_new = any(earlier.act == "create" for earlier in trail.plan.tasks[: trail.done])
+    is_first_part = is_new and len(form) == 2 and not trail.plan.forbidden
     return next(onward, buttons[0] if buttons and is_first_part else None)
 
 

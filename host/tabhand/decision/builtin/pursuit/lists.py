@@ -17,7 +17,7 @@ from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, certainty
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
 from tabhand.goals.values import as_number
-from tabhand.goals.words import coverage, fold, words
+from tabhand.goals.words import coverage, fold, same, words
 from tabhand.protocol.actions import Action
 
 
@@ -106,6 +106,12 @@ def narrow(trail: Trail, task: Task) -> Steps[None]:
     while True:
         fill = choose(trail, task)
         whole = replace(task, target=f"{task.target} {value}".strip(), value="")
+        tags = [c for c in trail.view.controls if c.element.href and same(value, c.label)]
+        is_tag = (
+            tags and len({c.element.href for c in tags}) == 1 and coverage(task.target, tags[0].hint) == 1
+        )
+        if is_tag and (fill is None or is_search_box(fill.control)):
+            return (yield from commands.command(trail, replace(whole, target=value)))
         if (
             (fill is None or is_search_box(fill.control))
             and (link := pick(trail, whole))

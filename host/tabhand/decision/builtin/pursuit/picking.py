@@ -9,7 +9,7 @@ from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.trail import Trail, certainty
-from tabhand.decision.builtin.pursuit.ways import key_of, nearness
+from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.listing import paging
 from tabhand.goals import lexicon
@@ -136,12 +136,10 @@ def _says_it(trail: Trail, task: Task, ranking: Ranking[Control]) -> Control | N
 
 def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
     """Of a site-wide "Issues" and this project's "Issues 6", the user means the one where they stand."""
-    name = re.sub(r"\W+\d+\W*$", "", link.label)
+    name = uncounted(link.label)
     if not link.element.href or link.row or name != link.label:
         return link
-    alike = [
-        c for c in among if c.element.href and not c.row and same(name, re.sub(r"\W+\d+\W*$", "", c.label))
-    ]
+    alike = [c for c in among if c.element.href and not c.row and same(name, uncounted(c.label))]
     return max((link, *alike), key=lambda c: nearness(url, c))
 
 

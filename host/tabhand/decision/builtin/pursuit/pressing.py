@@ -68,6 +68,12 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
             action = activation(control)
+    if (
+        control.is_pressable
+        and control.label.islower()
+        and re.search(r"\b(make sure|ensure)\b", fold(task.text))
+    ):
+        chance = min(chance, 0.6)  # an icon that shows no state may as well have undone it
     taken = yield from trail.attempt(action, chosen.choices, chance >= SURE)
     if taken:
         yield from _follow_through(trail, task, control, taken, chance)

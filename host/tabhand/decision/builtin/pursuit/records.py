@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from tabhand.agent.interfaces import Choice
@@ -14,7 +15,7 @@ from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
 from tabhand.decision.listing import paging
 from tabhand.goals.lexicon import CONTRASTS, FILLERS
 from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, presences, same, words
+from tabhand.goals.words import content, coverage, fold, presences, same, stem, words
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
@@ -87,14 +88,32 @@ def _contradicts(trail: Trail, phrase: str, text: str) -> bool:
         for word in missing
     ):
         return True
+    if _is_someone_else(trail, phrase, text, missing):
+        return True
     # In other languages, capitals and unknown words are no sign of a name.
-    is_name = (word.title() in phrase.split() or not trail.reader.meaning.is_word(word) for word in missing)
+    is_word = trail.reader.meaning.is_word
+    is_name = (
+        word.title() in phrase.split()
+        or not (is_word(word) or (word.endswith("ing") and is_word(stem(word))))
+        for word in missing
+    )
     return trail.reader.is_english and any(is_name)
 
 
-def _is_a_persons_name(trail: Trail, phrase: str) -> bool:
+def _is_someone_else(trail: Trail, phrase: str, text: str, missing: list[str]) -> bool:
+    """Given names are all alike to the encoder, and none stands for another."""
+    ours, theirs = words(phrase), words(text)
+    before = {word: earlier for earlier, word in pairwise(theirs)}
+    pairs = [(given, before[family]) for given, family in pairwise(ours) if family in before]
+    if ours and theirs and not coverage(phrase, text):
+        pairs.append((ours[0], theirs[0]))
+    return any(pair[0] in missing and all(is_a_persons_name(trail, name) for name in pair) for pair in pairs)
+
+
+def is_a_persons_name(trail: Trail, phrase: str) -> bool:
     first = phrase.split(" ")[0]
-    return sum(trail.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES) > 0.295
+    likeness = sum(trail.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES)
+    return likeness > (0.295 if trail.reader.is_english else 0.36)
 
 
 def is_scenery(trail: Trail, task: Task) -> bool:
@@ -102,6 +121,13 @@ def is_scenery(trail: Trail, task: Task) -> bool:
     last = re.escape(task.record.split(" ")[-1])
     where = re.search(rf"\b(on|in|across|from) (the|this) (whole |entire )?{last}\b", task.text)
     return bool(where) and task.record.islower() and trail.reader.meaning.is_word(last)
+
+
+def names_the_site(trail: Trail, task: Task) -> bool:
+    """In "the shop should list 25 a page", the record is only what the link to the front page says."""
+    homes = (c for c in trail.view.controls if c.element.href and urlsplit(c.element.href).path == "/")
+    in_title = coverage(task.record, trail.view.page.title) == 1
+    return in_title and any(c.element.index <= 2 and coverage(task.record, c.label) == 1 for c in homes)
 
 
 def _differ(one: Thing, other: Thing) -> bool:
@@ -164,7 +190,7 @@ class Locator:
         # In "the red mug", the kind is part of the name, if some records bear it and others don't.
         if (
             task.record
-            and 0 < sum(coverage(task.kind, title.split(" ")[-1]) == 1 for title in titles) < len(titles) / 2
+            and 0 < sum(same(task.kind, title.split(" ")[-1]) for title in titles) < len(titles) / 2
             and not self._on_its_list()
         ):
             phrase = f"{phrase} {task.kind}"
@@ -236,7 +262,7 @@ class Locator:
         self.saw_its_list |= listed and bool(trail.view.rows)
         following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
         explorer.knows_list = listed and any(row.cells or row.count > 4 for row in trail.view.page.rows)
-        if not task.kind and _is_a_persons_name(trail, task.record):
+        if not task.kind and is_a_persons_name(trail, task.record):
             task = replace(task, kind="user")
         if task.kind and not task.place and trail.reader.meaning.is_word(fold(task.kind).split(" ")[0]):
             # The way leads to where such records are kept, whatever is then to be done to this one.

@@ -62,8 +62,9 @@ def with_value(trail: Trail, task: Task) -> Task:
         counted = re.fullmatch(r"(\d+) (\D+)", task.target)
         if not counted or any(c.is_toggle and presence(counted[1], c.label) for c in view.controls):
             return task
-        is_field = any(c.is_field and coverage(counted[2], c.label) == 1 for c in view.controls)
-        return replace(task, act="fill", value=counted[1], target=counted[2]) if is_field else task
+        fields = [c for c in view.controls if c.is_field and coverage(counted[2], c.label) == 1]
+        target = next((c.label for c in fields if c.element.input_type == "number"), counted[2])
+        return replace(task, act="fill", value=counted[1], target=target) if fields else task
     options = (c for c in view.controls if c.option is not None or c.element.role == "radio")
     said = [c for c in options if coverage(c.label, task.text) == 1 and fold(c.label) not in lexicon.FILLERS]
     best = max(said, key=lambda control: coverage(control.owner, task.text), default=None)

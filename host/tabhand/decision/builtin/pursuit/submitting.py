@@ -82,7 +82,7 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
             + (0.6 if is_beside(control) and now and now.form is not None else 0.15 * is_beside(control))
             + (0.6 if now and element.row == now.row else -0.6)
             * (element.row is not None and now is not None)
-            - 0.5 * (element.state != "ready")
+            - 0.5 * (element.state != "ready" and says < 0.6)
             - 0.3 * (element.role == "link")
             - 0.04 * min(len(label.split()), 6)
             - (0.1 + min(-gap, 20) / 200 if gap < 0 else min(gap, 40) / 400)
@@ -108,6 +108,16 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
     trail.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
     best = max(trail.allowed(pressable), key=merit, default=None)
     return best if best and merit(best) > 0.85 else None
+
+
+def _closes_panel(trail: Trail, last: Taken) -> Control | None:
+    """A panel of settings whose main button is Close keeps them when it closes."""
+    if last.effect.wrote or last.element is None or last.element.form is not None:
+        return None
+    mains = trail.allowed(
+        [c for c in trail.view.controls if c.element.primary and c.element.state == "ready"]
+    )
+    return next((c for c in mains if c.is_pressable and same(c.label, "close")), None)
 
 
 def _missing(trail: Trail, button: Control) -> Control | None:
@@ -148,6 +158,8 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
             button = confirmation(trail, task, history[-1]) or (None if history[-1].effect.wrote else button)
         if button and last and task.implied and _needs_no_sending(trail, task, last, button):
             button = None
+        if button is None and last and task.implied:
+            button = _closes_panel(trail, last)
         if button and (field := _missing(trail, button)):
             yield from _supply(trail, task, field)
             continue
@@ -158,12 +170,7 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
             if last is None and not (history and history[-1].effect.wrote):
                 raise Lost(f"Found nothing here that would {quoted(task.target or 'submit')}.")
             # A record was changed, and nothing was seen to save it.
-            if (
-                trail.subject
-                and last
-                and last.action.operation == "type"
-                and not (last.effect.wrote or last.effect.navigated)
-            ):
+            if trail.subject and last and last.action.operation == "type" and not last.effect.wrote:
                 trail.confidence = min(trail.confidence, 0.6)
             trail.leave_form()
             return

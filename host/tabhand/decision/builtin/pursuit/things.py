@@ -39,7 +39,9 @@ class Thing:
 
     @property
     def box(self) -> Control | None:
-        return next((control for control in self.controls if control.is_toggle), None)
+        # A row that can be clicked as a whole may mirror the state of its own box.
+        boxes = (control for control in self.controls if control.is_toggle)
+        return min(boxes, key=lambda control: control.element.role == "clickable", default=None)
 
 
 def is_search_box(control: Control) -> bool:
@@ -102,6 +104,7 @@ def things_of(view: View, phrase: str) -> list[Thing]:
     lone = [
         c for c in view.controls if c.row is None and c.option is None and (c.is_pressable or c.is_toggle)
     ]
+    lone = [control for control in lone if not control.element.in_header]  # those sort
     for control in {(c.label, c.element.href, c.element.state): c for c in reversed(lone)}.values():
         near = (
             (c for c in lone if c is not control and shares_line(c, control))

@@ -46,6 +46,11 @@ def key_of(control: Control) -> str:
     return f"{element.role} {control.full_name} {element.hint}"
 
 
+def uncounted(label: str) -> str:
+    """Without the badge of "Issues 6"."""
+    return re.sub(r"\W+\d+\W*$", "", label)
+
+
 def nearness(url: str, link: Control) -> tuple[int, int]:
     """How many leading parts of their addresses the link shares with the page, and how many parameters."""
     ours, theirs = urlsplit(url), urlsplit(link.element.href)
@@ -95,6 +100,8 @@ def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
         return False
     if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
         return False
+    if element.role == "menuitem" and re.match(r"(toggle|mark) ", fold(control.label)):
+        return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
@@ -116,4 +123,6 @@ def promise(control: Control, task: Task) -> float:
     if MAKES.match(label) and task.act not in ("create", "post") and not MAKES.search(fold(task.text)):
         return 0.1
     is_setting = task.act in ("set", "on", "off") and not task.record and not task.implied
+    if is_setting and control.row and control.row.count > 4 and re.search(r"\d\d", control.row.text):
+        return 0.3  # that belongs to one dated or numbered record, and the task names none
     return 2 if is_setting and _SETTINGS.search(label) else 1
