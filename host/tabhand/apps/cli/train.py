@@ -27,11 +27,11 @@ def train(
     from tabhand.decision.builtin.weights import TRAINED
     from tabhand.lab.training.build import build_all
 
-    def report(part: str, figures: dict[str, float]) -> None:
-        shown = (
-            f"{name} {value:.0f}" if name == "cases" else f"{name} {value:.1%}"
-            for name, value in figures.items()
-        )
-        say(f"{part}: {', '.join(shown)}")
+    build_all(out or TRAINED, _report)
 
-    build_all(out or TRAINED, report)
+
+def _report(part: str, figures: dict[str, float]) -> None:
+    shown = (
+        f"{name} {value:.0f}" if name == "cases" else f"{name} {value:.1%}" for name, value in figures.items()
+    )
+    say(f"{part}: {', '.join(shown)}")

@@ -49,7 +49,11 @@ class Remembering(Encoder):
 
 
 def train_adapter(
-    encoder: Encoder, concepts: Sequence[Concept], ways: Sequence[tuple[str, Sequence[str]]], steps: int
+    encoder: Encoder,
+    concepts: Sequence[Concept],
+    ways: Sequence[tuple[str, Sequence[str]]],
+    steps: int,
+    most_weight: int = 24,
 ) -> dict[str, Any]:
     """`ways` pairs further wishes with the labels that lead to them."""
     random = Random(0)
@@ -69,7 +73,7 @@ def train_adapter(
     groups = [(ids(c.labels), ids((*c.sayings, *c.labels))) for c in concepts]
     for number, (_, everything) in enumerate(groups):
         member[number, everything] = True
-    sizes = [min(len(concept.sayings), 24) for concept in concepts]
+    sizes = [min(len(concept.sayings), most_weight) for concept in concepts]
     tuned, way = (Perceptron(WIDTH, 768, WIDTH, 0.2) for _ in range(2))
 
     def bend(chosen: Sequence[int], noise: float = 0.02) -> Tensor:

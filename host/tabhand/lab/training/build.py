@@ -3,12 +3,15 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
+import torch
 
 from tabhand.decision.builtin import eligibility, likeness
 from tabhand.decision.builtin import weights as pretrained
@@ -29,6 +32,7 @@ from tabhand.protocol.table import Page
 
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
+_ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,27 @@ class Effort:
     leave_out: bool = True
 
 
-def build_all(out: Path, report: Report) -> None:
+def build_all(out: Path, report: Report, effort: Effort | None = None) -> None:
+    """`report` is called in other processes, so it must be a module's own function."""
     if not DATA.is_dir():
         raise TabhandError("bad_request", "Training needs a checkout: its data is in fixtures/training.")
     pretrained.fetch(other_languages=True)
     out.mkdir(parents=True, exist_ok=True)
-    for name, model in (("english", pretrained.ENGLISH), ("multilingual", pretrained.MULTILINGUAL)):
+    for model in _ENCODERS.values():
         for layers in (model.layers, tagger_depth(model)):
             write_graph(out / f"bert-{layers}.onnx", layers)
-        encoder = Remembering(model)
-        build_tagger(name, encoder, out, Effort(), report)
-        build_heads(name, encoder, out, Effort(), report)
+    crawl.tables(crawl.read_sheets(DATA))  # once, before two processes want them
+    # Batches this small gain more from a process each than from shared threads.
+    with ProcessPoolExecutor(len(_ENCODERS), get_context("spawn")) as pool:
+        for build in [pool.submit(_build, name, out, effort or Effort(), report) for name in _ENCODERS]:
+            build.result()
+
+
+def _build(name: str, out: Path, effort: Effort, report: Report) -> None:
+    torch.set_num_threads(max(1, torch.get_num_threads() // len(_ENCODERS)))
+    encoder = Remembering(_ENCODERS[name])
+    build_tagger(name, encoder, out, effort, report)
+    build_heads(name, encoder, out, effort, report)
 
 
 def _is_held_out(line: str) -> bool:
@@ -129,7 +143,10 @@ def full_adapter(
             elif labels and task.target and not (task.value and " -> " in example.answers[0]):
                 said.setdefault(labels, []).append(task.target)
     learnt = [markup.Concept("", labels, tuple(sayings), ()) for labels, sayings in said.items()]
-    return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 3 // 2)
+    if encoder.model is pretrained.ENGLISH:
+        return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 3 // 2)
+    # The commonest commands have a hundred sayings in five languages, and each must be met often.
+    return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 4, most_weight=200)
 
 
 def _common_words(texts: Sequence[str]) -> Any:
