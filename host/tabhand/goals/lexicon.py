@@ -34,6 +34,10 @@ YES = _set("yes on true enabled enable active allow always ja si oui 是")
 NO = _set("no off false disabled disable inactive deny never none nein non 否")
 EVERY = _set("all every everything everyone alle alles todos todas todo tous toutes tout 全部 所有")
 MAKES = re.compile(r"\b(add|new|create|creating|compose|neue?[rs]?|nuev[oa]|nouve\w+|ajouter)\b|新建|添加")
+SAVING = re.compile(
+    r"sav|submit|send|confirm|apply|commit|speicher|schick|bestatig|"
+    r"guard|envi|\bmand[ae]|enregistr|envo[iy]|valid|soumet|保存|提交|发送|确认"
+)
 SELF = _set("me myself mine i my mir mich mi yo moi 我")
 
 # Members of one class exclude each other, however close an encoder finds them.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.goals.clauses import Clause
+from tabhand.goals.lexicon import SAVING
 from tabhand.goals.mending import GESTURE, mended
 from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task, task_of
 from tabhand.goals.values import shape_of
@@ -22,10 +23,6 @@ _ADDS = re.compile(r"(and |then )*add (?!an? |another|new)")
 _UNWANTED = re.compile(r"\b(don.?t|do not|no longer) (need|want)\b")
 # Spanish joins "it" to a command, whose stressed vowel then takes an accent.
 _JOINED_PRONOUN = re.compile(r"\b(\w*[áéíóú]\w{1,4}[ae])l[oa]s?\b")
-_SAVING = re.compile(
-    r"sav|submit|send|confirm|apply|commit|speicher|schick|bestatig|"
-    r"guard|envi|\bmand[ae]|enregistr|envo[iy]|valid|soumet|保存|提交|发送|确认"
-)
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ def plan_of(clauses: Sequence[Clause]) -> Plan:
     forbidden = tuple(clause.joined("T") or clause.gist for clause in clauses if clause.act == "no")
     tasks = [task for clause in clauses if clause.act != "no" for task in _tasks_of(clause)]
     tasks = [part for task in _linked(_with_background(tasks)) for part in _parts(task)]
-    if not any(_SAVING.search(fold(words)) for words in forbidden):
+    if not any(SAVING.search(fold(words)) for words in forbidden):
         tasks = list(_with_saving(tasks))
     chance = min((clause.chance for clause in clauses if clause.act not in ("no", "info")), default=1)
     return Plan(tuple(tasks), forbidden, chance)

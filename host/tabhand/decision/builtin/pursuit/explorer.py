@@ -154,6 +154,8 @@ class Explorer:
             return False
         here = {key_of(control) for control in trail.view.controls} | self.tried
         behind = max((p for fork in self.forks[-3:] for key, p in fork if key not in here), default=0)
+        # Going back costs a step, but a link that the last page had too is no progress.
+        was_offered = bool(ranking.ranked) and key_of(ranking.ranked[0][0]) in self.passed
         if (
             trail.view.dialog is not None
             and ranking.chance < 0.2
@@ -162,7 +164,7 @@ class Explorer:
         ):
             self.tried.add("Escape")
             yield from trail.attempt(Action(operation="press", value="Escape"), sure=False)
-        elif behind > max(_HOPELESS, 2.5 * ranking.chance) and page.can_go_back:
+        elif behind > max(_HOPELESS, ranking.chance * (1 if was_offered else 2.5)) and page.can_go_back:
             if (yield from trail.attempt(Action(operation="back"), sure=False)):
                 self.forks.pop()
         elif ranking.chance > (_HOPELESS / 3 if self.steps < 3 and not self.bound else _HOPELESS):

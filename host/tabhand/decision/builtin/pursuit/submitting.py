@@ -11,6 +11,7 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.things import is_search_box
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
+from tabhand.goals.lexicon import SAVING
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold, same
@@ -49,6 +50,7 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
     view, alike = trail.view, trail.reader.meaning.alike
     now = next((e for e in view.page.elements if field and e.node == field.node), None)
     named = trail.reader.meaning.respell(task.target, view.vocabulary)
+    means_saving = 1 if SAVING.match(fold(named)) else _nearness(trail, named, _SAVES)
 
     def is_beside(control: Control) -> bool:
         element = control.element
@@ -70,7 +72,7 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
             if named
             else 0
         )
-        if named and max(says, _nearness(trail, named, _SAVES)) < (0.35 if is_beside(control) else 0.5):
+        if named and max(says, means_saving) < (0.35 if is_beside(control) else 0.5):
             return 0  # the goal names a deed, and this is another
         gap = element.index - now.index if now else 0
         return (

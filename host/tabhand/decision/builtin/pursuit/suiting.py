@@ -14,7 +14,10 @@ from tabhand.goals.words import content, coverage, fold
 _NAMED = re.compile(r"name|title|label|subject|heading")
 
 
-_NAMING = re.compile(r"^(re)?(call|nam|titl|spel)(e|ed|led|l|ls|t)?\b(?! ?\w*name)|renom|benenn|重命名|改名")
+_NAMING = re.compile(
+    r"^(re)?(call|nam|titl|spel)(e|ed|led|l|ls|t)?\b(?! ?\w*name)"
+    r"|renom|benenn|heiss|llamar|appeler|重命名|改名"
+)
 
 
 def means(trail: Trail, value: str, label: str) -> bool:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from rapidfuzz.distance import Prefix
 
-from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.controls import SIDES, Control
 from tabhand.decision.builtin.pursuit.trail import Trail
 from tabhand.goals.lexicon import MAKES
 from tabhand.goals.tasks import Task
@@ -33,7 +33,7 @@ _REVEALS = (
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
 _SIGNED = re.compile(r"[?&;]\w*(token|nonce|csrf|sesskey|sectok)\w*=", re.IGNORECASE)
 _GOES_NOWHERE = re.compile(
-    r"(cancel|back to top|skip to|jump to|random|powered by|help|about|documentation)\b"
+    r"(cancel|back to top|skip to|jump to|random|permalink|powered by|help|about|documentation)\b"
 )
 _SETTINGS = re.compile(r"\b(settings|preferences|admin|administration|configur\w+|management)\b")
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
@@ -92,12 +92,19 @@ def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control
     return list(filter(leads, links))
 
 
+def _came_by_a_row(trail: Trail) -> bool:
+    """Whether the search for a way, and no step of the goal, has just entered a list's record."""
+    last = trail.situation.history[-1] if trail.situation.history and not trail.done else None
+    row = last and last.element and last.page.row_of(last.element)
+    return bool(row and last and last.element and last.element.landmark not in SIDES)
+
+
 def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
     alike, element = trail.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
         return False  # it belongs to one record among many, and nothing says which
-    if control.row and fold(control.label) == "edit" and not trail.subject:
-        return False
+    if fold(control.label) == "edit" and not trail.subject and (control.row or _came_by_a_row(trail)):
+        return False  # that edits a record which the goal never named
     if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
         return False
     if element.role == "menuitem" and re.match(r"(toggle|mark) ", fold(control.label)):
