@@ -11,6 +11,7 @@ from support.commands import TABHAND, succeeded, tabhand
 from support.consent import until
 from support.screens import assert_accessible, own_page
 from tabhand.api import Action, Tabhand, TabhandError
+from tabhand.memory.history import Store
 from tabhand.scratch.cards import approve, deny
 
 STOCK = """<title>Heliotrope stock</title><h1>Stock</h1>
@@ -176,6 +177,7 @@ def test_cancelling_takes_the_card_down_and_frees_the_tab(agent, browser, site):
 
 
 def test_the_python_api_cannot_recall_the_user_s_goals(browser, site):
+    Store(browser.home).clear()  # A program may repeat a program's run, and other tests have left some.
     page = browser.open(site.page(STOCK))
     browser.run("type canary-goal into the note field", page)
     api = Tabhand("a script", home=browser.home)
@@ -183,10 +185,10 @@ def test_the_python_api_cannot_recall_the_user_s_goals(browser, site):
         api.observe()
     with browser.cards.answering(approve):
         for goal in ("again", "same as yesterday"):
-            # The API may repeat a run of its own, which other tests have left on this site.
             page.fill("[name=note]", "")
-            assert "canary" not in api.run_goal(goal).model_dump_json()
-            assert page.input_value("[name=note]") != "canary-goal"
+            result = api.run_goal(goal)
+            assert "canary" not in result.model_dump_json()
+            assert (result.status, page.input_value("[name=note]")) == ("blocked", "")
         seen = api.observe("Heliotrope").page
         note = next(element for element in seen.elements if element.name == "Note")
         api.act(seen.table, [Action(operation="type", index=note.index, value="from Python")])
