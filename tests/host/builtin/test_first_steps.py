@@ -49,6 +49,11 @@ def test_a_tags_remover_is_no_place(builtin):
     assert first(builtin, "in Regatta, print the timetable", page).href
 
 
+def test_the_search_for_a_way_tries_no_deletion(builtin):
+    page = page_of(link("Delete profile", "profile/delete"))
+    assert first(builtin, "set my profile name to Kit", page) is None
+
+
 def test_a_count_goes_into_the_field_for_numbers(builtin):
     page = page_of(textbox("Copies path"), textbox("Keep copies", input_type="number", value="5"))
     assert first(builtin, "keep 12 copies", page).name == "Keep copies"

@@ -17,6 +17,8 @@ _CHANGES = (
     *("delete", "remove", "log out", "reset", "revert", "disable", "archive", "unsubscribe", "clear"),
     *("duplicate", "watch", "unwatch", "star", "subscribe", "publish", "download", "print", "rss feed"),
 )
+# With a noun after it, the encoder hears mostly the noun.
+_DESTROYS = re.compile(r"(delete|remove|erase|deactivate|revoke) ")
 _REVEALS = (
     "edit",
     "settings",
@@ -106,6 +108,8 @@ def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
     if fold(control.label) == "edit" and not trail.subject and (control.row or _came_by_a_row(trail)):
         return False  # that edits a record which the goal never named
     if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
+        return False
+    if _DESTROYS.match(fold(control.label)):
         return False
     if element.role == "menuitem" and re.match(r"(toggle|mark) ", fold(control.label)):
         return False
