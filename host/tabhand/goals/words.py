@@ -10,7 +10,8 @@ from tabhand.goals.lexicon import FILLERS, NEGATIONS, REVERSERS
 from tabhand.goals.tokens import CJK
 
 _WORD = re.compile(rf"[{CJK}]|\d+(?:[.,]\d+)*(?![^\W_{CJK}])|[^\W_{CJK}]+")
-_CACHED = 1 << 14
+# Enough for the texts of the largest table, and so soon full that memory stays flat.
+_CACHED = 1 << 12
 
 
 @lru_cache(_CACHED)
@@ -72,7 +73,7 @@ def presences(phrase: str, text: str) -> list[float]:
     return found
 
 
-@lru_cache(_CACHED)
+@lru_cache(4 * _CACHED)
 def coverage(phrase: str, text: str) -> float:
     """The share of the phrase's words that stand in the text."""
     found: Sequence[float] = presences(phrase, text) if phrase and text else ()
