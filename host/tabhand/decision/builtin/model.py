@@ -79,6 +79,7 @@ class Model:
         self._encoder = Encoder(weights.ENGLISH)
         self._heads = read_weights(trained / "english-heads.npz")
         self.english = Reader(self._encoder, read_weights(trained / "english-tagger.npz"), self._heads)
+        self.is_english = lru_cache(8)(self._is_english)  # the judge asks at every step
 
     @cached_property
     def _multilingual(self) -> Reader:
@@ -91,7 +92,7 @@ class Model:
         )
         return Reader(encoder, tagger, heads)
 
-    def is_english(self, goal: str) -> bool:
+    def _is_english(self, goal: str) -> bool:
         return bool(linear(self._heads, "foreign", self._encoder.embed([own_words(goal)]))[0, 0] < 0)
 
     def reader(self, goal: str) -> Reader:
