@@ -63,8 +63,8 @@ def test_wrote_means_that_the_server_took_it(visit, request_, wrote, rejected):
 def test_a_restless_page_settles_and_its_noise_is_no_evidence(visit, site):
     user = visit("act/restless.html")
     user.look()
-    beats = len(site.writes)
-    wait_for(lambda: len(site.writes) > beats + 3, "some heartbeats")
+    user.sees("beat()")  # Only now: one that is in flight as the run begins would pass for a long poll.
+    wait_for(lambda: len(site.writes) > 3, "some heartbeats")
     # Noise is known by its rhythm, which a busy machine can break for a moment.
     dead = (user.do("click", "Dead") for _ in range(4))
     effects = [next(e for e in dead if not e.changed), *(user.do("click", name) for name in ("Show", "Save"))]

@@ -17,6 +17,7 @@ export class Watch {
   readonly changes = new Changes();
   private readonly stop = new AbortController();
   private older = new Set<Animation | Element>(activity());
+  private readonly untold = new Set<Animation>();
   private resting = false;
   private leavingAt = -LEAVING_MS;
   private popupBlocked = false;
@@ -41,6 +42,7 @@ export class Watch {
     this.resting = false;
     this.popupBlocked = false;
     this.older = new Set(activity());
+    this.untold.clear();
     this.changes.expect();
     hook.arm(timerMs);
   }
@@ -61,9 +63,22 @@ export class Watch {
       pending,
       changed: this.changes.changed,
       quietMs: performance.now() - this.changes.lastMutationAt,
-      animating: !this.resting && activity().some((sign) => !this.older.has(sign) && showsWork(sign)),
+      animating: !this.resting && this.isAnimating(),
       popupBlocked: this.popupBlocked,
     };
+  }
+
+  /** An animation is over a frame before the page is told so, and what the page does then belongs to it. */
+  private isAnimating(): boolean {
+    const signs = activity().filter((sign) => !this.older.has(sign) && showsWork(sign));
+    for (const animation of this.untold)
+      if (animation.playState !== "finished" && !signs.includes(animation)) this.untold.delete(animation);
+    for (const sign of signs) {
+      if (sign instanceof Element || this.untold.has(sign)) continue;
+      this.untold.add(sign);
+      sign.addEventListener("finish", () => this.untold.delete(sign), { once: true });
+    }
+    return signs.length + this.untold.size > 0;
   }
 
   private readonly onSubmit = (event: Event): void => {
