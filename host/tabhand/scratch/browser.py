@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -104,10 +105,18 @@ class ScratchBrowser:
     def open_popup(self, tab: str) -> str:
         """Open the real popup over a tab, unless it is open, and return its target once it is drawn."""
         address = f"{self.origin}/popup.html"
-        if not self.target_at(address):
-            self.cdp.send("Target.activateTarget", {"targetId": tab})
-            self.in_worker("chrome.action.openPopup()")
-        popup = wait_for(lambda: self.target_at(address), "the popup")
+        again_at = 0.0
+
+        def opened() -> str | None:
+            nonlocal again_at
+            # A run that takes the focus closes the popup, perhaps before it was seen.
+            if not self.target_at(address) and time.monotonic() > again_at:
+                self.cdp.send("Target.activateTarget", {"targetId": tab})
+                self.in_worker("chrome.action.openPopup()")
+                again_at = time.monotonic() + 5
+            return self.target_at(address)
+
+        popup = wait_for(opened, "the popup")
         self.wait_until(popup, f"!!{_GOAL_BOX}")
         return popup
 

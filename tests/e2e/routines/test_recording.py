@@ -5,6 +5,7 @@ from tabhand.lab.routines.django import add_pages
 from tabhand.lab.routines.recording import await_recorder, recording
 from tabhand.routines.store import Store
 from tabhand.scratch.cards import approve
+from tabhand.scratch.cdp import wait_for
 
 PASSWORD = "canary-Pw-20417"
 
@@ -24,8 +25,12 @@ def test_widgets_and_frames_are_recorded_and_a_password_becomes_a_pause(browser,
         page.get_by_role("option", name="Garden").click()
         page.click("#wishes")
         page.keyboard.type("A cot")
-        page.frame_locator("iframe").get_by_label("Voucher").click()
-        page.keyboard.type("SPRING")
+        voucher = page.frame_locator("iframe").get_by_label("Voucher")
+        voucher.click()
+        # The focus reaches another process's frame later than a script's keys would.
+        wait_for(lambda: voucher.evaluate("document.hasFocus()"), "the frame's focus")
+        voucher.press_sequentially("SPRING", delay=50)
+        assert voucher.input_value() == "SPRING"
         page.get_by_label("Staff password").click()
         page.keyboard.type(PASSWORD)
         page.evaluate("offers.click()")  # The page's own doing is not the user's.
