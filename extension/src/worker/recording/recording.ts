@@ -185,6 +185,8 @@ export class Recording {
     const now = (await this.read())?.page;
     await Promise.all([...this.tabs.values()].map((session) => session.close()));
     this.onChange(this.gestures.length, false);
+    // A frame in another process may report its edit after the click that ended it.
+    this.gestures.sort((one, other) => one.at - other.at);
     const last = this.page ?? this.gestures.at(-1)?.page;
     const page =
       now && !now.notices?.length && now.url === last?.url
