@@ -1,8 +1,10 @@
 """How close two texts are: to the plain encoder, as words for one control, and as a way to a goal."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 from rapidfuzz import process
@@ -33,9 +35,10 @@ def telling_words(text: str) -> tuple[str, ...]:
 class Meaning:
     """Vectors are cached by text, because most labels stand on every page of a site."""
 
-    def __init__(self, encoder: Encoder, weights: Weights, capacity: int = 6000) -> None:
+    def __init__(self, encoder: Encoder, weights: Weights, capacity: int = 4096) -> None:
         self._encoder, self._weights, self._capacity = encoder, weights, capacity
-        self._vectors: dict[str, Floats] = {}
+        self._vectors: OrderedDict[str, Floats] = OrderedDict()  # the least recently asked for first
+        self._learning = Lock()
         self._common = [str(word) for word in weights["common_words"]]
         self._is_common = frozenset(self._common).__contains__
 
@@ -44,14 +47,19 @@ class Meaning:
 
     def learn(self, texts: Iterable[str]) -> None:
         """Embed in one batch what is about to be compared."""
-        keys = dict.fromkeys(map(key_of, texts))
-        if len(self._vectors) > self._capacity:
-            self._vectors = {key: self._vectors[key] for key in keys if key in self._vectors}
-        if new := [key for key in keys if key and key not in self._vectors]:
-            plain = self._encoder.embed(new)
-            tuned = unit(plain + perceptron(self._weights, "tuned", plain))
-            way = unit(tuned + perceptron(self._weights, "way", plain))
-            self._vectors.update(zip(new, np.stack([plain, tuned, way], axis=1), strict=True))
+        keys = dict.fromkeys(filter(None, map(key_of, texts)))
+        with self._learning:
+            if new := [key for key in keys if key not in self._vectors]:
+                plain = self._encoder.embed(new)
+                tuned = unit(plain + perceptron(self._weights, "tuned", plain))
+                way = unit(tuned + perceptron(self._weights, "way", plain))
+                # An array each, because a row of one array for the batch would keep all of it alive.
+                for key, *spaces in zip(new, plain, tuned, way, strict=True):
+                    self._vectors[key] = np.stack(spaces)
+            for key in keys:
+                self._vectors.move_to_end(key)
+            while len(self._vectors) > max(self._capacity, len(keys)):
+                self._vectors.popitem(last=False)
 
     def plain(self, one: str, other: str) -> float:
         return self._cosine(one, _PLAIN, other, _PLAIN)
