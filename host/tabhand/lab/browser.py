@@ -58,6 +58,7 @@ class LabBrowser:
         self._endpoint = f"http://127.0.0.1:{port[0]}"
         self.context = playwright.chromium.connect_over_cdp(self._endpoint).contexts[0]
         self._blank = next(page for page in self.context.pages if page.url == "about:blank")
+        self._blank_tab = self.target(self._blank)
 
     def open(self, url: str) -> Page:
         page = self.context.new_page()
@@ -66,10 +67,12 @@ class LabBrowser:
 
     def close_tabs(self) -> None:
         """Close all but one blank tab, which keeps the window open."""
-        self._blank.evaluate("0")  # Playwright learns of new tabs only during a call.
-        for page in self.context.pages:
-            if page is not self._blank:
-                page.close()
+        # Not `Page.close`, which asks once and then waits without a limit.
+        for tab in self.scratch.tabs():
+            if tab != self._blank_tab:
+                self.scratch.close_tab(tab)
+        # Playwright learns of tabs only during a call.
+        wait_for(lambda: self._blank.evaluate("1") and len(self.context.pages) == 1, "the tabs to close")
 
     def target(self, page: Page) -> str:
         session = self.context.new_cdp_session(page)

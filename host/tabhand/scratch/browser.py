@@ -41,6 +41,8 @@ LOOPBACK_ONLY = (
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 )
+_CLOSE_ATTEMPTS = 15
+_CLOSE_SECONDS = 2  # Asking sooner would keep putting off the moment when a stuck page is closed by force.
 _GOAL_BOX = "document.querySelector('[aria-label=Goal]')"
 # The offer to save a password would cover the page after a login.
 _PREFERENCES = {"credentials_enable_service": False, "profile": {"password_manager_leak_detection": False}}
@@ -64,7 +66,17 @@ class ScratchBrowser:
         return tab
 
     def close_tab(self, tab: str) -> None:
-        self.cdp.send("Target.closeTarget", {"targetId": tab})
+        """Asks until the tab is gone: Chromium drops a close that meets a navigation's commit."""
+        for _ in range(_CLOSE_ATTEMPTS):
+            with suppress(CdpError):  # It has gone already.
+                self.cdp.send("Target.closeTarget", {"targetId": tab})
+            with suppress(TabhandError):
+                wait_for(lambda: tab not in self.tabs(), "the tab to close", _CLOSE_SECONDS)
+                return
+        raise TabhandError("timeout", "The browser did not close a tab.")
+
+    def tabs(self) -> list[str]:
+        return [target["targetId"] for target in self.cdp.targets() if target["type"] == "page"]
 
     def wait_until(self, target: str, expression: str, timeout: float = 30) -> Any:
         def probe() -> Any:
