@@ -34,9 +34,6 @@ class PlainUser(User):
 
 @pytest.fixture
 def visit(plain, site, trusted):
-    def pages():
-        return {target["targetId"] for target in plain.cdp.targets() if target["type"] == "page"}
-
     def visit(where, cards=approve):
         tab = plain.open(site.page(where) if "<" in where else site.url(where))
         run = PuppetRun(plain.host.peer)
@@ -45,11 +42,11 @@ def visit(plain, site, trusted):
         cleanup.enter_context(plain.cards.answering(cards))
         return PlainUser(run, plain, tab)
 
-    before = pages()
+    before = plain.tabs()
     with ExitStack() as cleanup:
         cleanup.enter_context(preferences(plain, site, trusted=trusted))
         yield visit
-    for tab in pages() - before:
+    for tab in set(plain.tabs()).difference(before):
         plain.close_tab(tab)
 
 

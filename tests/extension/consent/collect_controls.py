@@ -133,7 +133,7 @@ def main():
                         control = {"app": name, "path": path, **found}
                         control = {"consequential": labels.get(key_of(control)), **control}
                         lines.append(json.dumps(control, ensure_ascii=False, separators=(",", ":")))
-                page.close()
+                puppet.browser.close_tabs()
     CONTROLS.write_text("\n".join(lines) + "\n", "utf-8")
 
 

@@ -109,7 +109,7 @@ def measure(apps: Sequence[str] = ()) -> list[Coverage]:
                 for task in {task.start: task for task in files[name].tasks}.values():
                     app.open(page, task)
                     cover_page(puppet, page, coverage)
-                page.close()
+                puppet.browser.close_tabs()
             results.append(coverage)
     return results
 
