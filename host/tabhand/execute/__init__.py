@@ -1,0 +1,1 @@
+"""Carries a run to a proved end: what each change must leave behind, and whether the site stored it."""

@@ -1,0 +1,1 @@
+"""What a goal asks for, as data."""

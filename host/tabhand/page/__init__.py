@@ -1,0 +1,1 @@
+"""What a page holds: its lists, their typed tables, and queries over them."""
