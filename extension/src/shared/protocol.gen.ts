@@ -21,6 +21,7 @@ export type Protocol =
   | Begin
   | CapturePictures
   | CarryValue
+  | Cell
   | ClearHistory
   | ClickText
   | CloseTabs
@@ -99,6 +100,7 @@ export type Protocol =
   | RoutineResult
   | RoutineText
   | Row
+  | RowDetail
   | RowList
   | RowResult
   | RunResult
@@ -669,6 +671,35 @@ export interface CarryValue {
   typed: string;
 }
 /**
+ * What a cell's markup says beyond its text.
+ */
+export interface Cell {
+  /**
+   * The full address of its first link.
+   */
+  link?: string;
+  /**
+   * Its tooltip, where that differs from its text: often the exact date, or text that was cut short.
+   */
+  title?: string;
+  /**
+   * The `datetime` attribute of a time in it.
+   */
+  datetime?: string;
+  /**
+   * What a badge, an icon or a tick box in it stands for. A cell with no text has this as its text.
+   */
+  state?: string;
+  /**
+   * It is the cell of the row above, which spans this one too. Its text is repeated here.
+   */
+  spanned?: boolean;
+  /**
+   * It holds only buttons, or a box that selects the row.
+   */
+  control?: boolean;
+}
+/**
  * Answered with a History.
  */
 export interface ClearHistory {
@@ -726,11 +757,21 @@ export interface Sheet {
    * Empty for a column without a name.
    */
   columns?: string[];
+  /**
+   * Each cell's whole text, with a line break between its lines, and without what is struck out.
+   */
   rows?: string[][];
+  /**
+   * One for each row. Empty for a row that is no longer in the page.
+   */
+  nodes?: string[];
   /**
    * One for each row.
    */
-  nodes?: string[];
+  details?: RowDetail[];
+  /**
+   * Rows that the markup sets apart from the data: a table's foot, pinned rows, remarks across it.
+   */
   footer?: string[][];
   footer_nodes?: string[];
   /**
@@ -741,6 +782,30 @@ export interface Sheet {
    * The node that scrolls it, unless the page does.
    */
   pane?: string;
+}
+export interface RowDetail {
+  /**
+   * Names the record on whichever page it shows. No two rows of a sheet share one, not even twins.
+   */
+  key?: string;
+  /**
+   * By column, for the cells that have any.
+   */
+  cells?: {
+    [k: string]: Cell;
+  };
+  /**
+   * Set apart from the rows around it by header cells or bold type, as totals often are.
+   */
+  emphasized?: boolean;
+  /**
+   * One of its cells spans several columns. The text stands in the first of them.
+   */
+  merged?: boolean;
+  /**
+   * Its depth in a tree, from 1.
+   */
+  level?: number;
 }
 /**
  * A value that the markup or the layout sets beside a label.

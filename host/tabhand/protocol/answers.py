@@ -6,6 +6,36 @@ from tabhand.protocol.base import Wire
 from tabhand.protocol.table import Page
 
 
+class Cell(Wire):
+    """What a cell's markup says beyond its text."""
+
+    link: str = ""
+    """The full address of its first link."""
+    title: str = ""
+    """Its tooltip, where that differs from its text: often the exact date, or text that was cut short."""
+    datetime: str = ""
+    """The `datetime` attribute of a time in it."""
+    state: str = ""
+    """What a badge, an icon or a tick box in it stands for. A cell with no text has this as its text."""
+    spanned: bool = False
+    """It is the cell of the row above, which spans this one too. Its text is repeated here."""
+    control: bool = False
+    """It holds only buttons, or a box that selects the row."""
+
+
+class RowDetail(Wire):
+    key: str = ""
+    """Names the record on whichever page it shows. No two rows of a sheet share one, not even twins."""
+    cells: dict[int, Cell] = {}
+    """By column, for the cells that have any."""
+    emphasized: bool = False
+    """Set apart from the rows around it by header cells or bold type, as totals often are."""
+    merged: bool = False
+    """One of its cells spans several columns. The text stands in the first of them."""
+    level: int = 0
+    """Its depth in a tree, from 1."""
+
+
 class Sheet(Wire):
     """A table or a repeated list, with all its rows."""
 
@@ -19,9 +49,13 @@ class Sheet(Wire):
     columns: list[str] = []
     """Empty for a column without a name."""
     rows: list[list[str]] = []
+    """Each cell's whole text, with a line break between its lines, and without what is struck out."""
     nodes: list[str] = []
+    """One for each row. Empty for a row that is no longer in the page."""
+    details: list[RowDetail] = []
     """One for each row."""
     footer: list[list[str]] = []
+    """Rows that the markup sets apart from the data: a table's foot, pinned rows, remarks across it."""
     footer_nodes: list[str] = []
     partial: bool = False
     """It holds more rows than are drawn, and draws the others as it is scrolled."""
