@@ -1,6 +1,5 @@
 """The stored settings. A file that cannot be read as settings is kept aside, never overwritten."""
 
-import json
 import time
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from tabhand.home import home, write_private
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import Settings
+from tabhand.store.versions import refuse_newer
 
 _ASIDE = "settings.damaged-{}.json"
 
@@ -23,7 +23,7 @@ def load() -> Settings:
         try:
             return Settings.model_validate_json(stored)
         except ValidationError:
-            _refuse_newer(stored)
+            refuse_newer(path(), Settings().version)
             path().rename(home() / _ASIDE.format(time.time_ns()))
     except FileNotFoundError:
         pass
@@ -46,14 +46,3 @@ def problem() -> str | None:
     if not kept or path().exists():
         return None
     return f"The settings were damaged, so the defaults apply until you save new ones; see {kept[-1]}."
-
-
-def _refuse_newer(stored: bytes) -> None:
-    try:
-        newer = json.loads(stored)["version"] > Settings().version
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return
-    if newer:
-        raise TabhandError(
-            "version_mismatch", f"{path()} was written by a newer Tabhand; upgrade, or delete the file."
-        )

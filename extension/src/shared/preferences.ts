@@ -1,6 +1,7 @@
 /** What the extension stores in the browser profile. The host can neither read nor change it. */
 
 import { parsePattern, type SiteRule, type SiteRules } from "./sites";
+import { readStored, writeStored } from "./storage";
 
 export interface Preferences {
   version: 1;
@@ -16,12 +17,6 @@ export const DEFAULT_PREFERENCES: Preferences = {
   recentGoals: [],
 };
 
-/** No run may go on without the site rules. */
-export class UnreadablePreferences extends Error {
-  override readonly message =
-    "The browser could not read Tabhand's site rules: free some disk space, then restart the browser.";
-}
-
 function soundRules(stored: unknown): SiteRules {
   const entries = Object.entries(stored ?? {}) as [string, SiteRule][];
   return Object.fromEntries(
@@ -34,11 +29,7 @@ function soundRules(stored: unknown): SiteRules {
 
 /** A damaged entry falls back to its default, and the rest are kept. */
 export async function readPreferences(): Promise<Preferences> {
-  const { trustedInput, sites, recentGoals } = await chrome.storage.local
-    .get(["trustedInput", "sites", "recentGoals"])
-    .catch(() => {
-      throw new UnreadablePreferences();
-    });
+  const { trustedInput, sites, recentGoals } = await readStored(["trustedInput", "sites", "recentGoals"]);
   return {
     version: 1,
     trustedInput: trustedInput !== false,
@@ -48,7 +39,7 @@ export async function readPreferences(): Promise<Preferences> {
 }
 
 export function writePreferences(changes: Partial<Preferences>): Promise<void> {
-  return chrome.storage.local.set({ version: 1, ...changes });
+  return writeStored(changes);
 }
 
 export async function setSiteRule(pattern: string, rule: SiteRule | null): Promise<void> {

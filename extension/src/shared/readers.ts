@@ -1,6 +1,7 @@
 /** The sites that other programs may read. Kept in the browser profile, where the host can't change them. */
 
 import { originOf } from "./sites";
+import { readStored, writeStored } from "./storage";
 
 export interface ReaderGrant {
   /** The program that asked for it. */
@@ -18,7 +19,7 @@ const isOrigin = (text: unknown) => typeof text === "string" && originOf(text) =
 
 /** A damaged entry grants nothing. */
 export async function readGrants(): Promise<ReaderGrants> {
-  const stored = await chrome.storage.local.get<{ [KEY]?: Record<string, Partial<ReaderGrant> | null> }>(KEY);
+  const stored = (await readStored([KEY])) as { [KEY]?: Record<string, Partial<ReaderGrant> | null> };
   const sound = Object.entries(stored[KEY] ?? {}).flatMap(([origin, grant]) =>
     isOrigin(origin) && typeof grant?.at === "number" && Array.isArray(grant.frames)
       ? [[origin, { agent: String(grant.agent), at: grant.at, frames: grant.frames.filter(isOrigin) }]]
@@ -29,9 +30,7 @@ export async function readGrants(): Promise<ReaderGrants> {
 
 /** The worker and the options page both write, and a revoked grant must not come back with a stale copy. */
 function change(edit: (grants: ReaderGrants) => ReaderGrants): Promise<void> {
-  return navigator.locks.request(KEY, async () =>
-    chrome.storage.local.set({ version: 1, [KEY]: edit(await readGrants()) }),
-  );
+  return navigator.locks.request(KEY, async () => writeStored({ [KEY]: edit(await readGrants()) }));
 }
 
 export function grantSite(origin: string, agent: string): Promise<void> {

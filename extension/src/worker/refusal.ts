@@ -1,5 +1,5 @@
-import { UnreadablePreferences } from "../shared/preferences";
 import type { Failure } from "../shared/protocol.gen";
+import { UnreadableStorage } from "../shared/storage";
 
 /** A failure that crosses the native port. Its message is one sentence for a person. */
 export class Refusal extends Error {
@@ -13,7 +13,7 @@ export class Refusal extends Error {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
-  if (error instanceof UnreadablePreferences) return { code: "internal", message: error.message };
+  if (error instanceof UnreadableStorage) return { code: "internal", message: error.message };
   // Any other message may quote the page.
   const kind = error instanceof Error ? error.name : "unknown";
   console.error(error);

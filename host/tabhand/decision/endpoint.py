@@ -17,7 +17,9 @@ from tabhand.decision.systemone import (
 )
 from tabhand.home import home, write_private
 from tabhand.protocol.base import TabhandError
+from tabhand.store.versions import refuse_newer
 
+_KEY_VERSION = 1
 _PATH = "/v1/systemone"
 _MAX_REPLY_BYTES = 4 * 2**20
 
@@ -57,7 +59,8 @@ class Endpoint:
 
     def remember_key(self, key: str) -> None:
         """Kept out of the settings, which the extension reads, and bound to this origin."""
-        write_private(_key_file(), json.dumps({"version": 1, "origin": self.origin, "key": key}))
+        refuse_newer(_key_file(), _KEY_VERSION)
+        write_private(_key_file(), json.dumps({"version": _KEY_VERSION, "origin": self.origin, "key": key}))
 
     def answer(self, state: State, questions: Questions) -> Reply:
         status, body = self._post({"model": self._model, "state": state, "questions": questions})
@@ -115,6 +118,7 @@ def _key_file() -> Path:
 
 
 def _stored_key(origin: str) -> str | None:
+    refuse_newer(_key_file(), _KEY_VERSION)
     try:
         stored = json.loads(_key_file().read_bytes())
         return str(stored["key"]) if stored["origin"] == origin else None

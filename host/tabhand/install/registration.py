@@ -14,6 +14,7 @@ from tabhand.install.browsers import BROWSERS, CHROME, Browser, System, sandbox_
 from tabhand.install.extension import copy_is_ours, copy_path, extension_id
 from tabhand.install.launcher import MANIFEST_NAME, launcher_path, manifest_in, write_launcher, write_manifest
 from tabhand.protocol.base import HOST_NAME, TabhandError
+from tabhand.store.versions import refuse_newer
 
 _RECORD = "profiles.json"
 _FORMAT = 1
@@ -60,6 +61,7 @@ def profile_places(system: System, profile: Path) -> list[Place]:
 
 def profiles() -> list[Path]:
     """The user-data folders that `--profile` has named."""
+    refuse_newer(home() / _RECORD, _FORMAT)
     try:
         return [Path(name) for name in json.loads((home() / _RECORD).read_bytes())["profiles"]]
     except (OSError, ValueError, KeyError, TypeError):
@@ -87,10 +89,11 @@ def places_to_register(system: System, profile: Path | None) -> list[Place]:
 def register(system: System, profile: Path | None = None) -> list[str]:
     """Needs the extension's copy in place. Returns the browsers' names."""
     places = places_to_register(system, profile)
+    known = profiles()
     launcher = write_launcher(home(), platform=system.platform)
     if profile:
         profile.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _remember({*profiles(), profile})
+        _remember({*known, profile})
     for place in places:
         write_manifest(place.manifest, launcher, extension_id(copy_path()))
         if place.key:
@@ -100,9 +103,8 @@ def register(system: System, profile: Path | None = None) -> list[str]:
 
 def unregister(system: System, profile: Path | None = None) -> list[str]:
     """Remove what names this home's launcher; without a profile, also the files that `install` wrote."""
-    places = [
-        place for each in ([profile] if profile else profiles()) for place in profile_places(system, each)
-    ]
+    known = profiles()
+    places = [place for each in ([profile] if profile else known) for place in profile_places(system, each)]
     if not profile:
         places += browser_places(system, system.browsers() + list(BROWSERS))
     removed = []
@@ -117,7 +119,7 @@ def unregister(system: System, profile: Path | None = None) -> list[str]:
             with suppress(OSError):  # It stays if it holds another program's manifest.
                 place.manifest.parent.rmdir()
     if profile:
-        _remember(set(profiles()) - {profile})
+        _remember(set(known) - {profile})
     else:
         _remove_files(system)
     return _names(removed)

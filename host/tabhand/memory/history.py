@@ -11,7 +11,9 @@ from pydantic import ValidationError
 from tabhand.home import folder, home, write_private
 from tabhand.protocol.base import Wire
 from tabhand.protocol.history import History, PastRun
+from tabhand.store.versions import is_newer
 
+_VERSION = 1
 MAX_RUNS = 500
 MAX_DAYS = 90
 MAX_STEPS = 60
@@ -52,7 +54,7 @@ class Store:
             write_private(folder(_FOLDER, self._root) / f"{run.id}.json", content)
         current = set(self._current())
         for path in self._files():
-            if path not in current:
+            if path not in current and not is_newer(path, _VERSION):
                 path.unlink(missing_ok=True)
 
     def clear(self, only: str | None = None) -> None:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from tabhand.home import home, write_private
 from tabhand.protocol.base import TabhandError, Wire
+from tabhand.store.versions import too_new
 
 Content = TypeVar("Content")
 
@@ -28,10 +29,7 @@ class Shelf:
         try:
             stored = json.loads(self.path.read_bytes())
             if stored["version"] > self.version:
-                raise TabhandError(
-                    "version_mismatch",
-                    f"{self.path} was written by a newer Tabhand; upgrade, or delete the file.",
-                )
+                raise too_new(self.path)
             return validate(**{self.key: stored[self.key]})
         except FileNotFoundError:
             pass

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import get_args
 
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.routines import RowState
+from tabhand.store.versions import too_new
 
 _HEADER = "tabhand rows 1"
 
@@ -36,6 +38,8 @@ class Journal:
 
     def _read(self, path: Path) -> None:
         lines = path.read_text("ascii", errors="replace").split("\n")
+        if (stated := re.fullmatch(r"tabhand rows (\d+)", lines[0])) and int(stated[1]) > 1:
+            raise too_new(path)
         states: dict[str, RowState] = {state: state for state in get_args(RowState)}
         for number, line in enumerate(lines, 1):
             digest, _, state = line.partition(" ")

@@ -17,6 +17,7 @@ from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.decoding import decode
 from tabhand.routines.model import MAX_STEPS, NAMING_VERBS, VERSION, Check, Routine, Step, Target, Verb
+from tabhand.store.versions import too_new
 
 MAX_BYTES = 500_000
 _FLAGS = ("enter", "append", "suggestion", "saves", "optional")
@@ -42,6 +43,9 @@ def parse(data: bytes, what: str) -> Routine:
     if len(data) > MAX_BYTES:
         raise TabhandError("bad_request", f"{what} is larger than {MAX_BYTES:,} bytes: it is no routine.")
     text, _ = decode(data, what)
+    # Before the rest is read, since a later version may have other keys.
+    if (stated := re.search(r"""(?m)^version: *["']?(\d{1,9})""", text)) and int(stated[1]) > VERSION:
+        raise too_new(what)
     try:
         return _Reader().routine(_tree(text, what))
     except _Flaw as flaw:

@@ -12,6 +12,7 @@ from tabhand.home import folder, home, write_private
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.routines import Parameter, RoutineInfo, RoutineList
 from tabhand.routines.model import VERSION, Routine
+from tabhand.store.versions import refuse_newer
 
 _MAX_NAME = 80
 _MAX_STEM_BYTES = 200
@@ -99,6 +100,7 @@ class Store:
         if earlier := self.find(name):
             if not replace:
                 raise _taken(name)
+            _refuse_newer_routine(earlier)
             write_private(earlier.with_name(f"{earlier.name}.bak"), earlier.read_bytes())
         path = earlier or self._folder / f"{_stem(tidy_name(name))}.yaml"
         write_private(path, decode(data, what)[0])
@@ -119,6 +121,7 @@ class Store:
 
     def keep_last_run(self, routine: Routine | None, objection: str = "") -> None:
         path = folder("routines", self._root) / ".last-run.json"
+        refuse_newer(path, VERSION)
         try:
             write_private(path, _LastRun(routine=routine, objection=objection).model_dump_json())
         except OSError:
@@ -130,8 +133,9 @@ class Store:
 
     def save_last_run(self, name: str) -> RoutineInfo:
         tidy_name(name)
+        refuse_newer(path := self._folder / ".last-run.json", VERSION)
         try:
-            last = _LastRun.model_validate_json((self._folder / ".last-run.json").read_bytes())
+            last = _LastRun.model_validate_json(path.read_bytes())
         except (FileNotFoundError, ValidationError):
             last = _LastRun(objection="There is no run to save: run a goal first.")
         if last.routine is None:
@@ -143,6 +147,14 @@ def _taken(name: str) -> TabhandError:
     return TabhandError(
         "bad_request", f"There is already a routine named {quoted(name)}: choose another name."
     )
+
+
+def _refuse_newer_routine(path: Path) -> None:
+    try:
+        _read(path)
+    except TabhandError as error:
+        if error.code == "version_mismatch":
+            raise
 
 
 def _read(path: Path) -> Routine:

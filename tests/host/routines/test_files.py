@@ -53,7 +53,7 @@ def test_values_stay_as_written(encoding):
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
-        ("version: 1", "version: 2", 2, "version"),
+        ("version: 1", "version: one", 2, "version"),
         ("http://shop.test/new", "javascript:alert(1)", 3, "not an address"),
         ("  Due:", "  country:", 8, "twice"),
         ("  Due:", "\tDue:", 8, "tab"),

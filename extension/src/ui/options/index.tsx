@@ -1,8 +1,10 @@
 import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { writePreferences } from "../../shared/preferences";
+import { readStored } from "../../shared/storage";
 import "../theme.css";
 import "../page.css";
-import { Logo } from "../parts";
+import { Logo, Note } from "../parts";
 import { usePreferences, useShortcut } from "../worker-link";
 import { Choice } from "./choice";
 import { Deciding } from "./deciding";
@@ -38,6 +40,8 @@ function Input({ trusted }: { trusted: boolean }) {
 
 function Options() {
   const { sites, trustedInput } = usePreferences();
+  const [problem, setProblem] = useState("");
+  useEffect(() => void readStored([]).catch((error: Error) => setProblem(error.message)), []);
   return (
     <>
       <header>
@@ -45,6 +49,11 @@ function Options() {
         <h1>Tabhand options</h1>
       </header>
       <main>
+        {problem && (
+          <div role="alert">
+            <Note tone="bad">{problem}</Note>
+          </div>
+        )}
         <Sites sites={sites} />
         <Routines />
         <Details />

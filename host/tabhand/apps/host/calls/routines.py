@@ -105,7 +105,7 @@ def _keep(job: Job, result: RunResult) -> None:
         return store.keep_last_run(None, ending)
     from tabhand.routines.distilling import distil
 
-    store.forget_last_run()
+    store.keep_last_run(None, "The last run could not be kept.")  # Never an older run in its place.
     try:
         if end is None or result.answer is not None or len(result.steps) > len(job.taken):
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")

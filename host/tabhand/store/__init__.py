@@ -1,0 +1,1 @@
+"""What Tabhand keeps on disk."""
