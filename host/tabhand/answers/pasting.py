@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
+from datetime import datetime
 
 from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Move, Proceed, Situation, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.answers.terms import phrase_of, terms_of
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.model import Reader
-from tabhand.decision.listing.amounts import amount_of, writes_decimal_comma
-from tabhand.decision.listing.periods import dates_in
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import fold, same
+from tabhand.page.amounts import amount_of
+from tabhand.page.dates import moments_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
 
@@ -89,11 +89,9 @@ class Pasting:
         value = self._value
         if "type" not in field.operations:
             return Action(operation="select", index=field.index, value=value)
-        if field.input_type == "date" and (day := dates_in([fold(value)], date.today(), self._language)[0]):
-            return Action(operation="type", index=field.index, value=str(day), value_kind="date")
-        if field.input_type == "number" and (
-            amount := amount_of(value, writes_decimal_comma(self._language))
-        ):
+        if field.input_type == "date" and (moment := moments_of([value], datetime.now(), self._language)[0]):
+            return Action(operation="type", index=field.index, value=str(moment.day), value_kind="date")
+        if field.input_type == "number" and (amount := amount_of(value, self._language)):
             value = value if value.isdecimal() else f"{amount.value:f}"
         return Action(operation="type", index=field.index, value=value, suggestion=False)
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
 from tabhand.agent.narration import quoted
 from tabhand.answers import grammar, shapes, sheets
-from tabhand.answers.figures import figures_in
 from tabhand.answers.likeness import nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.listing.conditions import select
-from tabhand.decision.listing.periods import dates_in
 from tabhand.goals.lexicon import FILLERS
 from tabhand.goals.words import fold, words
+from tabhand.page.dates import moments_of
+from tabhand.page.figures import figures_in
 from tabhand.protocol.answers import Sheet
 
 _SAME = 0.6
@@ -141,7 +141,7 @@ class Picker:
         among = []
         for at in range(len(self.sheet.columns)):
             cells = [fold(cell) for cell in sheets.column(self.sheet, at)[:_SAMPLED]]
-            among += [at] * self._mostly(dates_in(cells, date.today(), self.language), cells)
+            among += [at] * self._mostly(moments_of(cells, datetime.now(), self.language), cells)
         named, used = self._named(terms_of(text), among)
         return (next(iter(among), None), text) if named is None else (named, _without(text, used))
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from tabhand.answers.shapes import kind_of
 from tabhand.answers.terms import Terms, found_in
-from tabhand.decision.listing.amounts import amount_of
 from tabhand.goals.words import fold
+from tabhand.page.amounts import amount_of
 from tabhand.protocol.answers import Sheet
 
 _TOTAL = re.compile(

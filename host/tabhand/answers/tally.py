@@ -5,18 +5,18 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from decimal import Decimal
 
 from tabhand.agent.narration import quoted
 from tabhand.answers import grammar, sheets
 from tabhand.answers.asking import Asked
-from tabhand.answers.figures import figures_in, written_like
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.picking import Picked, Picker
 from tabhand.answers.terms import terms_of
-from tabhand.decision.listing.periods import dates_in
 from tabhand.goals.words import fold
+from tabhand.page.dates import moments_of
+from tabhand.page.figures import figures_in, written_like
 from tabhand.protocol.answers import Quote, Sheet
 
 _ONE_PRICE = re.compile(
@@ -158,11 +158,9 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
     picked = picker.rows(rest)
     cells = sheets.column(sheet, at)
     if is_dated:
-        days = dates_in([fold(cell) for cell in cells], date.today(), picker.language)
+        days = moments_of(cells, datetime.now(), picker.language)
         keys = {
-            row: Decimal(day.toordinal() * 1440 + _minute(cells[row]))
-            for row in picked.rows
-            if (day := days[row])
+            row: Decimal((day.at - datetime.min).total_seconds()) for row in picked.rows if (day := days[row])
         }
     else:
         figures = figures_in(cells, picker.language)
@@ -192,12 +190,6 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
         f"It has the {end} {quoted(sheets.headers_of(sheet)[at])} of {_rows(sheet, picked)}.",
         _marks(sheet, winners),
     )
-
-
-def _minute(cell: str) -> int:
-    if not (clock := re.search(r"(\d\d?):(\d\d)(?::\d\d)? ?([ap])?", cell.lower())):
-        return 0
-    return (int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])) * 60 + int(clock[2])
 
 
 def _commonest(reckoning: Reckoning, picker: Picker, person: bool) -> Finding:

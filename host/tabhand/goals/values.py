@@ -1,7 +1,6 @@
-"""Values as people write them: their shape, and dates, times and amounts in a field's terms."""
+"""Values as people write them: their shape, and times in a field's terms."""
 
 import re
-from datetime import date, datetime, timedelta
 from typing import Literal
 
 from tabhand.goals.lexicon import count_of
@@ -29,7 +28,9 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _TIME = re.compile(r"(\d\d?)(?:[:.h](\d\d))? ?([ap])\.?m\.?|(\d\d?)[:h](\d\d)(?: uhr)?")
-_AMOUNT = re.compile(r"[$€£¥]? ?(-?\d[\d.,]*) ?([$€£¥%元]|eur|euros?|usd|gbp|dollars?|bucks|quid|pounds?)?")
+_AMOUNT = re.compile(
+    r"[$€£¥]? ?-?\d[\d,]*(\.\d+|[\d.]*,\d\d?)? ?([$€£¥%元]|eur|euros?|usd|gbp|dollars?|bucks|quid|pounds?)?"
+)
 
 
 def shape_of(value: str) -> Shape:
@@ -44,19 +45,7 @@ def shape_of(value: str) -> Shape:
         return "time"
     if re.fullmatch(r"[+(0][\d ()/-]{7,}|\d{3}[ -]\d{3}[ -]\d{4}", text):
         return "phone"
-    return "number" if as_number(value) is not None else "text"
-
-
-def as_number(value: str) -> str | None:
-    """Digits and a decimal point. Of a comma and a point, the later one is the decimal mark."""
-    text = fold(value)
-    if not (match := _AMOUNT.fullmatch(text)):
-        return str(count) if (count := count_of(text)) else None
-    digits = match[1]
-    if re.search(r",\d\d?$", digits):
-        digits = digits.replace(".", "").replace(",", ".")
-    digits = digits.replace(",", "")
-    return digits if re.fullmatch(r"-?\d+(\.\d+)?", digits) else None
+    return "number" if _AMOUNT.fullmatch(text) or count_of(text) else "text"
 
 
 def as_time(value: str) -> str | None:
@@ -67,36 +56,3 @@ def as_time(value: str) -> str | None:
     if match[3]:
         hour = hour % 12 + 12 * (match[3] == "p")
     return f"{hour:02}:{minute:02}" if hour < 24 and minute < 60 else None
-
-
-def as_date(value: str, today: date, day_first: bool = False) -> str | None:
-    """ISO. `day_first` settles 01/02/2027; the card shows the result before it is typed."""
-    text = fold(value)
-    if not _DATE.fullmatch(text):
-        return None
-    for weekday, names in enumerate(_WEEKDAYS):
-        if any(name in text for name in names.split()):
-            if text.startswith("last"):
-                return str(today - timedelta((today.weekday() - weekday - 1) % 7 + 1))
-            return str(today + timedelta((weekday - today.weekday() - 1) % 7 + 1))
-    if numeric := re.fullmatch(r"(\d+)([/.-])(\d+)\2(\d+)", text):
-        return _numeric_date(
-            int(numeric[1]), int(numeric[3]), int(numeric[4]), day_first or numeric[2] == "."
-        )
-    import dateparser  # slow to import, and few goals need it
-
-    settings = {"RELATIVE_BASE": datetime.combine(today, datetime.min.time()), "PREFER_DATES_FROM": "future"}
-    parsed = dateparser.parse(value, languages=["en", "de", "es", "fr", "zh"], settings=settings)
-    return str(parsed.date()) if parsed else None
-
-
-def _numeric_date(first: int, second: int, third: int, day_first: bool) -> str | None:
-    if first > 31:
-        year, month, day = first, second, third
-    else:
-        year = third + 2000 if third < 100 else third
-        day, month = (first, second) if first > 12 or (day_first and second <= 12) else (second, first)
-    try:
-        return str(date(year, month, day))
-    except ValueError:
-        return None

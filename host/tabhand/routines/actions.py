@@ -4,8 +4,10 @@ import re
 from datetime import date, timedelta
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.values import as_date, as_number, as_time
+from tabhand.goals.values import as_time
 from tabhand.goals.words import fold
+from tabhand.page.amounts import as_number
+from tabhand.page.dates import as_date
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 from tabhand.routines.model import Routine, Step, Target

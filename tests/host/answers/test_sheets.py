@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from tabhand.answers.answering import answer
 from tabhand.answers.asking import asked_in
 from tabhand.answers.export import as_csv, as_json, inert
-from tabhand.answers.figures import written_like
 from tabhand.answers.sheets import joined, tidied
+from tabhand.page.figures import written_like
 from tabhand.protocol.answers import Content, Sheet
 from tabhand.protocol.table import Page
 

@@ -3,8 +3,10 @@ from datetime import date
 import pytest
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.tokens import tokenize
-from tabhand.goals.values import as_date, as_number, as_time, shape_of
+from tabhand.goals.values import as_time, shape_of
 from tabhand.goals.words import coverage, fold
+from tabhand.page.amounts import as_number
+from tabhand.page.dates import as_date
 
 FRIDAY = date(2026, 12, 25)
 

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 
 from rapidfuzz.distance import Prefix
 
 from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.amounts import amounts_of
 from tabhand.decision.listing.columns import WHOLE_ROW, Columns, Hit, Record
 from tabhand.decision.listing.criteria import Criteria, Term, criteria_of, is_chinese
-from tabhand.decision.listing.periods import dates_in
 from tabhand.goals.words import coverage, fold, is_negated, stem, words
+from tabhand.page.amounts import amounts_of
+from tabhand.page.dates import moments_of
 
 # Meanings, not words: the encoder finds their like.
 _ANY_RECORD = "items rows entries records things results list table page boxes emails messages mail".split()  # noqa: SIM905
@@ -273,7 +273,13 @@ class _Sieve:
         for column in (*columns.headers, WHOLE_ROW):
             values = list(columns.values[column])
             days = {
-                v: d for v, d in zip(values, dates_in(values, self.today, self.language), strict=True) if d
+                v: d.day
+                for v, d in zip(
+                    values,
+                    moments_of(values, datetime.combine(self.today, time(12)), self.language),
+                    strict=True,
+                )
+                if d
             }
             if days and (2 * len(days) >= len(values) or column == WHOLE_ROW):
                 dated[column] = days

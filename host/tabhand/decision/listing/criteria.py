@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 
-from tabhand.decision.listing.periods import Period, period_in
 from tabhand.goals import lexicon
 from tabhand.goals.tokens import CJK, tokenize
-from tabhand.goals.values import as_number
 from tabhand.goals.words import fold
+from tabhand.intent.records import Period
+from tabhand.page.amounts import as_number
+from tabhand.page.periods import period_in
 
 _EXCEPT = re.compile(
     r"""\b(except(ing)?|excluding|apart\ from|aside\ from|other\ than|besides|save\ for|unless|ignoring

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.model import Reader
-from tabhand.goals.values import as_date
 from tabhand.goals.words import coverage, fold
 from tabhand.memory.followups.changes import UnclearError, revalued, rewritten
 from tabhand.memory.followups.references import Repeat
+from tabhand.page.dates import as_date
 from tabhand.protocol.history import PastRun
 
 _CANDIDATES = 12

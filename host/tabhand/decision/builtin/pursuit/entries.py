@@ -9,8 +9,10 @@ from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.pursuit.trail import activation
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
-from tabhand.goals.values import as_date, as_number, as_time, shape_of
+from tabhand.goals.values import as_time, shape_of
 from tabhand.goals.words import coverage, fold, reverses, same, words
+from tabhand.page.amounts import as_number
+from tabhand.page.dates import as_date, writes_day_first
 from tabhand.protocol.actions import Action
 
 _SIGNED_IN = re.compile(r"(?i:(?:signed|logged) in as|welcome,|howdy,|hello,)\s+([\w.@-]*\w)")
@@ -53,8 +55,8 @@ def typing(task: Task, control: Control, view: View) -> Action:
         or re.search(r"date|yy|deadline|\bdue\b|until|datum|fecha", described)
     )
     if shape == "date" and (is_dated or shape_of(element.value or "") == "date"):
-        language = view.page.language.lower()
-        if iso := as_date(value, date.today(), day_first=language not in ("", "en", "en-us")):
+        day_first = writes_day_first(view.page.language)
+        if iso := as_date(value, date.today(), day_first):
             return action.model_copy(update={"value": iso, "value_kind": "date"})
     if shape == "time" and kind == "time" and (time := as_time(value)):
         return action.model_copy(update={"value": time, "value_kind": "time"})

@@ -16,8 +16,8 @@ from tabhand.decision.builtin.pursuit.things import Thing, is_search_box
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, certainty, fail_if_refused
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
-from tabhand.goals.values import as_number
 from tabhand.goals.words import coverage, fold, same, words
+from tabhand.page.amounts import as_number
 from tabhand.protocol.actions import Action
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
-from tabhand.decision.listing.amounts import Amount, amounts_of, decimal_comma_in, writes_decimal_comma
+from tabhand.page.amounts import Amount, amounts_of, decimal_comma_in, writes_decimal_comma
 
 _SPAN = re.compile(
     r"(\d{1,4}):([0-5]\d)(?: ?h)?|(?:(\d+) ?h(?:rs?|ours?)? ?)?(\d+) ?m(?:ins?|inutes?)?|(\d+) ?h"
@@ -51,12 +52,12 @@ def _in_kilobytes(amount: Amount) -> Amount:
 def figures_in(cells: Sequence[str], language: str) -> list[Amount | None]:
     if _are_spans(cells):
         return [_minutes(cell) for cell in cells]
-    amounts = amounts_of(_bare(cells), writes_decimal_comma(language))
+    amounts = amounts_of(_bare(cells), language)
     if len(_sizes(amounts)) > 1:
         return [amount and _in_kilobytes(amount) for amount in amounts]
     # "1 day" and "2 days" have one unit.
     return [
-        amount and Amount(amount.value, re.sub(r"(?<=[a-z]{2})s$", "", amount.unit)) for amount in amounts
+        amount and replace(amount, unit=re.sub(r"(?<=[a-z]{2})s$", "", amount.unit)) for amount in amounts
     ]
 
 
@@ -67,7 +68,7 @@ def written_like(value: Decimal, cells: Sequence[str], language: str) -> str:
     cells = _bare(cells)
     comma = decimal_comma_in(cells)
     comma = writes_decimal_comma(language) if comma is None else comma
-    amounts = amounts_of(cells, comma)
+    amounts = amounts_of(cells, language, comma)
     places = max((-int(amount.value.as_tuple().exponent) for amount in amounts if amount), default=0)
     if value != round(value, places):
         places = max(places, 2)
