@@ -78,6 +78,11 @@ export interface DialogMessage {
   pageDialog: string;
 }
 
+/** Sent by a frame when the body of the answer to a write reports a failure, or asks for a password. */
+export interface ReplyMessage {
+  failedReply: { url: string; error: string; signIn: boolean };
+}
+
 /** The DOM events by which a frame's content script and the hook in the page's own world talk. */
 export const HOOK_COMMAND = "tabhand-command";
 export const HOOK_REPORT = "tabhand-report";

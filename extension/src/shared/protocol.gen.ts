@@ -45,6 +45,7 @@ export type Protocol =
   | FindWriters
   | Finish
   | ForgetLessons
+  | FreshPage
   | Gesture
   | Hello
   | History
@@ -85,6 +86,7 @@ export type Protocol =
   | PullProgress
   | Question
   | Quote
+  | ReadBack
   | ReadContent
   | ReadDetails
   | ReadHistory
@@ -119,13 +121,16 @@ export type Protocol =
   | SwitchHistory
   | Tab
   | TabsOutcome
+  | TakeWrites
   | TextsAdded
   | Timings
   | UseTab
+  | Write
   | WriteDetails
   | WriteSettings
   | WriterServer
-  | Writers;
+  | Writers
+  | Writes;
 
 /**
  * One gesture, or several fills of one form, under one card. Answered with an ActResult.
@@ -404,6 +409,14 @@ export interface Page {
   text?: string;
   notices?: Notice[];
   obstacle?: Obstacle | null;
+  /**
+   * It is a form's direct answer, with no redirect, so its fields may only echo what was sent.
+   */
+  posted?: boolean;
+  /**
+   * The tab shows the browser's own error page.
+   */
+  failed?: boolean;
   /**
    * Elements left out to bound the message. Those that match the request's words are kept first.
    */
@@ -1192,6 +1205,17 @@ export interface ForgetLessons {
   method: "forget_lessons";
   ids: string[];
 }
+export interface FreshPage {
+  /**
+   * Null if loading its address again may change something, if it failed, or if it left the origin.
+   */
+  page?: Page | null;
+  status?: number;
+  /**
+   * Where the load ended.
+   */
+  url?: string;
+}
 /**
  * Something that the user did by hand.
  */
@@ -1226,6 +1250,14 @@ export interface Page1 {
   text?: string;
   notices?: Notice[];
   obstacle?: Obstacle | null;
+  /**
+   * It is a form's direct answer, with no redirect, so its fields may only echo what was sent.
+   */
+  posted?: boolean;
+  /**
+   * The tab shows the browser's own error page.
+   */
+  failed?: boolean;
   /**
    * Elements left out to bound the message. Those that match the request's words are kept first.
    */
@@ -1587,6 +1619,15 @@ export interface PreviewRows {
   csv: string;
 }
 /**
+ * Loads a page that this run has read, afresh and in a background tab. Answered with a FreshPage.
+ */
+export interface ReadBack {
+  method: "read_back";
+  run: string;
+  table: string;
+  words?: string[];
+}
+/**
  * Answered with Content. For the run's own tab, its page is the latest table, as after `observe`.
  */
 export interface ReadContent {
@@ -1801,6 +1842,13 @@ export interface TabsOutcome {
   tab_ids?: number[];
   act_ms?: number;
 }
+/**
+ * Answered with Writes. Each write is told once.
+ */
+export interface TakeWrites {
+  method: "take_writes";
+  run: string;
+}
 export interface TextsAdded {
   page: Page;
   /**
@@ -1822,6 +1870,35 @@ export interface UseTab {
   tab_ids: number[];
 }
 /**
+ * A request other than GET that a step set off, and its answer.
+ */
+export interface Write {
+  /**
+   * Its method and redacted path, by which a second try is known.
+   */
+  address: string;
+  /**
+   * 0 if no answer came.
+   */
+  status?: number;
+  /**
+   * Where the answer sent it first.
+   */
+  redirect?: string;
+  /**
+   * It is a form's own submission, whose answer became the page.
+   */
+  navigates?: boolean;
+  /**
+   * The answer's body reports a failure, in these words if it has any.
+   */
+  error?: string | null;
+  /**
+   * The answer's body is a page that asks for a password.
+   */
+  sign_in?: boolean;
+}
+/**
  * Answered with the Details as stored.
  */
 export interface WriteDetails {
@@ -1837,4 +1914,8 @@ export interface WriterServer {
 }
 export interface Writers {
   servers?: WriterServer[];
+}
+export interface Writes {
+  ended?: Write[];
+  pending?: number;
 }

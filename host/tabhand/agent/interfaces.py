@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Protocol
+from typing import Literal, Protocol
 
 from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Question
 from tabhand.protocol.runs import Status, Step
@@ -79,6 +79,10 @@ class Move:
     corrects: Mistake | None = None
 
 
+Aim = Literal["", "look", "enter", "change", "create"]
+"""What a step is for: getting about, entering a value and no more, changing a record, or making one."""
+
+
 @dataclass(frozen=True)
 class Proceed:
     """One gesture, or several fills of one form."""
@@ -88,6 +92,8 @@ class Proceed:
     sure: bool = True
     counted: bool = False
     """It is one of many like steps, whose policy keeps count, so the guards against repeats stand back."""
+    aim: Aim = ""
+    """Empty where the policy doesn't know."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,8 @@ class ClaimDone:
 
     choices: Sequence[Choice] = ()
     sure: bool = True
+    account: "Verdict | None" = None
+    """A policy that read the goal itself says here how well its steps cover it."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +142,8 @@ class Verdict:
     status: Status
     reason: str
     answer: str | None = None
+    checked: bool = False
+    """It rests on a postcondition that the user wrote."""
 
 
 class Judge(Protocol):

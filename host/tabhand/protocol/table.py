@@ -131,6 +131,10 @@ class Page(Wire):
     """Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded."""
     notices: list[Notice] = []
     obstacle: Obstacle | None = None
+    posted: bool = False
+    """It is a form's direct answer, with no redirect, so its fields may only echo what was sent."""
+    failed: bool = False
+    """The tab shows the browser's own error page."""
     omitted: int = 0
     """Elements left out to bound the message. Those that match the request's words are kept first."""
     can_scroll_up: bool = False

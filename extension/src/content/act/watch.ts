@@ -5,6 +5,7 @@ import { isOwnNode } from "../card/own";
 import { safeLine } from "../see/secrets";
 import { Changes } from "./changes";
 import { hook } from "./hook";
+import { noteReply } from "./replies";
 
 /** Animating these moves or shows something. A colour's fade does not. */
 const MOVING =
@@ -94,6 +95,7 @@ export class Watch {
   private readonly onReport = (event: Event): void => {
     const report = String((event as CustomEvent).detail);
     if (report === "blocked") this.popupBlocked = true;
+    if (report.startsWith("reply ")) noteReply(report.slice("reply ".length));
     if (!report.startsWith("dialog ")) return;
     const message: DialogMessage = { pageDialog: safeLine(report.slice("dialog ".length), 400) };
     chrome.runtime.sendMessage(message).catch(() => {});

@@ -91,11 +91,22 @@ const isToast = ({ tag, parent }: Box): boolean =>
   parent?.position === "fixed" &&
   !!parent.closest((above) => above.attribute("aria-live"), 1);
 
+/** A sentence in red beside a form's fields is its error, whatever its markup. */
+function isRedLine(box: Box): boolean {
+  if (box.controls || !box.parts.some((part) => typeof part === "string" && part.trim().length > 8))
+    return false;
+  if (!box.closest((above) => above.fields > 0, 3)) return false;
+  if (box.closest((above) => above.control || /^(label|td|th|code|pre|h1)$/.test(above.tag), 3)) return false;
+  const [red = 0, green = 0, blue = 0] = getComputedStyle(box.element).color.match(/\d+/g)?.map(Number) ?? [];
+  return red >= 130 && green < red * 0.45 && blue < red * 0.5;
+}
+
 export type Notices = Map<string, Notice["kind"]>;
 
 export function shownNotices(shown: Box[]): Notices {
   const marked = (box: Box) =>
     isToast(box) ||
+    isRedLine(box) ||
     ((box.classes || box.role || box.id) && !box.control && isNotice(box.element, box.marks, box.role));
   const found = new Map<string, Notice["kind"]>();
   let taken = 0;
@@ -128,7 +139,8 @@ export function shownNotices(shown: Box[]): Notices {
       kindOf(box.marks) === "info"
         ? box.find((inner) => (!inner.control || inner.role === "alert") && kindOf(inner.marks) !== "info")
         : box;
-    found.set(text, kindOf(`${coloured?.marks ?? ""} ${box.attribute("data-type")} `));
+    const kind = kindOf(`${coloured?.marks ?? ""} ${box.attribute("data-type")} `);
+    found.set(text, kind === "info" && isRedLine(box) ? "error" : kind);
   }
   return found;
 }

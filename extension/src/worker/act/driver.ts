@@ -10,6 +10,7 @@ import { gestureOf, Progress, runGesture } from "./gesture";
 import { movesTab, moveTab } from "./history";
 import { settle } from "./settle";
 import { HeldTab, Interrupted } from "./tab";
+import type { WriteLog } from "./writes";
 
 export type { Cdp };
 
@@ -61,6 +62,10 @@ export class TabDriver {
   /** Null while the debugger is not attached. */
   get cdp(): Cdp | null {
     return this.tab.session.cdp;
+  }
+
+  get writes(): WriteLog {
+    return this.tab.traffic.log;
   }
 
   /** The text of the page's own pending alert, confirm or prompt; empty if unknown. Only the user answers it. */

@@ -1,7 +1,8 @@
 /**
  * Tells the content script what work an input set in motion. Nothing in the DOM shows that a debounce
  * timer is running, so without this a run would either sleep after every key or miss late results.
- * A page can see the hook and lie to it, but only ever changes how long we wait.
+ * It also passes on the answers to writes. A page can see the hook and lie to it, but that only changes
+ * how long we wait, or makes its own save look refused.
  */
 
 import { HOOK_COMMAND, HOOK_REPORT } from "../../shared/act";
@@ -122,13 +123,42 @@ function hook(commandEvent: string, reportEvent: string): void {
     expect(key, 1000);
     return () => pending.delete(key) && cause(depth + 1);
   }
-  wrap(window, "fetch", (call) => {
+  const MAX_REPLY = 200_000;
+  const writes = (method: unknown) => !/^(get|head|options)$/i.test(String(method ?? "get"));
+  const tell = (url: unknown, status: number, body: unknown) => {
+    const text = typeof body === "string" ? body : JSON.stringify(body);
+    const address = new URL(String(url), document.baseURI).href;
+    if (text?.length <= MAX_REPLY) report(`reply ${JSON.stringify({ url: address, status, body: text })}`);
+  };
+  wrap(window, "fetch", (call, [input, init]) => {
     const replied = awaitReply();
-    return replied ? (call() as Promise<Response>).finally(replied) : call();
+    const request = input instanceof Request ? input : null;
+    const answer = call() as Promise<Response>;
+    if (!writes((init as RequestInit | undefined)?.method ?? request?.method))
+      return replied ? answer.finally(replied) : answer;
+    return answer
+      .then((response) => {
+        if (/json|html|plain/.test(response.headers.get("content-type") ?? "")) {
+          expect(response, 1000);
+          const read = response.clone().text();
+          const told = read.then((body) => tell(request?.url ?? input, response.status, body));
+          void told.catch(() => {}).then(() => pending.delete(response));
+        }
+        return response;
+      })
+      .finally(() => replied?.());
   });
-  wrap(XMLHttpRequest.prototype, "send", (call, _, request) => {
-    const replied = awaitReply();
-    if (replied) (request as XMLHttpRequest).addEventListener("loadend", replied, { once: true });
+  const written = new WeakMap<object, unknown>();
+  wrap(XMLHttpRequest.prototype, "open", (call, [method, url], request) => {
+    written.set(request as object, writes(method) && url);
+    return call();
+  });
+  wrap(XMLHttpRequest.prototype, "send", (call, _, self) => {
+    const [request, replied] = [self as XMLHttpRequest, awaitReply()];
+    const url = written.get(request);
+    if (url)
+      request.addEventListener("load", () => tell(url, request.status, request.response), { once: true });
+    if (replied) request.addEventListener("loadend", replied, { once: true });
     return call();
   });
 

@@ -1,5 +1,7 @@
 /** A tab's requests: which ones a gesture caused, and which are the page's steady polling. */
 
+import { WriteLog } from "./writes";
+
 const FILTER_TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "script", "stylesheet"] as const;
 const READS = new Set(["GET", "HEAD", "OPTIONS"]);
 const ANALYTICS = /[/._-](collect|analytics|telemetry|beacon|heartbeat|rum|envelope|matomo|piwik)([/._-]|$)/i;
@@ -32,13 +34,16 @@ export class Traffic {
   tally: Tally = { requested: false, wrote: false, refusal: "" };
   /** When a request that we waited for last ended. */
   lastReplyAt = 0;
+  readonly log: WriteLog;
   private readonly open = new Map<string, Request>();
   /** How often the page has made each kind of request while nothing was being done to it. */
   private readonly habits = new Map<string, number>();
   private active = false;
   private inputAt = 0;
+  private redirected = "";
 
   constructor(tabId: number) {
+    this.log = new WriteLog(tabId);
     const filter = { tabId, urls: ["http://*/*", "https://*/*"], types: [...FILTER_TYPES] };
     chrome.webRequest.onBeforeRequest.addListener(this.onStart, filter, ["requestBody"]);
     chrome.webRequest.onBeforeRedirect.addListener(this.onRedirect, filter);
@@ -48,6 +53,7 @@ export class Traffic {
   }
 
   close(): void {
+    this.log.close();
     chrome.webRequest.onBeforeRequest.removeListener(this.onStart);
     chrome.webRequest.onBeforeRedirect.removeListener(this.onRedirect);
     chrome.webRequest.onResponseStarted.removeListener(this.onHeaders);
@@ -101,15 +107,26 @@ export class Traffic {
     const slow = (caused && writes) || details.type === "main_frame";
     const patience = slow ? WRITE_PATIENCE_MS : analytics || seen > 1 ? 0 : READ_PATIENCE_MS;
     if (caused) this.tally.requested = true;
+    // An editor may save itself long after the last key. The first write of its kind is no heartbeat.
+    if (writes && !analytics && (caused || (seen === 0 && this.inputAt > 0)))
+      this.log.begin(details.requestId, details.method, details.url, details.type === "main_frame");
     this.open.set(details.requestId, { habit, writes, caused, due: patience && now + patience });
   };
 
-  private readonly onRedirect = (details: Details & { statusCode: number }): void => {
+  private readonly onRedirect = (details: Details & { statusCode: number; redirectUrl: string }): void => {
+    if (details.type === "main_frame") this.redirected = details.requestId;
+    if (details.statusCode < 307) this.log.answer(details.requestId, details.statusCode, details.redirectUrl);
     // 307 and 308 send the write on to another address, which answers for it.
     if (details.statusCode < 307) this.judge(details.requestId, "");
   };
 
   private readonly onHeaders = (details: chrome.webRequest.OnResponseStartedDetails): void => {
+    const { requestId, url, statusCode: status, fromCache, method } = details;
+    this.log.answer(requestId, status);
+    if (details.type === "main_frame") {
+      const redirected = this.redirected === requestId;
+      this.log.document = { url, status, fromCache, redirected, posted: !READS.has(method) };
+    }
     this.judge(details.requestId, details.statusCode >= 400 ? `status ${details.statusCode}` : "");
     const request = this.open.get(details.requestId);
     if (!request?.due) return;
@@ -118,6 +135,7 @@ export class Traffic {
   };
 
   private readonly onEnd = (details: Details & { error?: string }): void => {
+    this.log.answer(details.requestId, 0);
     if (details.error && details.error !== "net::ERR_ABORTED") this.judge(details.requestId, details.error);
     const request = this.open.get(details.requestId);
     if (request?.due) this.lastReplyAt = performance.now();

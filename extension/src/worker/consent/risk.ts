@@ -47,7 +47,7 @@ function isMarked({ element, wiring }: Control): boolean {
   return wiring.alarming || nameWarns(element);
 }
 
-function addressWarns(address: string): boolean {
+export function addressWarns(address: string): boolean {
   const words = [...new URLSearchParams(address)].flat().join(" ");
   return SIGNED.test(address) || /toggle/i.test(words) || warns(words);
 }

@@ -6,6 +6,7 @@ import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import type { TabDriver } from "../act/driver";
 import type { Cover } from "../consent/cover";
 import { FrameGone } from "../frames";
+import { Places } from "../proof/places";
 import { Refusal } from "../refusal";
 import { observeTab, type Snapshot } from "../see/observe";
 import { changeView } from "../state";
@@ -31,8 +32,9 @@ export class Run {
   readonly originsRead = new Set<string>();
   /** What the user has written: the goal, and answers to questions. */
   readonly said: string[];
-  /** The addresses of lists whose card was approved, which the run may open again. */
+  /** The addresses that the run may open again: pages that it has read, and those on an approved card. */
   readonly addresses = new Set<string>();
+  readonly places = new Places();
   /** Values that were taken from another tab, with the origin that each came from. */
   readonly copied = new Map<string, string>();
   /** What the user approved on the latest card that listed a job's items. */
@@ -151,11 +153,21 @@ export class Run {
     try {
       const snapshot = await observeTab(tabId, words, this.driver.cdp);
       const reading = { snapshot, tabId, documentId: frame.documentId, origin };
-      return (await this.isCurrent(reading)) ? reading : null;
+      if (!(await this.isCurrent(reading))) return null;
+      const { url, redirected, posted } = this.driver.writes.document;
+      const isAnswer = url.split("#")[0] === frame.url.split("#")[0];
+      if (isAnswer && posted) snapshot.page.posted = true;
+      this.places.note(snapshot.page, frame.url, isAnswer && redirected);
+      // The run may have to come back, as after a login.
+      if (this.places.has(snapshot.page.url)) this.addresses.add(snapshot.page.url);
+      return reading;
     } catch (error) {
       if (!(error instanceof FrameGone)) throw error;
-      if (/error page/.test(error.message)) throw new Refusal("restricted_page", "The page failed to load.");
-      return null;
+      if (!/error page/.test(error.message)) return null;
+      if (!this.lastPage) throw new Refusal("restricted_page", "The page failed to load.");
+      // The answer to a save may have been lost, and the run must be able to find out and go on.
+      const page: Page = { table: crypto.randomUUID(), url: redactUrl(frame.url), failed: true };
+      return { snapshot: { page, targets: new Map() }, tabId, documentId: frame.documentId, origin };
     }
   }
 

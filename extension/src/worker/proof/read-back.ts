@@ -1,0 +1,50 @@
+/** Loads a page again in a background tab, so that the user keeps their place and their unsaved input. */
+
+import { readPreferences } from "../../shared/preferences";
+import type { FreshPage, ReadBack } from "../../shared/protocol.gen";
+import { redactUrl } from "../../shared/redact";
+import { originOf, ruleFor } from "../../shared/sites";
+import { TabDriver } from "../act/driver";
+import { FrameGone } from "../frames";
+import type { Run } from "../run/run";
+import { observeTab, type Snapshot } from "../see/observe";
+import { abortable, within } from "../waiting";
+
+const PATIENCE_MS = 20_000;
+const NO_TABLE: Snapshot = { page: { table: "", url: "" }, targets: new Map() };
+
+async function load(driver: TabDriver, url: string, words: string[]): Promise<FreshPage> {
+  await driver.perform(NO_TABLE, { operation: "open_url", value: url });
+  if (driver.writes.document.fromCache) await driver.perform(NO_TABLE, { operation: "reload" });
+  await driver.ready();
+  const { tabId } = driver;
+  const landed = (await chrome.webNavigation.getFrame({ tabId, frameId: 0 }))?.url ?? "";
+  const fresh = { status: driver.writes.document.status, url: redactUrl(landed) };
+  if (originOf(landed) !== originOf(url) || driver.dialog !== null) return fresh;
+  try {
+    return { ...fresh, page: (await observeTab(tabId, words, driver.cdp)).page };
+  } catch (error) {
+    if (error instanceof FrameGone) return fresh;
+    throw error;
+  }
+}
+
+export async function readBack(run: Run, { table, words = [] }: ReadBack): Promise<FreshPage> {
+  const url = run.places.addressOf(table);
+  const { sites, trustedInput } = await readPreferences();
+  if (!url || ruleFor(sites, originOf(url) ?? "") === "block") return {};
+  const { windowId } = await chrome.tabs.get(run.tabId);
+  const { id } = await chrome.tabs.create({ windowId, url: "about:blank", active: false });
+  if (id === undefined) return {};
+  const over = new AbortController();
+  const signal = AbortSignal.any([run.signal, over.signal]);
+  let driver: TabDriver | undefined;
+  try {
+    driver = await TabDriver.open(id, { trusted: trustedInput, signal });
+    return (await abortable(within(PATIENCE_MS, load(driver, url, words.map(String))), run.signal)) ?? {};
+  } finally {
+    over.abort();
+    await chrome.tabs.remove(id).catch(() => {});
+    await driver?.close();
+  }
+}
