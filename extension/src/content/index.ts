@@ -1,10 +1,19 @@
 import type { FrameApi } from "../shared/frame";
 import { actApi } from "./act/api";
 import { answersApi } from "./answers/api";
+import { bindingApi } from "./bind/api";
 import { cardApi } from "./card/api";
 import { pixelsApi } from "./pixels/api";
 import { recordingApi } from "./recording/api";
 import { seeApi } from "./see/api";
 
-const api: FrameApi = { ...seeApi, ...actApi, ...cardApi, ...answersApi, ...pixelsApi, ...recordingApi };
+const api: FrameApi = {
+  ...seeApi,
+  ...actApi,
+  ...bindingApi,
+  ...cardApi,
+  ...answersApi,
+  ...pixelsApi,
+  ...recordingApi,
+};
 Object.assign(globalThis, { tabhand: api });

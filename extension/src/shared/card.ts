@@ -17,6 +17,14 @@ export interface Line {
   phrases: Phrase[];
   /** The row, dialog or section that tells the element from its twins. */
   context: string;
+  /** What its field holds now, and will lose. */
+  replaces?: string;
+}
+
+/** More that a step touches, under a label: its record, the ticked rows, its form's values. */
+export interface Fact {
+  label: string;
+  lines: Line[];
 }
 
 interface Common {
@@ -29,7 +37,15 @@ interface Common {
 
 export type CardView = Common &
   (
-    | { kind: "approve"; lines: Line[]; warning: string | null; offerRun: boolean; offerCorrection?: boolean }
+    | {
+        kind: "approve";
+        lines: Line[];
+        facts?: Fact[];
+        lapse?: string;
+        warning: string | null;
+        offerRun: boolean;
+        offerCorrection?: boolean;
+      }
     | { kind: "list"; text: string; lines: Line[]; terms: string; warning: string | null }
     | { kind: "draft"; text: string; draft: string; terms: string }
     | { kind: "choose"; text: string; lines: Line[] }

@@ -1,6 +1,8 @@
 /** The frame's side of acting: it steps one gesture at a time, as the worker allows. */
 
 import type { ActApi, Ending, Gesture, Turn } from "../../shared/act";
+import { unbind } from "../bind/api";
+import { forgetOrigin } from "../bind/origin";
 import { scrub } from "../see/secrets";
 import { carryOut } from "./gestures";
 import { Failed, Hand, Stale } from "./hand";
@@ -24,6 +26,8 @@ function abandon(): void {
 
 function stopActing(): void {
   abandon();
+  unbind();
+  forgetOrigin();
   watch?.close();
   watch = null;
 }

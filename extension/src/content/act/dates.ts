@@ -14,7 +14,7 @@ export interface DateFormat {
   /** Such as `dd.mm.yyyy`, `m/d/yy` or `mmm d, yyyy`. */
   pattern: string;
   language: string;
-  /** The page gave the order. If not, it is the language's custom. */
+  /** The page gave the order, or its language has only one. If not, it is a guess. */
   sure: boolean;
 }
 
@@ -132,26 +132,72 @@ function fromExample(example: string, language: string): Omit<DateFormat, "langu
   };
 }
 
-/** From what the field says of itself, then from the dates in and around it, then from the language. */
+/** Fields that were filled in a guessed order. What they hold is no evidence of the right one. */
+export const guessed = new WeakSet<Element>();
+
+/** The numeric dates that the page shows. Versions, addresses and phone numbers have no such year. */
+function datesShown(): string[] {
+  const date =
+    /(?<![\w./-])(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d|\d\d\/\d\d\/\d\d)(?![\w/-]|\.\d)/g;
+  const isPossible = (text: string) => {
+    const parts = text
+      .split(/\D/)
+      .filter((part) => part.length < 4)
+      .map(Number)
+      .slice(0, 2);
+    return Math.min(...parts) >= 1 && Math.min(...parts) <= 12 && Math.max(...parts) <= 31;
+  };
+  return (document.body.innerText.match(date) ?? []).filter(isPossible);
+}
+
+/** Dates in both orders settle nothing. A year-first date is often a machine's, so the others come before it. */
+function fromPage(language: string): Omit<DateFormat, "language"> | null {
+  const formats = datesShown().flatMap((date) => fromExample(date, language) ?? []);
+  const yearLast = formats.filter(({ pattern }) => pattern[0] !== "y");
+  const sure = yearLast.filter((format) => format.sure);
+  const orders = new Set(sure.map(({ pattern }) => pattern[0]));
+  const found = sure[0] ?? yearLast[0] ?? formats[0];
+  if (!found) return null;
+  // A table may drop a zero or the century, and a field is safer with both.
+  const pattern = found.pattern.replace(/d+/, "dd").replace(/m+/, "mm").replace(/y+/, "yyyy");
+  return { pattern, sure: found.sure && orders.size < 2 };
+}
+
+/** English is written in both orders, and `en-US` is what templates declare wherever they are used. */
+function hasOneOrder(field: Element, language: string): boolean {
+  return !!field.closest("[lang]")?.getAttribute("lang") && !/^en(-US|-CA)?$/.test(language);
+}
+
+/** From what the field says of itself, then from the dates in its form and its page, then from the language. */
 export function dateFormatOf(field: HTMLElement, entry: Entry): DateFormat {
   const language = languageOf(field);
   const own = [...field.attributes]
     .filter(({ name }) => /placeholder|format|title|mask/.test(name))
     .map(({ value }) => value);
-  const hints = [...own, entry.name ?? "", entry.description ?? "", (field as HTMLInputElement).value ?? ""];
-  const pattern = hints.map(fromPattern).find(Boolean);
-  if (pattern) return { pattern, language, sure: true };
+  const hints = [
+    ...own,
+    entry.name ?? "",
+    entry.description ?? "",
+    guessed.has(field) ? "" : ((field as HTMLInputElement).value ?? ""),
+  ];
+  const declared = hints.map(fromPattern).find(Boolean);
+  if (declared) return { pattern: declared, language, sure: true };
   const others = [
     ...(field.closest("form")?.querySelectorAll<HTMLInputElement>("input[type=text], input:not([type])") ??
       []),
-  ];
+  ].filter((other) => !guessed.has(other));
   const examples = [...hints, ...others.map(({ value }) => value).filter((value) => value.length < 26)];
   const formats = examples.flatMap((example) => fromExample(example, language) ?? []);
   const found = formats.find(({ sure }) => sure) ?? formats[0];
-  if (found) return { ...found, language };
+  if (found?.sure) return { ...found, language };
   const iso =
     /^\^?(\\d|\[0-9\])\{4\}-/.test(field.getAttribute("pattern") ?? "") || own.includes("____-__-__");
-  return { pattern: iso ? "yyyy-mm-dd" : customOf(language), language, sure: iso };
+  if (iso) return { pattern: "yyyy-mm-dd", language, sure: true };
+  const shown = fromPage(language);
+  // The field's own slashes outweigh a year-first date elsewhere.
+  if (shown?.sure && !(found && shown.pattern[0] === "y")) return { ...shown, language };
+  const pattern = (found ?? shown)?.pattern ?? customOf(language);
+  return { pattern, language, sure: hasOneOrder(field, language) && pattern[0] === customOf(language)[0] };
 }
 
 export function spellDate({ year, month, day }: Day, { pattern, language }: DateFormat): string {

@@ -2,12 +2,15 @@
 
 import type { Gesture } from "../../shared/act";
 import type { Action } from "../../shared/protocol.gen";
+import { takeLastCheck } from "../bind/api";
+import { noteOrigin } from "../bind/origin";
 import { isOwnNode } from "../card/own";
 import { clickPainted, isPainted } from "../pixels/click";
 import { focusedElement, holds } from "../see/flat";
 import { entryOf, surfaceOf } from "../see/identity";
 import { elementOf } from "../see/registry";
 import { isOn } from "../see/values";
+import { awaitUncovered } from "./covering";
 import { drag } from "./drag";
 import { editorOf, takeFocus } from "./field";
 import { Failed, type Hand, Stale } from "./hand";
@@ -26,11 +29,22 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
   const { action, target, destination } = gesture;
   const typed = lastTyped;
   lastTyped = null;
+  const changeSinceApproved = takeLastCheck(target?.node ?? "");
   if (target && isPainted(target.node)) return clickPainted(hand, target.node, action);
   const element = target && (await reach(hand, gesture, target));
+  const checkIdentity = hand.lastCheck;
+  hand.lastCheck = () => {
+    checkIdentity();
+    const change = changeSinceApproved();
+    if (change) throw new Stale(change);
+  };
   if (action.operation === "scroll") return scroll(hand, element, action.value ?? "down");
   if (action.operation === "press") return press(hand, element, typed, action.value ?? "");
   if (!element) throw new Failed(`The ${action.operation} action names no element.`);
+
+  if (/^(type|select)$/.test(action.operation) || target.entry.checked != null)
+    await awaitUncovered(hand, element);
+  if (action.operation !== "type") noteOrigin(element, hand.signal);
 
   let remark: string | undefined;
   switch (action.operation) {

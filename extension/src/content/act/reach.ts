@@ -1,6 +1,7 @@
 /** Finds the approved element again, and opens whatever hides it. */
 
 import type { Gesture, Subject } from "../../shared/act";
+import { timeless } from "../../shared/binding";
 import { identity, surfaceOf } from "../see/identity";
 import { elementOf } from "../see/registry";
 import { isEnabled, isVisible } from "../see/visibility";
@@ -10,7 +11,7 @@ import { ancestors, markings, within } from "./nodes";
 import { floats } from "./popups";
 import { emit } from "./synthetic";
 
-const MENU_LIKE = /menu|listbox|drop-?down|pop-?(up|over)|suggest|autocomplete|option|picker/i;
+export const MENU_LIKE = /menu|listbox|drop-?down|pop-?(up|over)|suggest|autocomplete|option|picker/i;
 const MAX_TRAIL = 4;
 
 /** The last gestures that showed a menu, outermost first. A modal card closes menus as it takes the focus. */
@@ -18,14 +19,6 @@ let trail: { opener: Element; byHover: boolean }[] = [];
 
 export function isShown(element: Element): boolean {
   return element.isConnected && isVisible(surfaceOf(element));
-}
-
-/** A row's age or running clock moves on while the user reads the card. */
-function timeless(text: string): string {
-  return text.replace(
-    /\b\d+ ?(s|m|secs?|seconds?|mins?|minutes?) ago\b|\bjust now\b|\b\d?\d:\d\d:\d\d\b/gi,
-    "",
-  );
 }
 
 /** Under the pointer, a row may show its buttons or hide its date. Any other difference is a new row. */

@@ -5,9 +5,9 @@ import { isSecret } from "../see/secrets";
 import { isVisible } from "../see/visibility";
 import { bringIntoReach } from "./aim";
 import { confirmChoice, isCalendar, pickDay } from "./calendar";
+import { plannedFormat, refuseToGuess } from "./date-plan";
 import {
   type Day,
-  dateFormatOf,
   nativeValue,
   parseDay,
   showsDay,
@@ -157,7 +157,7 @@ class Typing {
     let field = await takeFocus(hand, this.element);
     let text = action.value ?? "";
     if (day) {
-      const format = dateFormatOf(field, this.entry);
+      const format = plannedFormat(field, this.entry);
       // A calendar knows the format, where we could only guess it.
       const calendar = () => [...popups.standing(), ...popups.fresh()].find(isCalendar);
       if (!format.sure && (await hand.soon(calendar))) {
@@ -167,6 +167,7 @@ class Typing {
         if (action.enter) await this.enter(field);
         return undefined;
       }
+      refuseToGuess(field, day, format);
       text = spellDate(day, format) + timeSuffix(text, field);
     } else if (action.value_kind === "time") text = spellTime(text, field);
     if (field instanceof HTMLInputElement) text = text.replace(/\s*[\r\n]+\s*/g, " ");

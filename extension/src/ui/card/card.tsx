@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { type CardAnswer, type CardView, type Line, MAX_DRAFT_LENGTH } from "../../shared/card";
+import { type CardAnswer, type CardView, type Fact, type Line, MAX_DRAFT_LENGTH } from "../../shared/card";
 import { siteName } from "../../shared/sites";
 import { Logo, Note } from "../parts";
 
@@ -28,6 +28,11 @@ function Sentence({ line }: { line: Line }) {
         )}
       </span>{" "}
       {line.context && <bdi class="context">{line.context}</bdi>}
+      {line.replaces && (
+        <span class="context">
+          Replaces <bdi class="old">{line.replaces}</bdi>
+        </span>
+      )}
     </span>
   );
 }
@@ -83,6 +88,21 @@ function Items({ lines }: { lines: Line[] }) {
       ))}
     </ol>
   );
+}
+
+function Facts({ facts }: { facts: Fact[] }) {
+  return facts.map(({ label, lines }) => (
+    <section key={label} class="fact" aria-label={label}>
+      <h2>{label}</h2>
+      <ul tabIndex={lines.length > 4 ? 0 : undefined}>
+        {lines.map((line) => (
+          <li key={line}>
+            <Sentence line={line} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  ));
 }
 
 function Approvals({ view, armed, approve, draft }: CardProps & { draft: string }) {
@@ -144,6 +164,7 @@ export function Card(props: CardProps) {
               {view.text}
             </h1>
           )}
+          {view.kind === "approve" && <Facts facts={view.facts ?? []} />}
           {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
           {view.kind === "list" && view.lines.length > 0 && <Items lines={view.lines} />}
           {view.kind === "draft" && (
@@ -178,6 +199,7 @@ export function Card(props: CardProps) {
       </div>
       <footer>
         {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
+        {view.kind === "approve" && view.lapse && <Note>{view.lapse}</Note>}
         {"warning" in view && view.warning && <Note tone="warn">{view.warning}</Note>}
         <div class="buttons">
           {["approve", "list", "draft"].includes(view.kind) && <Approvals {...props} draft={text.trim()} />}

@@ -1,5 +1,6 @@
 /** One card for one command on each of many rows. Rows are known by their text, which outlasts their nodes. */
 
+import { timeless } from "../../shared/binding";
 import type { Action, ActResult, CoverItems, Element, ListedItem, Page } from "../../shared/protocol.gen";
 import { type Cover, movesAbout } from "../consent/cover";
 import { elementAt } from "../consent/requests";
@@ -26,12 +27,6 @@ interface State {
   /** So that two rows that read the same can't both be spent on one. */
   used: string[];
   sequel: Sequel | null;
-}
-
-/** A row's age or running clock moves on during a job. */
-function timeless(text: string): string {
-  const moving = /\b(\d+|an?) ?(s|m|secs?|seconds?|mins?|minutes?) ago\b|\bjust now\b|\b\d?\d:\d\d:\d\d\b/gi;
-  return text.replace(moving, "").replace(/\s+/g, " ").trim();
 }
 
 function rowText(page: Page, element: Element): string {

@@ -1,5 +1,6 @@
 import type { ActResult, Element } from "../../shared/protocol.gen";
 import { originOf } from "../../shared/sites";
+import { Binding } from "../consent/binding";
 import type { Cover } from "../consent/cover";
 import { CHANGED } from "../consent/endings";
 import { approveList, type ListCard } from "../consent/lists";
@@ -23,10 +24,18 @@ export async function offerCover(
   );
   const origins = [...new Set([reading.origin, ...inFrames])];
   const spots = elements.slice(0, MAX_HIGHLIGHTS).flatMap((element) => spotOf(reading, element, null));
+  const binding = await Binding.of(
+    run,
+    reading,
+    elements.map(({ index }) => ({ operation: "click", index })),
+  );
+  if (!binding) return CHANGED;
   const asked = performance.now();
-  const unapproved = await approveList(run, { ...card, spots, frames: origins.slice(1) });
+  const unapproved =
+    (await approveList(run, { ...card, spots, frames: origins.slice(1) })) ?? (await binding.check(false));
   if (!unapproved) {
     run.cover = coverOn(origins);
+    binding.listOn(run.cover);
     // The job may have to come back to its list.
     run.addresses.add(reading.snapshot.page.url);
   }

@@ -7,13 +7,15 @@ import { callFrame, FrameGone } from "../frames";
 import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
+import { Binding, lapseBefore } from "./binding";
 import { askToPoint } from "./correction";
+import { planDates } from "./dates";
 import { CHANGED, withheld } from "./endings";
 import { ANSWER_MS, clearOfCards, prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
-import { asText, describe } from "./wording";
+import { asText, describe, factsOf } from "./wording";
 
 /** What a card, or a standing grant, is asked to cover. */
 interface Proposal {
@@ -109,9 +111,12 @@ async function seekApproval(
   { reading, actions, origins }: Proposal,
   warning: string | null,
   offerRun: boolean,
+  { stakes }: Binding,
+  dates: Map<Action, string>,
 ): Promise<ActResult | null> {
   const { page } = reading.snapshot;
-  const lines = actions.map((action) => describe(page, action));
+  const lines = actions.map((action, at) => describe(page, action, stakes[at], dates.get(action)));
+  const bound = { facts: factsOf(stakes), lapse: lapseBefore(run, actions) };
   const spots = actions.flatMap(({ index, to_index }, at) =>
     [index, to_index]
       .flatMap((each) => elementAt(page, each) ?? [])
@@ -119,7 +124,7 @@ async function seekApproval(
   );
   const where = { goal: run.goal, site: reading.origin, frames: origins.slice(1) };
   const offerCorrection = actions.length === 1 && actions[0]?.index != null && actions[0].to_index == null;
-  const view = { kind: "approve", lines, warning, offerRun, offerCorrection, ...where } as const;
+  const view = { kind: "approve", lines, warning, offerRun, offerCorrection, ...bound, ...where } as const;
   run.show("waiting", asText(lines));
   const { tabId, documentId } = reading;
   const { choice } = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
@@ -185,24 +190,38 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   const granted = proposal.origins.every(
     (origin) => run.granted.has(origin) || ruleFor(rules, origin) === "allow",
   );
+  const dates = await planDates(run, reading, actions);
+  if ("verdict" in dates) return dates;
+  const afterDates = (result: ActResult) => ({
+    ...result,
+    waited_ms: dates.waited_ms + (result.waited_ms ?? 0),
+  });
   const { cover } = run;
+  const needsNoCard = granted && !alwaysAsk && !consequential && !lapseBefore(run, actions);
+  if (needsNoCard && !cover) return afterDates(await perform(run, proposal));
+  const binding = await Binding.of(run, reading, actions);
+  if (!binding) return CHANGED;
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
     const { page } = reading.snapshot;
     const leadsOn = !consequential && !alwaysAsk && actions.every((action) => cover.leadsOn(page, action));
-    const covered = cover.spend(page, actions) || leadsOn;
+    const covered = binding.fits(cover) && (cover.spend(page, actions) || leadsOn);
     if (covered) {
-      const result = await perform(run, proposal);
+      const result = (await binding.check(false)) ?? (await perform(run, proposal));
       if (result.verdict === "stale") cover.refund?.();
-      return { ...result, consequential };
+      return afterDates({ ...result, consequential });
     }
   }
-  if (granted && !alwaysAsk && !consequential) return perform(run, proposal);
+  if (needsNoCard) return afterDates(await perform(run, proposal));
 
   const asked = performance.now();
-  const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk);
+  const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk, binding, dates.typed);
   const waited = Math.round(performance.now() - asked);
   if (!unapproved) cover?.approved?.(reading.snapshot.page, actions);
   // The user may have blocked the site while the card waited.
-  const result = unapproved ?? refusedBy(await currentRules()) ?? (await perform(run, proposal));
-  return { ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) };
+  const result =
+    unapproved ??
+    refusedBy(await currentRules()) ??
+    (await binding.check(true)) ??
+    (await perform(run, proposal));
+  return afterDates({ ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) });
 }

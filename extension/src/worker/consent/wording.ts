@@ -1,12 +1,15 @@
 /** Says in plain words what an action will do. The extension writes these, never the host. */
 
-import type { Line, Phrase } from "../../shared/card";
+import type { FieldValue, Spelling, Stakes } from "../../shared/binding";
+import type { Fact, Line, Phrase } from "../../shared/card";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle, openersOf } from "./requests";
 
 const NAME_LENGTH = 90;
 const CONTEXT_LENGTH = 140;
 const ITEM_LENGTH = 200;
+/** Enough to recognise a long text that is on the page anyway. */
+const HELD_LENGTH = 300;
 const ROLE_NOUNS: Record<string, string> = {
   textbox: "field",
   searchbox: "search box",
@@ -50,8 +53,9 @@ function spelled({ value, value_kind }: Action): string {
   return date.toLocaleDateString("en-GB", { dateStyle: "full" });
 }
 
-function typing(action: Action, element: Element | undefined): Phrase[] {
-  const [value, field] = [valued(spelled(action)), named(element)];
+function typing(action: Action, element: Element | undefined, typed?: string): Phrase[] {
+  const value = typed ? sentence`${valued(typed)} (${spelled(action)})` : valued(spelled(action));
+  const field = named(element);
   const then = action.enter ? " and press Enter" : "";
   if (!action.value) return sentence`clear ${field}${then}`;
   if (action.append) return sentence`add ${value} to ${field}${then}`;
@@ -67,7 +71,7 @@ function clicking(action: Action, element: Element | undefined): Phrase[] {
   return sentence`${on ? "tick" : "untick"} ${named(element)}`;
 }
 
-function gesture(page: Page, action: Action, element: Element | undefined): Phrase[] {
+function gesture(page: Page, action: Action, element: Element | undefined, typed?: string): Phrase[] {
   const [it, value] = [named(element), valued(action.value ?? "")];
   switch (action.operation) {
     case "click":
@@ -77,7 +81,7 @@ function gesture(page: Page, action: Action, element: Element | undefined): Phra
     case "hover":
       return sentence`point at ${it}`;
     case "type":
-      return typing(action, element);
+      return typing(action, element, typed);
     case "select":
       return action.checked === false
         ? sentence`take ${value} out of ${it}`
@@ -123,15 +127,64 @@ function capitalised([first, ...rest]: Phrase[]): Phrase[] {
   return [first.kind ? first : { text: first.text.replace(/^./, (letter) => letter.toUpperCase()) }, ...rest];
 }
 
-export function describe(page: Page, action: Action): Line {
+/** `typed` is a date as its field will get it. */
+export function describe(page: Page, action: Action, stakes?: Stakes | null, typed?: string): Line {
   const element = elementAt(page, action.index);
   const openers = element ? openersOf(page, element) : [];
   const opening = openers.flatMap((opener, at) => sentence`${at ? " › " : "open "}${named(opener)}`);
-  const phrases = gesture(page, action, element);
+  const phrases = gesture(page, action, element, typed);
+  const context = contextOf(page, element);
+  const lost = [action.value, typed].includes(stakes?.replaces) ? "" : (stakes?.replaces ?? "");
   return {
     phrases: capitalised(openers.length ? sentence`${opening}, then ${phrases}` : phrases),
-    context: contextOf(page, element),
+    context: stakes && isSaidBelow(context, stakes) ? "" : context,
+    replaces: plain(lost, HELD_LENGTH),
   };
+}
+
+/** A row is named under its step unless it is too long for that, and any other record in a fact. */
+function recordFact({ record, isOwnRow }: Stakes): string {
+  return isOwnRow && record.length < CONTEXT_LENGTH ? "" : record;
+}
+
+function isSaidBelow(context: string, stakes: Stakes): boolean {
+  const [kind = "", text = ""] = context.split(/: (.*)/);
+  if (kind === "Row") return stakes.isOwnRow && recordFact(stakes) !== "";
+  return (kind === "Dialog" ? stakes.question : recordFact(stakes)).includes(text) && kind !== "Group";
+}
+
+function valueLine({ name, value, was }: FieldValue): Line {
+  const held = value ? valued(plain(value, HELD_LENGTH)) : value === null ? "(secret, not shown)" : "(empty)";
+  const phrases = sentence`${plain(name, NAME_LENGTH) || "Unnamed field"}: ${held}`;
+  return { phrases, context: was ? `Was: ${plain(was, HELD_LENGTH)}` : "" };
+}
+
+/** What a card's steps touch besides the controls that they name. The fills of one form share a record. */
+export function factsOf(all: (Stakes | null)[]): Fact[] {
+  const [stakes] = all;
+  if (!stakes) return [];
+  const quoted = (text: string): Line[] =>
+    text ? [{ phrases: [{ text: plain(text, Number.POSITIVE_INFINITY) }], context: "" }] : [];
+  const { question, selection, values, isOwnRow } = stakes;
+  return [
+    { label: "The page asks", lines: quoted(question) },
+    {
+      label: isOwnRow ? "Row" : "About",
+      lines: all.length > 1 && isOwnRow ? [] : quoted(recordFact(stakes)),
+    },
+    { label: `${counted(selection.length, "row")} ticked`, lines: selection.flatMap(quoted) },
+    { label: "In the form", lines: values.map(valueLine) },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+export function dateQuestion(action: Action, field: Element): string {
+  const name = asText([{ phrases: [named(field)], context: "" }]);
+  return `The page does not say whether the day or the month comes first. How should ${spelled(action)} be typed into ${name}?`;
+}
+
+export function spellingLine({ pattern, text }: Spelling): Line {
+  const first = pattern.indexOf("d") < pattern.indexOf("m") ? "Day" : "Month";
+  return { phrases: [valued(text)], context: `${first} first` };
 }
 
 export function describeCandidate(page: Page, element: Element): Line {
