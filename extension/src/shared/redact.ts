@@ -1,5 +1,8 @@
 /** Takes secrets out of text and URLs. Pure, so the content script and the worker share it. */
 
+import { cardNumbersIn } from "./card-numbers";
+import { statedSecrets } from "./stated-secrets";
+
 export const MASK = "[redacted]";
 const URL_MASK = "redacted";
 
@@ -8,43 +11,27 @@ const SECRET_PARAMETER =
 const PARAMETER = /([?&;#])([^=&;#?/]{1,100})=([^&;#]*)/g;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const JWT = /eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*/g;
-const URL_IN_TEXT = /\b[a-z]{3,10}:\/\/[^\s<>"]+/gi;
-const CARD_NUMBER = /(?<!\d)[2-6](?:[ .\-\u00a0]?\d){12,18}(?!\d)/g;
+/** Also without its scheme, as the browser titles a page that has no title. */
+const URL_IN_TEXT =
+  /\b[a-z]{3,10}:\/\/[^\s<>"”]+|(?<![\w.-])(?:localhost|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\d+(?:\.\d+){3}|[\w-]+(?=:\d))(?::\d+)?[/?][^\s<>"”]+/gi;
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[^-]*(?:-(?!----)[^-]*)*(?:-----END [A-Z ]+-----)?/g;
 const API_KEY =
-  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|sk-|AKIA|AIza)(?=[\w-]*\d)[\w-]{16,}/g;
+  /\b(?:gh[pousr]_|hf_|npm_|pypi-|whsec_|shpat_|dop_v1_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|sk-|AKIA|AIza)(?=[\w-]*\d)[\w-]{16,}/g;
 
-export function passesLuhn(digits: string): boolean {
-  let sum = 0;
-  for (let at = 0; at < digits.length; at++) {
-    const digit = Number(digits[digits.length - 1 - at]) * (at % 2 ? 2 : 1);
-    sum += digit > 9 ? digit - 9 : digit;
-  }
-  return sum % 10 === 0;
-}
-
-export function isCardNumber(text: string): boolean {
-  const digits = text.replace(/[\s.-]/g, "");
-  return /^[2-6]\d{12,18}$/.test(digits) && passesLuhn(digits);
-}
-
-/** A run of digit groups may hold a card number with a date or an amount on either side. */
-function maskCards(text: string): string {
+function maskCards(text: string, otherNumbers?: ReadonlySet<string>): string {
   let masked = "";
   let copied = 0;
-  CARD_NUMBER.lastIndex = 0;
-  for (let found = CARD_NUMBER.exec(text); found; found = CARD_NUMBER.exec(text)) {
-    let run = found[0];
-    while (run && !isCardNumber(run)) run = run.replace(/\D?\d+$/, "");
-    CARD_NUMBER.lastIndex = found.index + 1;
-    if (!run) continue;
-    if (found.index >= copied) masked += text.slice(copied, found.index) + MASK;
-    copied = Math.max(copied, found.index + run.length);
+  for (const [start, end] of cardNumbersIn(text)) {
+    if (otherNumbers?.has(text.slice(start, end))) continue;
+    if (start >= copied) masked += text.slice(copied, start) + MASK;
+    copied = Math.max(copied, end);
   }
   return masked + text.slice(copied);
 }
 
 /** Random strings keep changing between digits, capitals and small letters; words and slugs do not. */
-function isRandom(run: string): boolean {
+export function isRandom(run: string): boolean {
   if (/[0-9a-f]{20}/i.test(run) && /\d/.test(run)) return true;
   const changes = run.match(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g)?.length ?? 0;
   return changes >= run.length / (/\d/.test(run) ? 5 : 3.5) || /(?=[a-z]*\d+[a-z])[a-z\d]{24}/.test(run);
@@ -92,7 +79,7 @@ export function wellFormed(text: string): string {
   return text.toWellFormed();
 }
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** A character as it is, or percent-encoded once or twice. Encoders differ in which they leave alone. */
 function rawOrEncoded(mark: string): string {
@@ -128,10 +115,16 @@ export function secretPattern(secrets: Iterable<string>): RegExp | null {
   return sources.size ? new RegExp([...sources].join("|"), "gi") : null;
 }
 
-/** Masks known secrets, card numbers and well-known kinds of key, and redacts the URLs in the text. */
-export function redactText(text: string, secrets: RegExp | null): string {
+/**
+ * Masks known secrets, those that the text states, card numbers and well-known kinds of key, and redacts its
+ * URLs. `otherNumbers` look like card numbers, but are labelled as something else outside this text.
+ */
+export function redactText(text: string, secrets: RegExp | null, otherNumbers?: ReadonlySet<string>): string {
   let safe = secrets ? text.replace(secrets, MASK) : text;
-  if (safe.length < 13) return safe;
-  if (safe.includes("://")) safe = safe.replace(URL_IN_TEXT, (url) => redactUrl(url));
-  return /\d/.test(safe) ? maskCards(safe.replace(JWT, MASK).replace(API_KEY, MASK)) : safe;
+  if (safe.length < 8) return safe;
+  if (/[/?]/.test(safe)) safe = safe.replace(URL_IN_TEXT, (url) => redactUrl(url));
+  safe = safe.replace(PRIVATE_KEY, MASK);
+  const stated = secretPattern(statedSecrets(safe));
+  if (stated) safe = safe.replace(stated, MASK);
+  return /\d/.test(safe) ? maskCards(safe.replace(JWT, MASK).replace(API_KEY, MASK), otherNumbers) : safe;
 }

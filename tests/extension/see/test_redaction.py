@@ -17,8 +17,22 @@ SECRET_FIELDS = [
     "<div>Verification code: <input></div>",
     "<input placeholder='API key'>",
     "<input style='-webkit-text-security:disc'>",
+    "<label>Pre-shared key <input></label>",
+    "<label>Personal access token (classic) <input></label>",
+    "<label>WLAN-Schlüssel <input></label>",
+    "<label>Enter the code <input></label>",
+    "<p>We texted you at 555 0100.</p><label>Code <input></label>",
 ]
 PLAIN_LABELS = ["Passport", "Password hint", "Token name", "Promo code", "Shipping", "PIN code", "Passenger"]
+PLAIN_LABELS += [
+    "Discount code",
+    "Project key",
+    "Sort key",
+    "Public key",
+    "Access key ID",
+    "Code",
+    "Postcode",
+]
 
 # Puts each secret in a field, then copies it to every place that a table takes text from.
 PLANT = """([fields, secrets]) => secrets.forEach((secret, at) => {
@@ -97,7 +111,8 @@ def test_card_numbers_are_masked_wherever_they_stand(read):
     chance = random.Random(1)
     lines = []
     for _ in range(200):
-        card = luhn(chance.choice("3456") + "".join(chance.choices(string.digits, k=chance.choice([13, 14]))))
+        issuer, length = chance.choice([("4", 16), ("51", 16), ("2221", 16), ("37", 15), ("6011", 16)])
+        card = luhn(issuer + "".join(chance.choices(string.digits, k=length - len(issuer) - 1)))
         spelt = chance.choice(["", " ", "-"]).join(card[at : at + 4] for at in range(0, len(card), 4))
         lines.append(
             (chance.choice(["Card ", "#", "Paid 25 "]) + spelt + chance.choice(["", " 12/28", "."]), card)
@@ -152,3 +167,87 @@ def test_a_field_known_only_by_its_column_is_masked_in_what_precedes_it(read, pu
         <tr><td>Ann<td><a href=/ann>Open</a><td><input value=canary-horse></table>""")
     assert named(table, "Password").secret
     assert "canary" not in sent(puppet)
+
+
+HELD_IN_FIELDS = """
+<p><label>Line one <input id=shown type=password value=canary-one></label>
+<p><label>Line two <input id=unchecked type=password spellcheck=false value=canary-two></label>
+<p><label>Line three <input value=canary-three> <button type=button>Hide</button></label>
+<p><text-box label="API key" value=canary-four></text-box>
+<p><label for=host>Passphrase</label><text-box id=host value=canary-five></text-box>
+<fieldset><legend>Pay</legend><input value=4242><input value=4242><input value=4242><input value=4242></fieldset>
+<fieldset><legend>Card number</legend>
+  <input maxlength=4 value=5105><input maxlength=4 value=1051><input maxlength=4><input maxlength=4></fieldset>
+<p><label>Nickname <input spellcheck=false value=plain></label> <text-box label=Town value=plain></text-box>
+<div><h2>Have a coupon?</h2><input placeholder="Enter the code" value=plain></div>
+<p><label>Order number <input value=4000056655665556></label>
+<script>
+  shown.type = unchecked.type = "text";
+  for (const host of document.querySelectorAll("text-box"))
+    host.attachShadow({mode: "closed"}).innerHTML = `<input value=${host.getAttribute("value")}>`;
+</script>"""
+
+
+def test_a_field_is_known_by_its_past_its_host_or_its_row_of_boxes(reading, puppet):
+    page, run = reading(HELD_IN_FIELDS)
+    fields = [element for element in run.observe().elements if element.role == "textbox"]
+    assert [field.value for field in fields] == [None] * 13 + ["plain"] * 3 + ["4000056655665556"]
+    assert not any(part in sent(puppet) for part in ("canary", "4242", "5105"))
+    assert page.get_attribute("#unchecked", "spellcheck") == "false"
+
+
+SHOWN = {
+    "<h2>Recovery codes</h2><p>Keep them safe.<ul><li>{}<li>b81f2-77c0e<li>0d9aa-e4c17</ul>": "3fa9c-1b2d7",
+    "<h2>Your backup codes</h2><pre>{}\n9921 0457\n3310 8842</pre>": "4417 2096",
+    "<p>Copy it now: you won't be able to see it again.</p><code>{}</code>": "q7Zt41mKx90PbW3eLr58",
+    "<div><span>{}</span><button>Copy</button><p>It is shown only once.</div>": "9c1e07b4d2aa48f3b6e5107d",
+    "<p>Your new API token</p><input readonly value={}>": "Hh27sPq0Lm94XcVb61Ty",
+    "<dl><dt>Client secret<dd>{}</dl>": "w5-Kd83.zz",
+    "<table><tr><th>Name<th>API key<tr><td>Build<td>{}</table>": "k-77aa19c3",
+    "<p role=status>User added. Temporary password: <b>{}</b>": "Xk29mmQ7",
+    "<p>Initial password: {}": "bluehorsebattery",
+    "<p>{} is your Acme verification code": "482913",
+    "<p>Open shop.test/reset?token={}": "tulip",
+    "<pre>-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----</pre>": "MIIEvQIBADANBg",
+}
+ORDINARY = [
+    "Password: required",
+    "Your password was changed on 2026-03-31.",
+    "The password is incorrect",
+    "Your code is SAVE20",
+    "PIN code: 560001",
+    "Project key: OPS2024",
+    "Pin 1042 to the board",
+    "Commit 5f2c9e1ab04d7733c1e09b6a",
+]
+
+
+def test_a_secret_shown_as_text_is_masked_and_the_words_around_it_stay(read, puppet):
+    filler = "<p>one<p>two<p>three<p>four<p>five<p>six</p>"
+    shown = filler.join(f"<section>{html.format(secret)}</section>" for html, secret in SHOWN.items())
+    table = read(shown + filler + "".join(f"<p>{line}</p>" for line in ORDINARY))
+    assert [secret for secret in SHOWN.values() if secret.lower() in sent(puppet)] == []
+    assert "User added. Temporary password: [redacted]" in table.text
+    assert table.text.splitlines()[-len(ORDINARY) :] == ORDINARY
+
+
+def test_other_numbers_that_pass_the_luhn_check_are_not_card_numbers(read):
+    chance = random.Random(3)
+
+    def number(start, length):
+        return luhn(start + "".join(chance.choices(string.digits, k=length - len(start) - 1)))
+
+    barcodes = [number(start, 13) for start in ("400", "501", "37", "690", "978") for _ in range(8)]
+    lines = [*barcodes, number("30", 14), number("35", 15), number("86", 15), f"Order #{number('4', 16)}"]
+    lines += [f"Tracking number: {number('55', 16)}", "9400 4242 4242 4242 4242 77"]
+    order, card = number("4", 16), number("4", 16)
+    table = read(
+        "".join(f"<p>{line}</p>" for line in lines)
+        + f"<table><tr><th>Order no.<th>Paid with<tr><td>{order}<td>{card}</table><p>Card {number('4', 13)}"
+    )
+    assert table.text.splitlines() == [
+        *lines,
+        "Order no.\tPaid with",
+        f"{order}\t[redacted]",
+        "Card [redacted]",
+    ]

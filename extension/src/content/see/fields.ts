@@ -7,7 +7,8 @@ import { tagBoxOf } from "./chips";
 import { bestMatches } from "./matching";
 import { wasRejected } from "./notices";
 import { hasStateClass, TEXT_ROLES } from "./roles";
-import { isSecret, markSecret, safeLine, safeText, soundsSecret } from "./secrets";
+import { soundsSecret } from "./secret-fields";
+import { isSecret, markSecret, safeLine, safeText } from "./secrets";
 import { textOf } from "./text";
 import { ariaState, drawnPlaceholder, heldValue, nativeSelectOf, optionsOf, type RawOption } from "./values";
 
