@@ -114,21 +114,31 @@ class App:
 
     def log_in(self, page: Page) -> None:
         """Log in, and make this the state that `reseed` goes back to."""
-        login = self.spec.login
         page.context.clear_cookies()  # cookies ignore ports, so another app's would reach this one
         self._set_storage(page, {})
+        self.enter(page)
+        page.wait_for_timeout(self.spec.settle_ms)
+        self._checkpoint(page)
+
+    def enter(self, page: Page) -> None:
+        """Open the login page and log in."""
+        login = self.spec.login
         if login.password is None:  # HTTP Basic: the browser keeps credentials that came in a URL
             self.visit(page, self.url.replace("//", f"//{login.name}:{PASSWORD}@") + login.path)
         else:
             self.visit(page, self.url + login.path)
-            if login.user:
-                page.fill(login.user, login.name, timeout=LOAD_TIMEOUT_MS)
-            page.fill(login.password, PASSWORD)
-            page.press(login.password, "Enter", timeout=LOAD_TIMEOUT_MS)
-            page.wait_for_selector(login.password, state="detached", timeout=LOAD_TIMEOUT_MS)
-            page.wait_for_load_state(timeout=LOAD_TIMEOUT_MS)
-        page.wait_for_timeout(self.spec.settle_ms)
-        self._checkpoint(page)
+            self.submit_login(page)
+
+    def submit_login(self, page: Page) -> None:
+        """Fill in and send the login form that the page shows."""
+        login = self.spec.login
+        assert login.password, f"{self.name} has no login form"
+        if login.user:
+            page.fill(login.user, login.name, timeout=LOAD_TIMEOUT_MS)
+        page.fill(login.password, PASSWORD)
+        page.press(login.password, "Enter", timeout=LOAD_TIMEOUT_MS)
+        page.wait_for_selector(login.password, state="detached", timeout=LOAD_TIMEOUT_MS)
+        page.wait_for_load_state(timeout=LOAD_TIMEOUT_MS)
 
     def _checkpoint(self, page: Page) -> None:
         storage = page.evaluate("({...localStorage})")
