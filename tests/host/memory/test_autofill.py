@@ -200,3 +200,57 @@ def test_a_damaged_file_is_kept_and_a_newer_one_is_not_overwritten(tabhand_home)
     with pytest.raises(TabhandError, match="newer"):
         details.save([])
     assert stored.read_text() == '{"version": 2}'
+
+
+CARD = field("Card number", secret=True)
+PHONE = STANDARD["tel"]
+CHECKOUTS = {
+    "a legend": [
+        (field("Phone", group="Contact"), PHONE),
+        (field("Name", group="Payment"), None),
+        (field("Expiry", group="Payment", input_type="tel"), None),
+    ],
+    "a heading, with the billing address under it": [
+        (field("Email", section="Contact"), EMAIL),
+        (field("Name", section="How will you pay?"), None),
+        (field("Postcode", section="How will you pay?"), None),
+        (field("City", section="How will you pay?", group="Billing address"), "Berlin"),
+    ],
+    "only the neighbours of a card number": [
+        ("Email", EMAIL),
+        ("Name", None),
+        (CARD, None),
+        (field("", input_type="tel"), None),
+        (field("CVC", secret=True), None),
+        ("ZIP", None),
+        (field("Phone", input_type="tel"), PHONE),
+    ],
+    "a frame": [
+        ("Email", EMAIL),
+        (field("City", frame_origin="https://pay.test"), None),
+        (field("Phone", frame_origin="https://pay.test"), None),
+        ({**CARD, "frame_origin": "https://pay.test"}, None),
+    ],
+    "a page that is headed Payment": [
+        (field("Name", section="Payment"), "Sam Example"),
+        (field("Street", section="Payment"), STREET),
+        (field("Postcode", section="Payment"), "10115"),
+        ({**CARD, "section": "Payment"}, None),
+        (field("Karteninhaber", section="Payment"), None),
+    ],
+    "a keypad": [("Email", EMAIL), (field("Voucher", input_type="tel"), None)],
+}
+
+
+@pytest.mark.parametrize("checkout", CHECKOUTS)
+def test_no_detail_goes_into_a_payment_field(builtin, checkout):
+    specs, values = zip(*CHECKOUTS[checkout], strict=True)
+    assert entered(builtin, "fill in my details", *specs) == list(values)
+
+
+@pytest.mark.parametrize(
+    "goal", ["fill in the checkout with my address", "complete checkout using my address"]
+)
+def test_a_checkout_is_filled_and_not_sent(builtin, goal):
+    assert wish_in(goal, lambda: SAVED).after == ""
+    assert entered(builtin, goal, "Street", "City", CARD) == [STREET, "Berlin", None]

@@ -10,6 +10,7 @@ from tabhand.agent.validation import is_reachable
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.lexicon import roles_of
 from tabhand.goals.words import content, coverage, fold, presence, same
+from tabhand.memory.autofill.payment import payment_fields
 from tabhand.memory.autofill.vocabulary import ADDRESS, NAMES, purpose_of, read_label
 from tabhand.memory.autofill.wishes import Wish
 from tabhand.protocol.details import Detail
@@ -33,6 +34,9 @@ _OTHERS = re.compile(
     r"\b(emergency|friend|referee|spouse|partner|guardian|manager|gift|card|cardholder|notfall\w*|urgence"
     r"|emergencia|karte\w*|tarjeta|carte)\b|紧急|持卡"
 )
+_WHOLE_FORMS = frozenset(
+    content("checkout check out order booking registration signup application page kasse pedido")
+)
 _REPEATED = re.compile(r"confirm|repeat|again|re-?(enter|type)|verify|wiederhol|bestatig|repet|确认")
 
 
@@ -55,7 +59,8 @@ def kinds_wanted(wish: Wish) -> set[str]:
 
 def fields_for(wish: Wish, saved: Sequence[Detail], page: Page, meaning: Meaning) -> list[Field]:
     """At most one field for each detail, all in one form, and those that repeat them for confirmation."""
-    fillable = [e for e in page.elements if _is_fillable(page, e)]
+    payment = payment_fields(page)
+    fillable = [e for e in page.elements if _is_fillable(page, e) and e.index not in payment]
     is_broad = bool({"all", "contact"} & set(wish.kinds))
     own = [*wish.own, *(detail for detail in saved if detail.kind == "other" and "all" in wish.kinds)]
     known = _in_context([field for e in fillable if (field := _own(e, own) or _classified(e, meaning))])
@@ -68,7 +73,7 @@ def fields_for(wish: Wish, saved: Sequence[Detail], page: Page, meaning: Meaning
                 for f in known
                 if f.kind in read_label(detail.label)[0]
             ]
-    fields = _where_asked(wish, fields, fillable)
+    fields = _where_asked(wish, fields, fillable, page)
     if wanted >= set(_PLACE) and any(field.kind in _PLACE for field in fields) and not is_broad:
         # An address has an addressee, where its part of the form asks for one.
         parts = {_part(field.element) for field in fields if field.kind in _PLACE}
@@ -88,7 +93,7 @@ def fields_for(wish: Wish, saved: Sequence[Detail], page: Page, meaning: Meaning
 def _is_fillable(page: Page, element: Element) -> bool:
     takes_value = "type" in element.operations or "select" in element.operations
     is_search = element.role == "searchbox" or element.landmark == "search"
-    barred = element.secret or is_search or re.search(r"\bcc-|password|one-time", element.autocomplete)
+    barred = element.secret or is_search or re.search(r"password|one-time", element.autocomplete)
     return takes_value and not barred and is_reachable(page, element)
 
 
@@ -111,8 +116,10 @@ def _classified(element: Element, meaning: Meaning) -> Field | None:
     if declared:
         return Field(element, declared, foreign)
     kinds, spare = read_label(label)
-    if typed := _BY_TYPE.get(element.input_type):
-        kinds = kinds if typed == "tel" and "postal-code" in kinds else (typed,)
+    # Sites give `type=tel` to any field of digits, to bring up the keypad.
+    typed = _BY_TYPE.get(element.input_type)
+    if typed == "email" or (typed and "postal-code" not in kinds and (not spare or "tel" in kinds)):
+        kinds = (typed,)
     kinds = tuple(kind for kind in kinds if kind not in ("all", "contact"))
     if specific := [kind for kind in kinds if kind not in _VAGUE] or ([] if spare else list(kinds)):
         is_plain = not spare or bool(_REPEATED.search(fold(label))) or len(kinds) > 1
@@ -150,7 +157,7 @@ def _in_context(fields: list[Field]) -> list[Field]:
     return [Field(field.element, settled(field), field.doubt, field.own) for field in fields]
 
 
-def _where_asked(wish: Wish, fields: list[Field], fillable: Sequence[Element]) -> list[Field]:
+def _where_asked(wish: Wish, fields: list[Field], fillable: Sequence[Element], page: Page) -> list[Field]:
     def around(element: Element) -> str:
         return " ".join((element.name, element.hint, element.group, element.section, element.autocomplete))
 
@@ -170,6 +177,12 @@ def _where_asked(wish: Wish, fields: list[Field], fillable: Sequence[Element]) -
         return fields
     # "Use my email as the username"
     targets = [e for e in fillable if all(presence(word, f"{e.name} {e.placeholder}") for word in named)]
+    # "Fill in the checkout" names the page, and no part of it.
+    about = " ".join(
+        (page.title, page.url, *page.headings[:1], *(e.name for e in page.elements if e.submits))
+    )
+    if not targets and all(word in _WHOLE_FORMS or presence(word, about) for word in named):
+        return fields
     if len(wish.kinds) + len(wish.own) == 1 and not {"all", "contact"} & set(wish.kinds):
         return [Field(e, (*wish.kinds, "other")[0], own=next(iter(wish.own), None)) for e in targets[:1]]
     return []

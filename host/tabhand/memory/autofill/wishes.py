@@ -31,7 +31,7 @@ _WISHES = [
     pattern(source)
     for source in (
         rf"(?:{_FILL}(?: in| out| down| hier| bitte)*(?: {_WITH})? |with |using )?{_WHAT}",
-        rf"{_FILL}(?: in| out)? (?P<where>.+?)(?: in| out)? {_WITH} {_MY}(?P<what>.+?){_END}",
+        rf"{_FILL}(?: in| out)? (?P<form>.+?)(?: in| out)? {_WITH} {_MY}(?P<what>.+?){_END}",
         rf"(?:set|change|make) (?P<where>.+?) to {_MY}(?P<what>.+?)",
         rf"(?P<then>{_ACT}) {_WITH} {_MY}(?P<what>.+?)",
         rf"(?:ship|deliver)(?: it| this)? to {_MY}(?P<what>.*address)",
@@ -70,6 +70,8 @@ class Wish:
     """The goal's other steps."""
     is_bare: bool = False
     """It has no verb, so it may as well name a page: "my address"."""
+    only_fills: bool = False
+    """It says to fill a form with the details, so it can't mean a button."""
 
 
 def wish_in(goal: str, saved: Callable[[], Sequence[Detail]]) -> Wish | None:
@@ -114,9 +116,12 @@ def _read(found: dict[str, str] | None, saved: Callable[[], Sequence[Detail]]) -
     what, where, then = found["what"], found.get("where", ""), found.get("then", "")
     if Phrase(where).match(_ACTION) is not None and not purpose_of(where):
         where, then = "", where  # "use my email to subscribe"
+    where = found.get("form") or where
     if Phrase(where).match(_HERE) is not None:
         where = ""
-    wish = Wish(where=where, purpose=purpose_of(f"{what} {where}"), after=then)
+    wish = Wish(
+        where=where, purpose=purpose_of(f"{what} {where}"), after=then, only_fills=bool(found.get("form"))
+    )
     for detail in saved():
         if detail.kind == "other" and (
             same(what, detail.label) or set(content(what)) == set(content(detail.label))

@@ -38,7 +38,8 @@ def attempt(job: Job) -> RunResult | None:
             return stages.result
     plan = filler.plan(page)
     if not any(value for _, value, _ in plan):
-        if wish.is_bare or wish.where or (rest and not stages.result.steps) or len(plan) == 1:
+        is_open = wish.is_bare or wish.where or (rest and not stages.result.steps) or len(plan) == 1
+        if is_open and not (wish.only_fills and len(plan) != 1):
             return None  # As an ordinary goal it may name a page or a value, or its card can ask for one.
         reason = (
             f"Nothing is saved for these fields. {_ADVICE}"
