@@ -1,6 +1,7 @@
 """Makes the fills of one form under one card, and reads each back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import quoted
@@ -14,6 +15,7 @@ from tabhand.goals import lexicon
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import VALUE_ACTS
 from tabhand.goals.words import coverage, fold
+from tabhand.page.date_order import order_on, two_days
 
 
 def only_opens(trail: Trail, fill: Fill) -> bool:
@@ -71,7 +73,25 @@ def _shares_card(trail: Trail, fill: Fill) -> bool:
     return fill.action is None or is_fill(fill.action, element)
 
 
-def perform(trail: Trail, fills: Sequence[Fill], chance: float) -> Steps[int]:
+def _with_dates_settled(trail: Trail, fills: Sequence[Fill]) -> Steps[list[Fill] | None]:
+    """None after a question about a date, since the page is then read again."""
+    settled, view = [], trail.view
+    for fill in fills:
+        days = two_days(fill.task.value) if fill.control.is_field else None
+        if days and entries.typing(fill.task, fill.control, view).value_kind == "date":
+            if (day := days.settled(order_on(view.page), trail.situation.answers)) is None:
+                yield from trail.ask(days.question)
+                return None
+            fill = replace(
+                fill, action=entries.entry(replace(fill.task, value=str(day), listed=""), fill.control, view)
+            )
+        settled.append(fill)
+    return settled
+
+
+def perform(trail: Trail, wanted: Sequence[Fill], chance: float) -> Steps[int]:
+    if (fills := (yield from _with_dates_settled(trail, wanted))) is None:
+        return 0
     moves = [Move(f.action, [f.ranking.choice] if f.ranking else []) for f in fills if f.action]
     moves += [Move(fill.surname) for fill in fills if fill.surname]
     taken = list((yield from trail.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
