@@ -9,7 +9,7 @@ from tabhand.bulk.items import Item, items_of, loose_boxes, titles_of
 from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way, is_undone_by, way_for
 from tabhand.bulk.wishes import Wish
-from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.controls import SIDES, Control, View
 from tabhand.decision.listing.conditions import Selection, is_generic, names_list, select
 from tabhand.decision.listing.criteria import Criteria, criteria_of, split_exceptions
 from tabhand.decision.listing.paging import next_page
@@ -101,7 +101,7 @@ class Survey:
         if not matching and self._speaks_of_something_else(criteria, way):
             return False
         has_conditions = bool(criteria.bounds or criteria.periods or criteria.exceptions or selection.unknown)
-        return is_narrowed or has_conditions or not self._has_command_for_all(way)
+        return is_narrowed or has_conditions or not self._has_command_for_all(way, criteria)
 
     def _speaks_of_something_else(self, criteria: Criteria, way: Way) -> bool:
         """ "Reject all cookies", beside a list whose rows can be rejected too."""
@@ -114,8 +114,13 @@ class Survey:
         is_named = any(coverage(words_for_it, f"{c.full_name} {c.context}") == 1 for c in others)
         return bool(words_for_it) and (is_named or not way.fit)
 
-    def _has_command_for_all(self, way: Way) -> bool:
+    def _has_command_for_all(self, way: Way, criteria: Criteria) -> bool:
+        meaning = self._commands.meaning
+        is_of_a_kind = any(not is_generic(word, meaning) for t in criteria.terms for word in t.text.split())
         for control in self._script.view.controls:
+            # A command beside the content is the whole site's, whichever list is showing.
+            if is_of_a_kind and control.element.landmark in set(SIDES) - {"toolbar"}:
+                continue
             rest = [word for word in control.label.split() if not lexicon.EVERY & set(words(word))]
             says_all = control.is_pressable and len(rest) < len(control.label.split())
             if says_all and self._commands.fit(way.order, " ".join(rest)) > 0.8:

@@ -19,8 +19,9 @@ from tabhand.decision.builtin.pursuit.records import (
     open_record,
 )
 from tabhand.decision.builtin.pursuit.rereading import as_page, as_record
-from tabhand.decision.builtin.pursuit.things import Thing
-from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
+from tabhand.decision.builtin.pursuit.things import Thing, rows_of
+from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
+from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
 from tabhand.goals.lexicon import EVERY
 from tabhand.goals.plan import FORM_ACTS
@@ -49,7 +50,9 @@ def command(trail: Trail, task: Task) -> Steps[None]:
         is_own = (
             here and not here.control.row and here.chance > 0.4 and not same(named.record, here.control.label)
         )
-        task = task if is_own else named
+        # A toolbar's command would fall on whichever rows are ticked.
+        is_tickable = any(t.box and coverage(named.record, t.text) == 1 for t in rows_of(trail.view))
+        task = task if is_own and not is_tickable else named
     if task.record or task.ordinal:
         return (yield from _on_record(trail, task, explorer))
     is_vague = not task.target or _UNFOLDS.fullmatch(fold(task.target))
@@ -100,9 +103,14 @@ def _seek(
             continue  # the very thing may be further down a list that loads as it scrolls
         if (chosen is None or chosen.chance < 0.5) and _is_needless(trail, task):
             return
+        box = box_of(trail, found) if found else None
+        if chosen and box and _acts_on_ticked(chosen.control, box) and (yield from untick_others(trail, box)):
+            continue
         if chosen:
             if (yield from press(trail, task, chosen, found)):
                 return
+            if found and _has_turned(trail, chosen.control):
+                raise Lost(f"The page turned from {quoted(found.thing.title)} to another record.")
         elif task.act == "open" and explorer.steps and (doubt := _has_arrived(trail, task)):
             return trail.prove(f"the tab shows {quoted(trail.view.page.title)}", doubt)
         elif task.act == "open" and is_at(trail, task.target or task.kind):
@@ -119,6 +127,23 @@ def _seek(
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
             raise Lost(explorer.not_found(task.subject))
+
+
+def _acts_on_ticked(control: Control, box: Control) -> bool:
+    element = control.element
+    is_the_lists = element.landmark == "toolbar" or (element.form and element.form == box.element.form)
+    return bool(is_the_lists) and box.selects_row and control.row is None and not element.href
+
+
+def _has_turned(trail: Trail, control: Control) -> bool:
+    """The same control now stands under another record's heading."""
+    now = (
+        e
+        for e in trail.view.page.elements
+        if (e.role, e.name) == (control.element.role, control.element.name)
+    )
+    before = control.element.section
+    return coverage(trail.subject, before) == 1 and all(coverage(trail.subject, e.section) < 1 for e in now)
 
 
 def _is_another_records(trail: Trail, chosen: Pick, found: Found, explorer: Explorer) -> bool:
@@ -273,14 +298,23 @@ def _bulk_control(trail: Trail, task: Task) -> Pick | None:
 
 
 def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[None]:
-    """Tick the row, then use the list's own command."""
-    while (box := found.thing.box) and not box.is_chosen:
-        if taken := (
-            yield from trail.attempt(
-                Action(operation="click", index=box.element.index, checked=True), found.choices
-            )
-        ):
-            trail.unsaved.append(taken)
+    """Tick the row and no other, then use the list's own command. A stale card starts that over."""
+    while True:
+        if (box := box_of(trail, found)) is None:
+            found = yield from locator.locate()
+        if (box := box or found.thing.box) is None:
             break
-        found = yield from locator.locate()
+        if (yield from untick_others(trail, box)):
+            continue
+        if not box.is_chosen:
+            tick = Action(operation="click", index=box.element.index, checked=True)
+            if taken := (yield from trail.attempt(tick, found.choices)):
+                fail_if_refused(taken)
+                trail.unsaved.append(taken)
+            continue
+        chosen = _bulk_control(trail, task)
+        if chosen is None:
+            break
+        if (yield from press(trail, task, chosen, found)):
+            return
     yield from _seek(trail, task, Explorer(trail), found, budget=1)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit.sweeping import overreaches
 from tabhand.decision.builtin.pursuit.trail import Trail, certainty
 from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
 from tabhand.decision.builtin.scorer import Ranking
@@ -28,9 +29,12 @@ class Pick:
 
 def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds: float = 1) -> Pick | None:
     view = trail.view
-    task = replace(task, record="")
+    whole, task = task, replace(task, record="")
     among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
-    among = [control for control in among if not _destroys_container(task, control)]
+    meaning = trail.reader.meaning
+    among = [
+        c for c in among if not _destroys_container(task, c) and not overreaches(whole, c, view, meaning)
+    ]
     if task.act != "open" and (down := lexicon.is_descending(fold(task.text))) is not None:
         among = [
             c for c in among if c.element.in_header or lexicon.is_descending(fold(c.label)) in (None, down)
