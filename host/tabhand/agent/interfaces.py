@@ -6,6 +6,7 @@ from threading import Event
 from typing import Literal, Protocol
 
 from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Question
+from tabhand.protocol.proof import Write
 from tabhand.protocol.runs import Status, Step
 from tabhand.protocol.table import Element, Page, Row
 
@@ -36,6 +37,10 @@ class Mistake:
     consequential: bool = True
 
 
+Aim = Literal["", "look", "enter", "change", "create"]
+"""What a step is for: getting about, entering a value and no more, changing a record, or making one."""
+
+
 @dataclass(frozen=True)
 class Taken:
     """An action that was attempted, with the page it was chosen on."""
@@ -47,6 +52,9 @@ class Taken:
     consequential: bool
     decided_by: str
     corrects: Mistake | None = None
+    aim: Aim = ""
+    writes: Sequence[Write] = ()
+    """How the site answered what the step sent."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,8 @@ class Situation:
     stop: Event = field(default_factory=Event)
     """Set when the user stops the run. A slow policy must watch it."""
     notify: Callable[[str], None] = lambda _: None
+    claim: "ClaimDone | None" = None
+    """For the Judge: the claim that it is to weigh."""
 
 
 @dataclass(frozen=True)
@@ -77,10 +87,6 @@ class Move:
     choices: Sequence[Choice] = ()
     """The answers behind the action; none for a rule. Its probability is their product."""
     corrects: Mistake | None = None
-
-
-Aim = Literal["", "look", "enter", "change", "create"]
-"""What a step is for: getting about, entering a value and no more, changing a record, or making one."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from tabhand.bridge.peer import Peer, Reply, from_wire
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab
+from tabhand.protocol.proof import FreshPage, ReadBack, TakeWrites, Writes
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
 
@@ -48,6 +49,18 @@ class ExtensionBrowser:
     def ask(self, question: Question) -> Answer:
         call = Ask(method="ask", run=self.run, question=question)
         return from_wire(Answer, self.peer.request(call, _USER_SECONDS, self.stop))
+
+    def take_writes(self) -> Writes:
+        return self.call(TakeWrites(method="take_writes", run=self.run), Writes)
+
+    def read_back(self, table: str, words: Sequence[str]) -> FreshPage:
+        return self.call(
+            ReadBack(method="read_back", run=self.run, table=table, words=list(words)), FreshPage
+        )
+
+    def pause(self, seconds: float) -> None:
+        if self.stop.wait(seconds):
+            raise TabhandError("stopped", "You stopped the run.")
 
     def call(self, call: Wire, kind: type[Reply]) -> Reply:
         """Any other request about this run. It may wait for a card."""

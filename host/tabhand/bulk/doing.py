@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from rapidfuzz import fuzz
@@ -16,11 +16,17 @@ from tabhand.bulk.script import Ended, Script, Steps
 from tabhand.bulk.ways import Way, best_of, is_menu, list_commands
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.trail import activation
+from tabhand.execute.changes import Change
+from tabhand.execute.objections import failed_writes
+from tabhand.execute.verifier import Finding, Verifier
 from tabhand.goals.words import coverage, same
 from tabhand.protocol.actions import Action
 
 # As many fills as one request may hold.
 _FILLS = 60
+# One load of the list checks this many rows, and their pages are kept until then.
+_READ_BACK_EVERY = 20
+_OUTCOMES: dict[str, Outcome] = {"proved": "done", "refused": "failed", "unknown": "unproven"}
 _REMOVALS = ("delete", "remove", "archive", "move to", "unsubscribe", "restore")
 _AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
 _SETS_OFF = ("go", "apply", "ok", "submit", "run")
@@ -35,6 +41,8 @@ class Doer:
     way: Way
     items: Callable[[], list[Item]]
     """On the page as it is now."""
+    verifier: Verifier
+    _unread: list[tuple[Item, Change]] = field(default_factory=list)
 
     def do(self, due: list[Item]) -> Steps[None]:
         if self.way.kind == "boxes":
@@ -61,17 +69,18 @@ class Doer:
         self.ledger.take_back()
 
     def _for_one(self, item: Item) -> Steps[None]:
-        before = self.items()
+        before, earlier = self.items(), []
         first = activation(self._control(item))
         if self.way.kind == "menu":
             opened = yield from self.script.step(first)
             if opened is None:
                 return
+            earlier = [opened]
             found = best_of(self.way.order, [c for c in self._new(opened) if c.is_pressable], self.commands)
             if found is None:
                 return (yield from self._pass_over(item))
             self.way, first = replace(self.way, command=found[0].label, fit=found[1]), activation(found[0])
-        yield from self._command([item], first, before)
+        yield from self._command([item], first, before, earlier)
 
     def _pass_over(self, item: Item) -> Steps[None]:
         yield from self.script.step(Action(operation="press", value="Escape"))
@@ -107,18 +116,21 @@ class Doer:
             opened.add(menu.label)
             yield from script.step(activation(menu))
 
-    def _command(self, items: list[Item], action: Action, before: list[Item]) -> Steps[None]:
+    def _command(
+        self, items: list[Item], action: Action, before: list[Item], earlier: Sequence[Taken] = ()
+    ) -> Steps[None]:
         self.ledger.begin(items)
         steps = yield from self.script.take([action])
         if not steps:
             return self.ledger.take_back()
         for _ in range(4):
             last = steps[-1]
-            button = last.effect.outcome == "done" and (self._confirmation(last) or self._sender(last))
+            is_taken = last.effect.outcome == "done" and not failed_writes(last)
+            button = is_taken and (self._confirmation(last) or self._sender(last))
             if not button:
                 break
             steps += yield from self.script.take([activation(button)])
-        self._conclude(items, steps, before)
+        self._conclude(items, [*earlier, *steps], before)
 
     def _new(self, taken: Taken) -> list[Control]:
         """What the step brought onto the page."""
@@ -176,11 +188,6 @@ class Doer:
         self, items: list[Item], steps: list[Taken], before: list[Item], is_read_back: bool = False
     ) -> None:
         page, last, after = self.script.view.page, steps[-1], self.items()
-        notices = [n for n in page.notices if last.effect.navigated or n not in steps[0].page.notices]
-        why = next((notice.text for notice in notices if notice.kind == "error"), "")
-        is_praised = any(notice.kind == "success" for notice in notices)
-        if last.effect.outcome == "failed" or last.effect.rejected:
-            why = last.effect.detail or "the site refused it."
         was_in_dialog = any(e.dialog is not None and e.state == "ready" for e in steps[0].page.elements)
         if self.script.view.dialog is not None and not (was_in_dialog or last.effect.wrote):
             name = quoted(label_of(steps[0].element))
@@ -188,22 +195,40 @@ class Doer:
                 Verdict("needs_user", f"{name} opened a dialog that needs you. {self.ledger.account()}")
             )
         downloads = self.commands.in_english(self.way.order.verb) in ("download", "export")
-        is_taken = is_read_back or is_praised or last.effect.wrote or (downloads and last.effect.changed)
-        is_idle = bool(why) or not (is_taken or downloads or last.effect.changed)
-        self.ledger.failures_in_a_row = self.ledger.failures_in_a_row + 1 if is_idle else 0
+        # A tick that sends nothing, or a download, changes nothing on the site.
+        is_local = not last.writes and (is_read_back or (downloads and last.effect.changed))
         was, has = Counter(item.key for item in before), Counter(item.key for item in after)
         is_same_list = page.url == steps[0].page.url or bool(was & has)
+        outcomes = []
         for item in items:
             has_left = has[item.key] < was[item.key]
             now = self._successor(item, before, after) if has_left else None
-            twins = [other for other in after if other.key == item.key]
-            has_changed = has_left or sum(map(self._offers, twins)) < sum(
-                self._offers(other) for other in before if other.key == item.key
-            )
-            outcome: Outcome = "done" if is_taken or (has_changed and is_same_list) else "unproven"
-            if why and not (has_changed and is_same_list and last.effect.outcome == "done"):
-                outcome = "failed"
-            self.ledger.end(item, outcome, now, has_left and is_same_list and now is None, why)
+            if last.effect.outcome == "failed" and not last.writes:
+                finding = Finding("refused", last.effect.detail or "It did not take.", True)
+            else:
+                finding = Finding("proved", "") if is_local else self._verify(item, steps)
+            is_gone = has_left and is_same_list and now is None and finding.state == "proved"
+            outcomes.append(finding.opposed or not (finding.state == "proved" or last.effect.changed))
+            self.ledger.end(item, _OUTCOMES[finding.state], now, is_gone, finding.evidence)
+        self.ledger.failures_in_a_row = self.ledger.failures_in_a_row + 1 if all(outcomes) else 0
+        # The first is read back at once, so that a site which only pretends is found out early.
+        if self.ledger.begun == len(items) or len(self._unread) >= _READ_BACK_EVERY:
+            self.read_back()
+
+    def _verify(self, item: Item, steps: list[Taken]) -> Finding:
+        change = Change(steps, self.script.view.page, only=(item.row, steps[0].page) if item.row else None)
+        if not change.is_fresh and (shown := self.verifier.shown(change)):
+            self._unread.append((item, change))
+            return shown
+        return self.verifier.check(change)
+
+    def read_back(self) -> None:
+        """Holds the rows that only the page has shown as done against the list, loaded afresh."""
+        unread, self._unread = self._unread, []
+        for item, change in unread:
+            if (finding := self.verifier.check(change)).state != "proved":
+                self.ledger.revise(item, _OUTCOMES[finding.state], finding.evidence)
+                self.ledger.failures_in_a_row += 1
 
     @property
     def removes(self) -> bool:

@@ -31,7 +31,8 @@ class Ledger:
     """Listed, and gone before their turn."""
     needless: set[str] = field(default_factory=set)
     """They match, but are already as asked or don't offer the command."""
-    trouble: str = ""
+    trouble: dict[Outcome, str] = field(default_factory=dict)
+    """The first item that ended so, and why."""
     failures_in_a_row: int = 0
     """Commands that failed, or to which the page did not react."""
 
@@ -76,8 +77,14 @@ class Ledger:
         else:
             self.stayed[now.key] += 1
             self.closed.add(item.key)
-        if outcome == "failed" and not self.trouble:
-            self.trouble = f"{quoted(item.text, 60)}: {why}"
+        if outcome != "done":
+            self.trouble.setdefault(outcome, f"{quoted(item.text, 60)}: {why}")
+
+    def revise(self, item: Item, outcome: Outcome, why: str) -> None:
+        """The page showed it as done, and the site does not."""
+        self.tally["done"] -= 1
+        self.vanished.discard(item.key)
+        self.end(item, outcome, None, False, why)
 
     def account(self) -> str:
         """Where the job stands, for a run that ends for any reason."""
@@ -89,9 +96,9 @@ class Ledger:
         elif self.under_way:
             parts.append(f"{len(self.under_way):,} more were under way, so check them.")
         if unproven := self.tally["unproven"]:
-            parts.append(f"For {unproven:,} the page shows no proof.")
+            parts.append(f"For {unproven:,} there is no proof, first {self.trouble['unproven']}")
         if failed := self.tally["failed"]:
-            parts.append(f"{failed:,} failed, first {self.trouble}")
+            parts.append(f"{failed:,} failed, first {self.trouble['failed']}")
         if missed := self.missed.total():
             parts.append(f"{missed:,} left the list or changed before their turn.")
         return " ".join(parts)

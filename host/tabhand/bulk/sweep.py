@@ -16,6 +16,7 @@ from tabhand.bulk.survey import Survey
 from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.pursuit.trail import activation
 from tabhand.decision.listing.paging import first_page, next_page
+from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import Wire
 from tabhand.protocol.bulk import CoverItems, ListedItem
@@ -31,10 +32,16 @@ class Sweep(Script):
     doer: Doer
 
     def __init__(
-        self, wish: Wish, commands: Commands, today: date, run: str, call: Callable[[Wire], ActResult]
+        self,
+        wish: Wish,
+        commands: Commands,
+        today: date,
+        run: str,
+        call: Callable[[Wire], ActResult],
+        verifier: Verifier,
     ) -> None:
         super().__init__(run, call)
-        self.ledger = Ledger()
+        self.ledger, self._verifier = Ledger(), verifier
         self._wish, self._commands = wish, commands
         self._survey = Survey(self, wish, commands, today)
         self._cards = 0
@@ -51,7 +58,7 @@ class Sweep(Script):
             way = survey.first_way()
         if way is None:
             return survey.already_met()
-        self.doer = Doer(self, self._commands, self.ledger, way, survey.items)
+        self.doer = Doer(self, self._commands, self.ledger, way, survey.items, self._verifier)
         survey.titles += titles_of(self.view, survey.listed(way))
         if not survey.needs_a_job(way):
             return None
@@ -64,7 +71,9 @@ class Sweep(Script):
         while True:
             vanished, turns = len(ledger.vanished), self._turns
             while True:
-                if ending := (yield from self._page(walks)):
+                ending = yield from self._page(walks)
+                self.doer.read_back()
+                if ending:
                     return ending
                 if not walks or not (yield from self._turn(next_page)) or not self.view.page.rows:
                     break
@@ -108,6 +117,7 @@ class Sweep(Script):
                 begun = ledger.begun
                 yield from self.doer.do(due)
                 if ledger.failures_in_a_row >= _FAILURES_IN_A_ROW:
+                    self.doer.read_back()
                     return Verdict("blocked", f"The command keeps failing. {ledger.account()}")
                 if ledger.begun >= MAX_ITEMS:
                     return Verdict("limit", f"One job does {MAX_ITEMS:,} items at most. {ledger.account()}")
@@ -151,6 +161,8 @@ class Sweep(Script):
         is_same_list = (
             bool(self._survey.listed(self.doer.way)) and home.partition("?")[0] == now.partition("?")[0]
         )
+        if self.view.page.posted and not self._survey.listed(self.doer.way):
+            return True
         return now != home and (bool(self.ledger.pending) or not is_same_list)
 
     def _offer(self, found: dict[str, list[ListedItem]], showing: set[str]) -> Steps[Verdict | None]:

@@ -45,6 +45,14 @@ class Task:
         return position_of(fold(self.ordinal)) if self.ordinal else None
 
     @property
+    def ensures(self) -> bool:
+        """It asks for a state, which may hold already, and not for a gesture."""
+        return (
+            re.search(r"\b(make sure|ensure|should be|stell\w* sicher|asegur|assure)|确保", fold(self.text))
+            is not None
+        )
+
+    @property
     def subject(self) -> str:
         """For a sentence about this task."""
         return self.target or self.record or self.value or self.kind or self.text

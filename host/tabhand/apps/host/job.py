@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tabhand.agent.interfaces import Browser, Judge, Listener, Policy, Taken
-from tabhand.agent.loop import Budget, run_goal
+from tabhand.agent.loop import Budget
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bridge.peer import Peer
+from tabhand.execute.supervisor import supervised
+from tabhand.execute.verifier import Finding, Verifier
 from tabhand.protocol.messages import Tab
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Settings
@@ -25,6 +27,8 @@ class Job:
     """The chosen decider's policy for a goal. The first call loads the model."""
     taken: list[Taken] = field(default_factory=list)
     """Every action attempted so far, over all calls of `pursue`."""
+    findings: list[Finding] = field(default_factory=list)
+    """What the verifier made of each change of the latest `pursue`."""
 
     def pursue(
         self,
@@ -33,8 +37,9 @@ class Job:
         judge: Judge | None = None,
         browser: Browser | None = None,
         budget: Budget | None = None,
+        verifier: Verifier | None = None,
     ) -> RunResult:
-        """One pass of the loop, with its validation, guards and consent. A job may make several."""
+        """One pass of the loop, with its validation, guards, consent and verifier. A job may make several."""
         browser = browser or self.browser
         if policy is None:
             from tabhand.apps.host.work import corrections, pixels
@@ -45,7 +50,11 @@ class Job:
             from tabhand.decision.builtin.judge import GoalJudge
 
             judge = GoalJudge(goal)
-        return run_goal(goal, browser, policy, judge, self.listener, self.browser.stop, budget, self.taken)
+        verifier = verifier or Verifier(self.browser)
+        self.findings = verifier.findings
+        return supervised(
+            goal, browser, policy, judge, verifier, self.listener, self.browser.stop, budget, self.taken
+        )
 
 
 Work = Callable[[Job], RunResult]

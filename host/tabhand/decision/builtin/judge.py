@@ -15,9 +15,6 @@ from tabhand.goals.words import same
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 
-# Below this, a step that visibly worked may still have been the wrong step.
-PROOF = 0.75
-_READING = 0.45
 _REPLAYS = 20
 
 
@@ -30,26 +27,20 @@ class GoalJudge:
         return plan_of(model.load().reader(self._goal).read(self._goal))
 
     def verdict(self, situation: Situation) -> Verdict:
-        """Replays the run: a task is met only by a step whose effect the next page showed."""
-        policy = BuiltinPolicy(self._goal, model.load())
-        ending = _replay(policy, situation)
-        trail = policy.trail
-        assert trail is not None
-        if not isinstance(ending, ClaimDone):
-            left = quoted((trail.upcoming(0) or Task("do", self._goal)).text)
+        """Whether the steps cover the goal. Whether the site stored them is for the verifier to say."""
+        claim = situation.claim
+        if claim is None or claim.account is None:
+            # Another model chose the steps, so they are held against this one's reading of the goal.
+            policy = BuiltinPolicy(self._goal, model.load())
+            ending = _replay(policy, situation)
+            assert policy.trail is not None
+            if isinstance(ending, ClaimDone):
+                return policy.trail.account()
+            left = quoted((policy.trail.upcoming(0) or Task("do", self._goal)).text)
             if situation.history:
                 return Verdict("unverified", f"The steps ran, but the page shows no proof of {left}.")
             return Verdict("blocked", f"The model took no step, and the page does not show {left} as done.")
-        proof = "; ".join(dict.fromkeys(trail.evidence[-3:]))
-        is_read = trail.plan.chance >= _READING or not situation.history
-        # With nothing done, the page's own state is the evidence, and only the control is in doubt.
-        if proof and trail.confidence >= (PROOF if situation.history else 0.4) and is_read:
-            return Verdict("done", f"{proof[0].upper()}{proof[1:]}.")
-        if proof and trail.confidence:
-            return Verdict(
-                "unverified", f"{proof[0].upper()}{proof[1:]}. Please check that this is what you meant."
-            )
-        return Verdict("unverified", "Every step ran, but the page shows no proof that it worked.")
+        return claim.account
 
     def objection(self, situation: Situation, action: Action) -> str | None:
         element = situation.page.element(action.index)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
+from tabhand.agent.interfaces import Aim, ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
 from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.grounding import Candidate, candidates, fittest
@@ -40,6 +41,17 @@ _PURSUITS: dict[str, Callable[[Trail, Task], Steps[int] | Steps[None]]] = {
 }
 
 
+def _aim(trail: Trail) -> Aim:
+    tasks, act = trail.plan.tasks, trail.plan.tasks[trail.done].act
+    if act in ("open", "search", "sort", "filter", "scroll", "back", "reload", "wait", "url", "hover"):
+        return "look"
+    start = max((n for n in range(trail.done + 1) if tasks[n].act not in (*FORM_ACTS, "submit")), default=0)
+    if tasks[start].act == "create" or act == "post":
+        return "create"
+    rest = [task.act for task in tasks[trail.done :]]
+    return "enter" if act in FORM_ACTS and "submit" not in rest else "change"
+
+
 def _is_remark(trail: Trail, task: Task) -> bool:
     """The tagger was in doubt, the goal asks for something else, and the page has nothing of the kind."""
     tells_of_past = re.match(r"(\w{3,}ed|seen|done|got)\b", fold(task.text))
@@ -74,6 +86,7 @@ class BuiltinPolicy:
         self._plans: list[Candidate] = []
         self._steps: Steps[int] | Steps[None] | None = None
         self._proposal: Proceed | Consult | None = None
+        self._has_shared = False
 
     def choose(self, situation: Situation) -> Decision:
         trail = self._catch_up(situation)
@@ -97,6 +110,8 @@ class BuiltinPolicy:
             self._steps = self._steps or pursue(trail, task)
             try:
                 self._proposal = next(self._steps)
+                if isinstance(self._proposal, Proceed):
+                    self._proposal = replace(self._proposal, aim=_aim(trail))
                 return self._proposal
             except StopIteration as finished:
                 trail.done += finished.value or 1
@@ -104,7 +119,8 @@ class BuiltinPolicy:
             except Lost as lost:
                 self._steps = None
                 return GiveUp(str(lost), sure=False)
-        return ClaimDone(sure=trail.confidence >= 0.5 or bool(situation.history))
+        account = None if self._has_shared else trail.account()
+        return ClaimDone(sure=trail.confidence >= 0.5 or bool(situation.history), account=account)
 
     def _catch_up(self, situation: Situation) -> Trail:
         """Tell the waiting task what came of its step."""
@@ -132,7 +148,7 @@ class BuiltinPolicy:
 
     def _credit(self, trail: Trail, steps: Sequence[Taken]) -> None:
         """Another policy took these. One that plainly did the task counts, but proves nothing."""
-        self._steps = None
+        self._steps, self._has_shared = None, True
         for taken in steps:
             if (task := trail.upcoming(0)) is None:
                 return

@@ -12,6 +12,7 @@ from tabhand.bulk.script import Script
 from tabhand.bulk.sweep import MAX_ITEMS, Sweep
 from tabhand.bulk.wishes import Wish, may_be_bulk, wants_everything_loaded, wish_of
 from tabhand.decision.builtin import model
+from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import ActResult
 from tabhand.protocol.base import Wire
 from tabhand.protocol.runs import RunResult
@@ -50,8 +51,9 @@ def _carry_out(job: Job, parts: Parts, wish: Wish) -> RunResult | None:
         return earlier
     reader = model.load().reader(job.goal)
     commands = Commands(reader.meaning, reader.is_english)
-    sweep = Sweep(wish, commands, date.today(), job.browser.run, lambda card: _ask(job, card))
-    result = _follow(job, parts.job, sweep)
+    verifier = Verifier(job.browser)
+    sweep = Sweep(wish, commands, date.today(), job.browser.run, lambda card: _ask(job, card), verifier)
+    result = _follow(job, parts.job, sweep, verifier)
     if result is None:
         return earlier and _joined(
             earlier, job.pursue(", then ".join(filter(None, (parts.job, parts.after))))
@@ -62,9 +64,9 @@ def _carry_out(job: Job, parts: Parts, wish: Wish) -> RunResult | None:
     return _then(job, _joined(earlier, result) if earlier else result, parts.after)
 
 
-def _follow(job: Job, goal: str, script: Script) -> RunResult | None:
+def _follow(job: Job, goal: str, script: Script, verifier: Verifier | None = None) -> RunResult | None:
     """None if the page shows that the goal is an ordinary one, and nothing was done."""
-    result = job.pursue(goal, script, script, budget=_BUDGET)
+    result = job.pursue(goal, script, script, budget=_BUDGET, verifier=verifier)
     if not script.declined:
         return result
     return _joined(result, job.pursue(goal)) if result.steps else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tabhand.decision.builtin.controls import Control, url_words
+from tabhand.decision.builtin.pursuit import submitting
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival
@@ -132,9 +133,24 @@ def create(trail: Trail, task: Task) -> Steps[int]:
     if not task.kind and task.value.istitle() and is_a_persons_name(trail, task.value):
         task = replace(task, kind="person")
     yield from _reach_form(trail, task, explorer)
+    following = trail.upcoming()
+    if following is None or following.act not in (*FORM_ACTS, "upload", "key"):
+        yield from _complete(trail, task, sends=following is None)
     fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
     has_name_field = any(re.search(r"name|title", fold(field.label)) for field in fields)
     return 2 if _SEARCHED in explorer.tried and _is_editor(trail, task) and not has_name_field else 1
+
+
+def _complete(trail: Trail, task: Task, sends: bool) -> Steps[None]:
+    """An open form is no record. The goal gave no value, so the first one is asked for."""
+    forms = {c.element.form for c in trail.view.controls if c.is_pressable and c.element.form_method != "get"}
+    blanks = sorted((c for form in forms for c in _blanks(trail, form)), key=lambda c: c.element.index)
+    first = next((c for c in blanks if c.element.required), blanks[0] if blanks else None)
+    if first is None or first.element.secret:
+        return
+    trail.unsaved += yield from submitting.supply(trail, task, first)
+    if sends and trail.unsaved:
+        yield from submitting.submit(trail, Task("submit", task.text, task.gist, kind=task.kind))
 
 
 def _reach_form(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:

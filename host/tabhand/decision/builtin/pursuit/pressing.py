@@ -48,6 +48,9 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
     if undone_by(task, control):
         trail.prove(f"the page offers {quoted(control.label)} already", chance)
         return True
+    if task.ensures and control.is_pressable and control.element.selected and not reverses(task.gist):
+        trail.prove(f"{quoted(control.label)} is set already", chance)
+        return True
     holds = control.option is not None or control.element.role in ("radio", "tab") or task.act != "do"
     holds &= control.element.role != "link" or control.element.href == trail.view.page.url
     action: Action | None = activation(control)
@@ -68,16 +71,23 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
             action = activation(control)
-    if (
-        control.is_pressable
-        and control.label.islower()
-        and re.search(r"\b(make sure|ensure)\b", fold(task.text))
-    ):
-        chance = min(chance, 0.6)  # an icon that shows no state may as well have undone it
+    if _hides_state(trail, task, control):
+        text = f"{quoted(control.label)} does not show whether it is set, and pressing it may undo it. Choose it to press it."
+        if (picked := (yield from trail.pick(text, [control]))) is None:
+            return False
+        action = activation(picked)
     taken = yield from trail.attempt(action, chosen.choices, chance >= SURE)
     if taken:
         yield from _follow_through(trail, task, control, taken, chance)
     return taken is not None
+
+
+def _hides_state(trail: Trail, task: Task, control: Control) -> bool:
+    """The goal wants a state, and the control is an icon that flips one without telling which."""
+    if not (task.ensures and control.is_pressable) or control.is_toggle or control.element.href:
+        return False
+    shown = control.row.text if control.row else trail.view.page.text
+    return not coverage(control.label, shown) and control.element.selected is None
 
 
 def _which_row(trail: Trail, task: Task, twins: list[Control]) -> Steps[Control | None]:

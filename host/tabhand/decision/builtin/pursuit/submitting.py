@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import urldefrag
 
 from tabhand.agent import handover
-from tabhand.agent.interfaces import Taken
+from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.things import is_search_box
@@ -134,19 +134,22 @@ def _missing(trail: Trail, button: Control) -> Control | None:
     return None
 
 
-def _supply(trail: Trail, task: Task, control: Control) -> Steps[None]:
+def supply(trail: Trail, task: Task, control: Control) -> Steps[Sequence[Taken]]:
     element, page = control.element, trail.view.page
     trail.filled[element.node] = task
     if element.secret:
         yield from trail.ask(handover.for_secret(page, element))
-        return
+        return ()
     text = f"The form needs {quoted(control.label)}. What should it be?"
     answer = yield from trail.ask(
         Question(kind="value", text=text, table=page.table, candidates=[element.index])
     )
     now = next((e for e in trail.view.page.elements if e.node == element.node), None)
     if answer and answer.text and now:
-        yield from trail.attempt(Action(operation="type", index=now.index, value=answer.text))
+        return (
+            yield from trail.perform([Move(Action(operation="type", index=now.index, value=answer.text))])
+        )
+    return ()
 
 
 def submit(trail: Trail, task: Task) -> Steps[None]:
@@ -163,7 +166,7 @@ def submit(trail: Trail, task: Task) -> Steps[None]:
         if button is None and last and task.implied:
             button = _closes_panel(trail, last)
         if button and (field := _missing(trail, button)):
-            yield from _supply(trail, task, field)
+            yield from supply(trail, task, field)
             continue
         action = (
             Action(operation="click", index=button.element.index) if button else _enter(trail, task, last)
@@ -316,53 +319,32 @@ def conclude(
         if button is None or (following and trail.reader.meaning.alike(following.target, button.label) > 0.6):
             break
         if field := _missing(trail, button):
-            yield from _supply(trail, replace(task, implied=True), field)
+            yield from supply(trail, replace(task, implied=True), field)
         elif confirmed := (yield from trail.use(button)):
             taken = confirmed
     # Any link changes the page, so that alone proves little unless the goal named the link.
     only_moved = (
-        not taken.effect.wrote and task.act == "do" and not coverage(task.target, label_of(taken.element))
+        not (taken.effect.wrote or taken.writes)
+        and task.act == "do"
+        and not coverage(task.target, label_of(taken.element))
     )
     trail.prove(_evidence(trail, taken, sent), min(chance, 0.7) if only_moved else chance)
 
 
 def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
+    """That the command was given. Whether the site stored anything is for the verifier to say."""
     page, name = trail.view.page, quoted(label_of(taken.element))
-    notices = trail.new_notices(taken)
-    if success := next((notice for notice in notices if notice.kind == "success"), None):
-        return f"the page says {quoted(success.text, 140)}"
-    error = next((notice.text for notice in notices if notice.kind == "error"), None)
-    names = {t.element.name for t in sent if t.element}
-    if error and (not taken.effect.navigated or names & {e.name for e in page.elements}):
-        raise Lost(f"The page did not accept it: {quoted(error, 160)}")
-    if wrong := next((e for e in page.elements if e.invalid and e.value and e.name in names), None):
-        raise Lost(f"The form did not accept {quoted(wrong.name)}.")
-    if taken.effect.rejected and not taken.effect.wrote:
-        raise Lost(f"The site refused {name}.")
+    if taken.writes or taken.effect.wrote:
+        return f"{name} was pressed"
     if not taken.effect.changed:
         if trail.upcoming() and _nearness(trail, label_of(taken.element), (*_SAVES, "export", "copy")) > 0.5:
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
         return None
-    if error or (
-        trail.view.dialog is not None
-        and taken.element
-        and taken.element.dialog is None
-        and not taken.effect.wrote
-    ):
+    notices = trail.new_notices(taken)
+    if success := next((notice for notice in notices if notice.kind == "success"), None):
+        return f"the page says {quoted(success.text, 140)}"
+    opens_dialog = trail.view.dialog is not None and taken.element and taken.element.dialog is None
+    if opens_dialog or any(notice.kind == "error" for notice in notices):
         return None
-    if shown := next(
-        (
-            t.action.value
-            for t in sent
-            if t.action.operation == "type" and (t.action.value or "\0") in page.text
-        ),
-        None,
-    ):
-        return f"the page shows {quoted(shown)} after {name}"
-    if taken.effect.wrote:
-        return f"the site accepted {name}"
-    return (
-        f"the page changed after {name}"
-        if page.text != taken.page.text or page.url != taken.page.url
-        else None
-    )
+    has_reacted = sent or page.text != taken.page.text or page.url != taken.page.url
+    return f"{name} was pressed, and the page reacted" if has_reacted else None

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tabhand.agent.interfaces import Choice, Consult, Move, Proceed, Situation, Taken
+from tabhand.agent.interfaces import Choice, Consult, Move, Proceed, Situation, Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.model import Reader
@@ -18,6 +18,9 @@ from tabhand.protocol.table import Notice
 T = TypeVar("T")
 Steps = Generator[Proceed | Consult, None, T]
 SURE = 0.7
+# Below this, a step that visibly worked may still have been the wrong step.
+_PROOF = 0.75
+_READING = 0.45
 
 
 class Lost(Exception):
@@ -122,6 +125,22 @@ class Trail:
         self.confidence = min(self.confidence, confidence if evidence else 0)
         if evidence:
             self.evidence.append(evidence)
+
+    def account(self) -> Verdict:
+        """How well the steps cover the goal, once every task is finished."""
+        proof, has_acted = "; ".join(dict.fromkeys(self.evidence[-3:])), bool(self.situation.history)
+        if not (proof and self.confidence):
+            return Verdict("unverified", "Every step ran, but the page shows no proof that each one worked.")
+        sentence = f"{proof[0].upper()}{proof[1:]}."
+        # With nothing done, the page's own state is the evidence, and only the control is in doubt.
+        is_sure = (
+            self.confidence >= _PROOF and self.plan.chance >= _READING
+            if has_acted
+            else self.confidence >= 0.4
+        )
+        if is_sure:
+            return Verdict("done", sentence)
+        return Verdict("unverified", f"{sentence} Please check that this is what you meant.")
 
     def new_notices(self, taken: Taken) -> list[Notice]:
         return [n for n in self.view.page.notices if taken.effect.navigated or n not in taken.page.notices]

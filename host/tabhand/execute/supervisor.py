@@ -1,0 +1,389 @@
+"""Stands between the loop and any policy, so that every run's changes meet the same verifier.
+
+After each step it waits for the site, gets past a lost login or a stray dialog, and has a finished change
+checked before the next begins. The policy sees none of these steps: to it, its own step simply worked.
+"""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Event
+
+from tabhand.agent.interfaces import (
+    Browser,
+    ClaimDone,
+    Consult,
+    Decision,
+    Judge,
+    Listener,
+    LookAgain,
+    Policy,
+    Proceed,
+    Situation,
+    Taken,
+    Verdict,
+)
+from tabhand.agent.loop import Budget, run_goal
+from tabhand.agent.narration import label_of, quoted
+from tabhand.execute import cues, objections
+from tabhand.execute.changes import Change, commands, enters, new_dialog, new_lines
+from tabhand.execute.identity import find, is_equal, is_same_document
+from tabhand.execute.recovery import DECIDED_BY, Recovery, Steps, Stuck
+from tabhand.execute.tracker import Tracker
+from tabhand.execute.verifier import Finding, Verifier
+from tabhand.protocol.actions import Action, Answer, Question
+from tabhand.protocol.proof import Write
+from tabhand.protocol.runs import RunResult
+from tabhand.protocol.table import Page
+
+# Autosaves commonly wait up to half a minute after the last key.
+_SAVING_SECONDS = 40
+_POLL_SECONDS = 0.25
+_LOGINS = 3
+_QUOTED_FINDINGS = 3
+
+
+def supervised(
+    goal: str,
+    browser: Browser,
+    policy: Policy,
+    judge: Judge,
+    verifier: Verifier,
+    listener: Listener,
+    stop: Event,
+    budget: Budget | None = None,
+    taken: list[Taken] | None = None,
+) -> RunResult:
+    """`run_goal`, with each change verified. `taken` gets the policy's own steps, each once."""
+    supervisor = Supervisor(policy, judge, verifier)
+    attempted: list[Taken] = []
+    result = run_goal(goal, browser, supervisor, supervisor, listener, stop, budget, attempted)
+    if taken is not None:
+        taken += supervisor.own_steps(attempted)
+    return result
+
+
+class Ended(Exception):
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+class Supervisor:
+    """The Policy and the Judge that the loop sees."""
+
+    situation: Situation
+
+    def __init__(self, policy: Policy, judge: Judge, verifier: Verifier) -> None:
+        self._policy, self._judge, self._verifier = policy, judge, verifier
+        self._tracker = Tracker()
+        self._recovery = Recovery(lambda: self.situation.page, self._take)
+        self.history: list[Taken] = []
+        """The steps as the policy knows them."""
+        self._answers: list[tuple[Question, Answer]] = []
+        self._own_questions: deque[Question] = deque(maxlen=20)
+        self._seen = self._heard = 0
+        self._script = self._supervise()
+        self._ending: Verdict | None = None
+        self._claim = ClaimDone()
+        self._entered_again: set[str] = set()
+
+    def choose(self, situation: Situation) -> Decision:
+        self.situation = situation
+        answers, self._heard = situation.answers[self._heard :], len(situation.answers)
+        self._answers += [pair for pair in answers if pair[0] not in self._own_questions]
+        if self._ending:
+            return ClaimDone()
+        try:
+            return next(self._script)
+        except Ended as end:
+            self._ending = end.verdict
+            return ClaimDone()
+
+    def objection(self, situation: Situation, action: Action) -> str | None:
+        return self._judge.objection(self._as_known(situation), action)
+
+    def verdict(self, situation: Situation) -> Verdict:
+        if self._ending:
+            return self._ending
+        own = self._judge.verdict(replace(self._as_known(situation), claim=self._claim))
+        if own.status not in ("done", "unverified"):
+            return own
+        findings = self._verifier.findings
+        if own.checked:
+            return own
+        if doubt := next((finding for finding in findings if finding.state != "proved"), None):
+            return replace(own, status="unverified", reason=doubt.evidence)
+        proof = " ".join(dict.fromkeys(finding.evidence for finding in findings[-_QUOTED_FINDINGS:]))
+        reason = proof if proof and own.status == "done" else f"{proof} {own.reason}".strip()
+        if unsent := self._tracker.unsent(situation.page):
+            button, is_meant = unsent
+            reason += f" It is not saved: {quoted(label_of(button))} was not pressed."
+            return replace(own, status=own.status if is_meant else "unverified", reason=reason)
+        return replace(own, reason=reason)
+
+    def own_steps(self, attempted: Sequence[Taken]) -> list[Taken]:
+        """Those that the policy chose, as they were really aimed, and with the effect of any second try."""
+        own = [step for step in attempted if step.decided_by != DECIDED_BY]
+        known = [
+            replace(step, effect=late.effect, writes=late.writes)
+            for step, late in zip(own, self.history, strict=False)
+        ]
+        return [*known, *own[len(known) :]]
+
+    def _as_known(self, situation: Situation) -> Situation:
+        return replace(situation, history=tuple(self.history), answers=tuple(self._answers))
+
+    def _supervise(self) -> Steps[None]:
+        while True:
+            before = self.situation.page
+            decision = self._policy.choose(self._as_known(self.situation))
+            if not isinstance(decision, Consult | LookAgain):
+                self._conclude_before(decision)
+            if isinstance(decision, ClaimDone):
+                self._claim = decision
+            if not isinstance(decision, Proceed):
+                yield decision
+                # The user's correction is carried out without the policy.
+                steps = self._new_steps(before, None)
+            elif (yield from self._mend_form(decision)):
+                continue
+            else:
+                steps = yield from self._take(decision)
+            is_counted = isinstance(decision, Proceed) and decision.counted
+            if steps:
+                yield from self._follow(steps, is_counted)
+            elif isinstance(decision, Proceed) and self._is_interrupted(before, decision):
+                yield from self._recovery.dismiss(before)
+
+    def _take(self, decision: Proceed) -> Steps[list[Taken]]:
+        before = self.situation.page
+        yield decision
+        steps = self._new_steps(before, decision)
+        if steps and not self.situation.page.failed:
+            steps[-1] = yield from self._await_site(steps[-1])
+        return steps
+
+    def _new_steps(self, before: Page, decision: Proceed | None) -> list[Taken]:
+        steps, self._seen = list(self.situation.history[self._seen :]), len(self.situation.history)
+        if not steps:
+            return []
+        self._verifier.forget()
+        if decision and decision.counted:
+            steps = [replace(step, page=before, element=before.element(step.action.index)) for step in steps]
+        steps = [replace(step, aim=decision.aim if decision else "") for step in steps]
+        steps[-1] = replace(steps[-1], writes=tuple(self._verifier.site.take_writes().ended))
+        return steps
+
+    def _await_site(self, step: Taken) -> Steps[Taken]:
+        """Waits while the page says that it is saving, or a write has no answer yet."""
+        site, known = self._verifier.site, cues.saving_signs(self._tracker.first_page(step))
+        writes: list[Write] = list(step.writes)
+        page, deadline, has_waited = self.situation.page, time.monotonic() + _SAVING_SECONDS, False
+        while time.monotonic() < deadline and not page.obstacle:
+            answered = site.take_writes()
+            writes += answered.ended
+            if not (answered.pending or cues.saving_signs(page) - known):
+                break
+            site.pause(_POLL_SECONDS)
+            page, has_waited = site.observe(()), True
+        if has_waited:
+            yield LookAgain()
+        return replace(step, writes=tuple(writes))
+
+    def _follow(self, steps: list[Taken], is_counted: bool) -> Steps[None]:
+        tracker, before = self._tracker, steps[-1].page
+        if steps[-1].action.operation == "wait" and not steps[-1].writes:
+            self.history += steps
+            return
+        chain = tracker.chain(steps)
+        try:
+            steps[-1] = yield from self._past_login(chain)
+            steps[-1] = yield from self._past_broken_page([*chain[:-1], steps[-1]])
+            steps[-1] = yield from self._past_dialog(steps[-1], before)
+        finally:
+            self.history += (
+                [replace(step, page=_excerpt(step)) for step in steps[:-1]] if is_counted else steps[:-1]
+            )
+            self.history.append(replace(steps[-1], page=_excerpt(steps[-1])) if is_counted else steps[-1])
+        change = tracker.add(steps, self.situation.page)
+        if is_counted:
+            tracker.hand_over(change)
+        elif (
+            change
+            and (against := objections.objection(change))
+            and (change.entries or objections.failed_writes(change.last))
+        ):
+            if against.certain or change.writes:
+                self._conclude(change)
+
+    def _conclude_before(self, decision: Decision) -> None:
+        tracker, page = self._tracker, self.situation.page
+        if tracker.open and not (
+            isinstance(decision, Proceed) and tracker.continues(decision, page, self._verifier)
+        ):
+            self._conclude(replace(tracker.open, after=page) if tracker.is_at_rest else tracker.open)
+        if not isinstance(decision, Proceed) or tracker.leaves(decision, page):
+            for change in tracker.saved_alone(page, is_leaving=isinstance(decision, Proceed)):
+                self._conclude(change)
+
+    def _conclude(self, change: Change) -> None:
+        self._tracker.close(change)
+        finding = self._verifier.check(change)
+        if finding.state == "proved" and (altered := _altered(change)):
+            finding = Finding("unknown", altered)
+        self._verifier.findings.append(finding)
+        if finding.opposed:
+            raise Ended(Verdict("blocked", finding.evidence))
+
+    def _past_login(self, chain: Sequence[Taken]) -> Steps[Taken]:
+        """Returns the last step as it went once the user was signed in."""
+        last, recovery, findings = chain[-1], self._recovery, self._verifier.findings
+        what = quoted(label_of(last.element) or "the step")
+        for turn in range(_LOGINS):
+            change = Change([*chain[:-1], last], self.situation.page)
+            is_signed_out = objections.is_signed_out(last, change.after) or self._verifier.is_signed_out(
+                change
+            )
+            is_stale_form = turn == 1 and bool(objections.failed_writes(last)) and not is_signed_out
+            if not (is_signed_out or (is_stale_form and all(400 <= w.status < 500 for w in last.writes))):
+                break
+            is_lost = not is_signed_out or objections.was_turned_away(last, change.after)
+            is_lost = is_lost or all(400 <= write.status < 500 for write in last.writes)
+            try:
+                if is_signed_out:
+                    # It stands if the user never comes back.
+                    findings.append(
+                        Finding("refused" if is_lost else "unknown", "The login had expired.", True)
+                    )
+                    try:
+                        yield from self._asking(recovery.sign_in(what))
+                    except Stuck:
+                        findings.pop()
+                        raise
+                    findings.pop()
+                page = self.situation.page
+                self._verifier.forget()
+                if last.element and not last.writes and page.url == last.element.href:
+                    return last
+                # Some sites send the form on themselves once the user is back.
+                resumed = Change(change.steps, page)
+                if not is_lost or (last.writes and resumed.is_fresh and _is_resumed(resumed)):
+                    return replace(last, writes=(Write(address="", status=200),))
+                is_in_place = not is_stale_form and is_same_document(last.page, page)
+                if is_in_place and last.element and not enters(last) and find(page, last.element, last.page):
+                    again = yield from recovery.repeat([last])
+                else:
+                    yield from recovery.open(chain[0].page)
+                    again = yield from recovery.repeat(chain)
+            except Stuck as stuck:
+                reason = f"The login had expired, so {what} did not go through, and {stuck}."
+                findings.append(Finding("refused" if is_lost else "unknown", reason, True))
+                raise Ended(Verdict("needs_user", reason)) from None
+            last = replace(last, effect=again.effect, writes=again.writes)
+        return last
+
+    def _asking(self, steps: Steps[None]) -> Steps[None]:
+        for decision in steps:
+            if isinstance(decision, Consult):
+                self._own_questions.append(decision.question)
+            yield decision
+
+    def _past_broken_page(self, chain: Sequence[Taken]) -> Steps[Taken]:
+        """The answer to a form was lost, so the tab shows the browser's error. Nothing is sent again."""
+        last = chain[-1]
+        if not self.situation.page.failed:
+            return last
+        home = next((step.page for step in chain if not step.page.posted), None)
+        if not last.writes or home is None:
+            raise Ended(Verdict("blocked", last.effect.detail or "The page failed to load."))
+        try:
+            yield from self._recovery.open(home)
+        except Stuck:
+            raise Ended(
+                Verdict("error", "The page failed to load, so the last step's outcome is unknown.")
+            ) from None
+        return replace(last, effect=last.effect.model_copy(update={"outcome": "done", "changed": True}))
+
+    def _past_dialog(self, step: Taken, before: Page) -> Steps[Taken]:
+        page = self.situation.page
+        if not new_dialog(before, page) or step.element is None:
+            return step
+        if step.action.operation == "type" and not step.action.enter and _is_stray(step, page):
+            yield from self._recovery.dismiss(before)
+        elif page.url == before.url and commands(step) and _asks_about_leaving(step, page):
+            yield from self._asking(self._recovery.ask_about_leaving(before))
+            if self.situation.page.url == before.url and step.element.href:
+                raise Ended(
+                    Verdict("needs_user", "The page has unsaved changes, so the tab stayed where it was.")
+                )
+            moved = self.situation.page.url != before.url
+            return replace(step, effect=step.effect.model_copy(update={"navigated": moved}))
+        return step
+
+    def _is_interrupted(self, before: Page, decision: Proceed) -> bool:
+        """A dialog came up by itself while the step's card was waiting."""
+        page, target = self.situation.page, before.element(decision.moves[0].action.index)
+        now = find(page, target, before) if target else None
+        return bool(now and now.state in ("behind_modal", "covered") and new_dialog(before, page))
+
+    def _mend_form(self, decision: Proceed) -> Steps[bool]:
+        """Enters a value again, once, if a reload or an edit has replaced it before its form is sent."""
+        page = self.situation.page
+        button = page.element(decision.moves[0].action.index)
+        if decision.counted or not self._tracker.is_sent_by(decision, page):
+            return False
+        lost = [
+            entry
+            for entry in self._tracker.entries(page)
+            if entry.name not in self._entered_again
+            and not (entry.field.multiple or entry.step.action.append)
+            if (now := entry.now_in(page)) is not None and not is_equal(now, entry.value)
+            if self._tracker.was_held(entry)
+        ]
+        if not lost or button is None:
+            return False
+        self._entered_again |= {entry.name for entry in lost}
+        self.situation.notify(f"{lost[0].name} changed before it was sent, so it is entered again.")
+        return bool((yield from self._recovery.enter_again(lost)))
+
+
+def _altered(change: Change) -> str | None:
+    """A field held something else when its form was sent."""
+    for entry in change.entries if commands(change.last) and not enters(change.last) else ():
+        sent = entry.now_in(change.last.page)
+        if isinstance(sent, str) and sent and entry.is_text and not entry.field.multiple:
+            if not is_equal(sent, entry.value) and str(entry.value).casefold() not in sent.casefold():
+                return f"{entry.name} was sent as {quoted(sent)}, and not as {quoted(str(entry.value))}."
+    return None
+
+
+def _is_resumed(change: Change) -> bool:
+    return any(
+        notice.kind == "success" and change.name.strip("“”").casefold()[:4] in notice.text.casefold()
+        for notice in change.after.notices
+    )
+
+
+def _is_stray(step: Taken, page: Page) -> bool:
+    """It shuts the field off. A calendar or a list of suggestions does not."""
+    now = find(page, step.element, step.page) if step.element else None
+    dialog = new_dialog(step.page, page)
+    return bool(now and now.state != "ready") and not step.writes and any(map(cues.dismisses, dialog))
+
+
+def _asks_about_leaving(step: Taken, page: Page) -> bool:
+    said = " ".join(new_lines(step.page, page))
+    goes_elsewhere = step.element is not None and step.element.href not in ("", page.url)
+    if cues.loses_work(label_of(step.element)) or cues.removes(label_of(step.element)):
+        return False
+    return (cues.loses_work(said) and (goes_elsewhere or step.aim == "look")) or (
+        goes_elsewhere and step.aim == "look" and "?" in said and not step.effect.navigated
+    )
+
+
+def _excerpt(step: Taken) -> Page:
+    """A job of a thousand steps must not keep a thousand pages."""
+    row = step.page.row_of(step.element) if step.element else None
+    kept = {"elements": [step.element] if step.element else [], "rows": [row] if row else [], "text": ""}
+    return step.page.model_copy(update=kept)
