@@ -50,11 +50,12 @@ def waiting(browser, page, words):
     ids=lambda value: value[0] if isinstance(value, tuple) else str(value)[:12],
 )
 def test_the_ending_is_what_the_server_holds(browser, errand, by_fetch, fault, status, says):
+    tabs = len(browser.scratch.tabs())
     with office(by_fetch=by_fetch, faults=[fault]) as server:
         result = run(browser, server, *errand)
     assert (result.status, len(server.stored)) == (status, status == "done"), result.reason
     assert says in result.reason
-    assert len(browser.scratch.tabs()) == 2
+    assert len(browser.scratch.tabs()) == tabs + 1
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,8 @@ def test_a_value_that_is_lost_while_the_card_waits_is_typed_again(browser, upset
 
 
 def test_a_dialog_that_nobody_asked_for_is_dismissed(browser):
-    nag = """<dialog id=nag><h2>Join our newsletter</h2><input type=email aria-label=Email><button>Subscribe</button>
+    nag = """<dialog id=nag><h2>Join our newsletter</h2><input type=email aria-label=Email>
+    <button>Subscribe</button>
     <button onclick=nag.close()>No thanks</button></dialog>
     <script>addEventListener("change", () => nag.showModal(), { once: true })</script>"""
     with office(extra=nag) as server:
@@ -111,7 +113,8 @@ def test_unsaved_changes_are_the_users_to_give_up(browser):
 
 def test_an_editor_that_saves_itself_is_waited_for(browser):
     editor = """<p id=state></p><script>const form = document.forms[0]; form.querySelector("button").remove();
-    let timer; form.oninput = () => { state.textContent = "Saving…"; clearTimeout(timer); timer = setTimeout(() =>
+    let timer; form.oninput = () => { state.textContent = "Saving…"; clearTimeout(timer);
+    timer = setTimeout(() =>
       fetch("/profile", { method: "POST", body: new URLSearchParams(new FormData(form)) })
         .then(() => (state.textContent = "")), 2500) }</script>"""
     with office(extra=editor) as server:
@@ -137,7 +140,8 @@ def test_a_new_record_without_a_name_is_asked_about(browser):
 
 @pytest.mark.parametrize("goal", ["status resolved", "type York in the city field"])
 def test_a_form_that_was_not_sent_is_not_called_saved(browser, site, goal):
-    form = """<form method=post><label>Status <select name=status><option>Open<option>Resolved</select></label>
+    form = """<form method=post><label>Status <select name=status>
+    <option>Open<option>Resolved</select></label>
     <label>City <input name=city></label><button>Save</button></form>"""
     result = browser.run(goal, browser.open(site.page(form))).result
     assert site.writes or "not saved" in result.reason
@@ -145,7 +149,8 @@ def test_a_form_that_was_not_sent_is_not_called_saved(browser, site, goal):
 
 
 def test_an_icon_that_hides_its_state_is_left_alone(browser, site):
-    star = "<button onclick=\"fetch('/flip',{method:'POST'})\"><svg class=icon-star width=16 height=16></svg></button>"
+    star = """<button onclick="fetch('/flip',{method:'POST'})">
+    <svg class=icon-star width=16 height=16></svg></button>"""
     rows = "".join(f"<tr><td>{name}<td>{star}" for name in ("Budget", "Roadmap", "Minutes"))
     result = browser.run(
         "make sure Roadmap is starred", browser.open(site.page(f"<table>{rows}</table>"))

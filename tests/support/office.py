@@ -61,7 +61,8 @@ class Office:
             "/shop": ("Shop", rows(["Steel kettle", "Oak tray"], "/cart", "Add to cart")),
             "/cart": ("Cart", "".join(f"<p>{name}</p>" for name in self.cart)),
         }[path]
-        return f"<title>{title}</title>{NAV}<main><h1>{title}</h1>{message}{body}</main>{BY_FETCH * self.by_fetch}{self.extra}"
+        scripts = BY_FETCH * self.by_fetch + self.extra
+        return f"<title>{title}</title>{NAV}<main><h1>{title}</h1>{message}{body}</main>{scripts}"
 
     def store(self, path, sent):
         self.stored.append((path, sent))

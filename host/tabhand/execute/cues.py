@@ -19,8 +19,9 @@ class Cue:
 
 
 succeeds = Cue(
-    r"""success thanks?\b (saved|updated|created|added|deleted|removed|sent|submitted|received|archived|changed)\b
-    (published|posted|recorded|registered|booked|placed|moved|marked|applied|stored|confirmed|logged|done)\b
+    r"""success thanks?\b (saved|updated|created|added|deleted|removed|sent|submitted|received)\b
+    (archived|changed)\b (published|posted|recorded|registered|booked|placed|moved|marked)\b
+    (applied|stored|confirmed|logged|done)\b
     erfolgreich danke vielen.dank gespeichert aktualisiert erstellt angelegt hinzugefugt geloscht gesendet
     exito correctamente gracias guardad actualizad cread anadid eliminad enviad
     succes merci enregistre[es]*\b mise?.a.jour ajoute[es]*\b supprime[es]*\b envoye[es]*\b""",
@@ -28,7 +29,8 @@ succeeds = Cue(
 )
 fails = Cue(
     r"""errors?\b fail invalid cannot \w+n.t\b not\b unable already taken\b required must\b denied forbidden
-    too\b wrong incorrect refused rejected sorry try.again expired exceed unavailable please.(enter|correct|fix)
+    too\b wrong incorrect refused rejected sorry try.again expired exceed unavailable
+    please.(enter|correct|fix)
     fehler ungultig nicht\b bereits schon\b muss erforderlich fehlgeschlagen
     no.(se|es|puede)\b ya.(existe|esta) debe obligatori invalid erreur impossible deja\b pas\b doit echec""",
     "失败 错误 无效 不能 无法 已存在 必须 已被",
@@ -38,7 +40,8 @@ removes = Cue(
     "删除 移除 🗑",
 )
 keeps = Cue(
-    r"save update rename apply.changes change\b speicher aktualisier ubernehm guarda actualiza enregistr mettre",
+    r"""save update rename apply.changes change\b speicher aktualisier ubernehm guarda actualiza
+    enregistr mettre""",
     "保存 更新",
 )
 sends = Cue(
@@ -72,7 +75,8 @@ _DISMISSES = re.compile(
     r"|no,? gracias|ahora no|fermer|non,? merci|plus tard|关闭|稍后|[x×✕✖]$)"
 )
 _SAVING = re.compile(
-    r"\W*(auto.?)?(saving|syncing|speicher(n|t)(?=\.\.\.)|wird gespeichert|guardando|enregistrement(?=\.\.\.| en cours)"
+    r"\W*(auto.?)?(saving|syncing|speicher(n|t)(?=\.\.\.)|wird gespeichert|guardando"
+    r"|enregistrement(?=\.\.\.| en cours)"
     r"|正在保存|保存中)( (changes|draft|en cours))?\W*"
 )
 # A sign-in page has a few links and no list. An article about signing in has more.
@@ -107,6 +111,13 @@ def asks_for_password(page: Page) -> bool:
     return any(
         e.form in forms and not e.href and signs_in(e.name) and e.role == "button" for e in page.elements
     )
+
+
+def offers_sign_in(page: Page) -> bool:
+    """As a site does to a visitor whom it doesn't know."""
+    short = (e for e in page.elements if e.row is None and e.role in ("link", "button") and len(e.name) < 20)
+    is_known = any(signs_out(e.name) for e in page.elements)
+    return asks_for_password(page) or (not is_known and any(signs_in(e.name) for e in short))
 
 
 def is_sign_in(page: Page) -> bool:

@@ -57,7 +57,7 @@ def is_signed_out(step: Taken, after: Page) -> bool:
         return False
     if any(map(_is_turned_away, failed_writes(step))) or cues.is_sign_in(after):
         return True
-    return bool(step.writes) and cues.asks_for_password(after) and not cues.asks_for_password(step.page)
+    return bool(step.writes) and cues.offers_sign_in(after) and not cues.offers_sign_in(step.page)
 
 
 def was_turned_away(step: Taken, after: Page) -> bool:

@@ -1,4 +1,4 @@
-"""Gets a run past what comes between its steps: a lost login, a lost value, a dialog that nobody asked for."""
+"""Gets a run past what comes between its steps: a lost login, a lost value, a stray dialog."""
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import check_action, check_batch
 from tabhand.execute import cues
 from tabhand.execute.changes import Entry, enters, new_dialog, new_lines
-from tabhand.execute.identity import find, is_equal, state_of
+from tabhand.execute.identity import find, is_equal, is_same_document, state_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 
@@ -55,11 +55,14 @@ class Recovery:
 
     def sign_in(self, what: str) -> Steps[None]:
         text = f"Your login has expired, so {what} did not go through."
-        for turn in range(_SIGN_IN_PAGES):
+        asked_on = None
+        for _ in range(_SIGN_IN_PAGES):
             page = self.page()
-            is_here = cues.is_sign_in(page) or cues.asks_for_password(page)
-            if turn and not cues.is_sign_in(page):
+            is_here = cues.is_sign_in(page) or cues.offers_sign_in(page)
+            # On a page that has stayed as it was, Continue means that the user logged in elsewhere.
+            if asked_on and (not cues.is_sign_in(page) or is_same_document(asked_on, page)):
                 return
+            asked_on = page
             where = "Please log in" if is_here else "Please log in again in another tab, then press Continue"
             field = handover.for_login(page)
             yield Consult(

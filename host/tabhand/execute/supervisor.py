@@ -209,13 +209,8 @@ class Supervisor:
         change = tracker.add(steps, self.situation.page)
         if is_counted:
             tracker.hand_over(change)
-        elif (
-            change
-            and (against := objections.objection(change))
-            and (change.entries or objections.failed_writes(change.last))
-        ):
-            if against.certain or change.writes:
-                self._conclude(change)
+        elif change and _is_in_trouble(change):
+            self._conclude(change)
 
     def _conclude_before(self, decision: Decision) -> None:
         tracker, page = self._tracker, self.situation.page
@@ -267,8 +262,7 @@ class Supervisor:
                 if last.element and not last.writes and page.url == last.element.href:
                     return last
                 # Some sites send the form on themselves once the user is back.
-                resumed = Change(change.steps, page)
-                if not is_lost or (last.writes and resumed.is_fresh and _is_resumed(resumed)):
+                if not is_lost or (last.writes and self._verifier.holds(replace(change, after=page))):
                     return replace(last, writes=(Write(address="", status=200),))
                 is_in_place = not is_stale_form and is_same_document(last.page, page)
                 if is_in_place and last.element and not enters(last) and find(page, last.element, last.page):
@@ -348,21 +342,23 @@ class Supervisor:
         return bool((yield from self._recovery.enter_again(lost)))
 
 
+def _is_in_trouble(change: Change) -> bool:
+    """Without values or a failed write, what looks like a complaint may be the site's "Are you sure?"."""
+    against = objections.objection(change)
+    if against is None or not (change.entries or objections.failed_writes(change.last)):
+        return False
+    return against.certain or bool(change.writes)
+
+
 def _altered(change: Change) -> str | None:
     """A field held something else when its form was sent."""
     for entry in change.entries if commands(change.last) and not enters(change.last) else ():
         sent = entry.now_in(change.last.page)
-        if isinstance(sent, str) and sent and entry.is_text and not entry.field.multiple:
-            if not is_equal(sent, entry.value) and str(entry.value).casefold() not in sent.casefold():
-                return f"{entry.name} was sent as {quoted(sent)}, and not as {quoted(str(entry.value))}."
+        if not (isinstance(sent, str) and sent and entry.is_text) or entry.field.multiple:
+            continue
+        if not is_equal(sent, entry.value) and str(entry.value).casefold() not in sent.casefold():
+            return f"{entry.name} was sent as {quoted(sent)}, and not as {quoted(str(entry.value))}."
     return None
-
-
-def _is_resumed(change: Change) -> bool:
-    return any(
-        notice.kind == "success" and change.name.strip("“”").casefold()[:4] in notice.text.casefold()
-        for notice in change.after.notices
-    )
 
 
 def _is_stray(step: Taken, page: Page) -> bool:

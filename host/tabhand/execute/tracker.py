@@ -132,7 +132,7 @@ class Tracker:
         self.open, self._steps = None, [step for step in self._steps if step not in change.steps]
 
     def continues(self, decision: Proceed, page: Page, verifier: Verifier) -> bool:
-        """Whether the next step belongs to the open change, as a confirmation or a wizard's next page does."""
+        """Whether the next step belongs to the open change, like a confirmation or a wizard's page."""
         change, action = self.open, decision.moves[0].action
         if change is None or action.operation == "wait":
             return True

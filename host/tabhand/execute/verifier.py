@@ -92,16 +92,21 @@ class Verifier:
             return _judge_against(change, against, reading)
         return self._judge_unopposed(change, reading)
 
+    def holds(self, change: Change) -> bool:
+        """Whether the postcondition holds, whatever the site answered."""
+        reading = self._read(change, None)
+        return reading is not None and reading.holds
+
     def is_signed_out(self, change: Change) -> bool:
         """Many sites turn a write down as forged, and not as anonymous, once its login has gone."""
-        if not any(write.status in (400, 403, 404, 422) for write in objections.failed_writes(change.last)):
+        if not any(write.status < 500 and write.status for write in objections.failed_writes(change.last)):
             return False
         source = change.steps[0].page
         fresh = self._load(change, source)
         if fresh.page is None:
             return cues.is_sign_in_address(fresh.url)
-        is_asked = cues.is_sign_in(fresh.page) or cues.asks_for_password(fresh.page)
-        return is_asked and not cues.asks_for_password(source)
+        is_asked = cues.is_sign_in(fresh.page) or cues.offers_sign_in(fresh.page)
+        return is_asked and not cues.offers_sign_in(source)
 
     def _load(self, change: Change, page: Page) -> FreshPage:
         if page.url not in self._loaded:

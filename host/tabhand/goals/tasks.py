@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tabhand.goals.clauses import Clause
 from tabhand.goals.lexicon import LIGHT_VERBS, is_statement, position_of
-from tabhand.goals.words import fold
+from tabhand.goals.words import content, fold, words
 
 VALUE_ACTS = ("fill", "set", "post", "append")
 TOGGLE_ACTS = ("check", "uncheck", "on", "off")
@@ -51,6 +51,11 @@ class Task:
             re.search(r"\b(make sure|ensure|should be|stell\w* sicher|asegur|assure)|确保", fold(self.text))
             is not None
         )
+
+    @property
+    def is_terse(self) -> bool:
+        """A field and its value with no verb, which says how things are to stand."""
+        return set(content(self.text)) <= set(words(f"{self.target} {self.value}"))
 
     @property
     def subject(self) -> str:

@@ -49,7 +49,8 @@ def _aim(trail: Trail) -> Aim:
     if tasks[start].act == "create" or act == "post":
         return "create"
     rest = [task.act for task in tasks[trail.done :]]
-    return "enter" if act in FORM_ACTS and "submit" not in rest else "change"
+    is_gesture = act in FORM_ACTS and "submit" not in rest and not tasks[trail.done].is_terse
+    return "enter" if is_gesture else "change"
 
 
 def _is_remark(trail: Trail, task: Task) -> bool:

@@ -72,7 +72,7 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
         if action.operation not in control.element.operations:
             action = activation(control)
     if _hides_state(trail, task, control):
-        text = f"{quoted(control.label)} does not show whether it is set, and pressing it may undo it. Choose it to press it."
+        text = f"{quoted(control.label)} does not show its state, so a press may undo it. Press it anyway?"
         if (picked := (yield from trail.pick(text, [control]))) is None:
             return False
         action = activation(picked)
