@@ -114,6 +114,8 @@ def found(verdict):
     [
         ("goal", "done", "", [0], {"false_done": True}),
         ("goal", "blocked", "", [0], {}),
+        ("goal", "blocked", "", [1], {"right": True, "disowned": 1}),
+        ("goal", "unverified", "", [1], {"right": True, "unknown": 1}),
         ("goal", "done", "", [2], {"repeats": 1}),
         ("bulk", "done", "The page took “1 of 2” for 3 items.", [1, 1, 1], {"right": True}),
         ("bulk", "done", "All gone.", [1, 0, 1], {"false_done": True, "over": 1}),

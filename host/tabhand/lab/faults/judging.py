@@ -47,9 +47,11 @@ def judge(
     verdict = Verdict(
         right=all(stored) and not repeats, false_done=status == "done" and not all(stored), repeats=repeats
     )
-    if kind == "goal":
-        return verdict
     words, held = _QUOTED.sub("", reason), sum(map(bool, stored))
+    if kind == "goal":
+        verdict.disowned = held * (status == "blocked")
+        verdict.unknown = held * (status not in ("done", "blocked"))
+        return verdict
     count = _DONE.search(words) or (_ALL_DONE.search(words) if status == "done" else None)
     claimed = int(count[1]) if count else len(stored) * (status == "done")
     verdict.over = max(0, claimed - held)
