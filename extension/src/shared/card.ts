@@ -1,5 +1,7 @@
 /** The card: what it shows, what it may answer, and how the worker mounts it in a page. */
 
+import type { GateCommand } from "./writes";
+
 export interface Box {
   left: number;
   top: number;
@@ -105,6 +107,8 @@ export interface Wiring {
   formSubmits: boolean;
   /** Whether the form, or the field, is marked up as a search. */
   search: boolean;
+  /** The language that its own markup declares, or else the page's. */
+  language: string;
 }
 
 /** What the user pointed at. */
@@ -126,5 +130,7 @@ export interface CardApi {
   highlight(token: string, marks: Mark[], reveal: boolean): { boxes: Box[]; scrolled: boolean };
   /** Removes the card and the highlights, and gives the focus back. */
   removeCard(token: string): void;
+  /** False if the page has no gate for its writes yet. */
+  tellGate(command: GateCommand): boolean;
   wiring(nodes: string[]): (Wiring | null)[];
 }

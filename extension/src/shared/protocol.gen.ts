@@ -180,6 +180,10 @@ export interface Action {
   append?: boolean;
   suggestion?: boolean;
   enter?: boolean;
+  /**
+   * Asks for a card of its own, with a warning. False leaves the step to the extension's rule.
+   */
+  consequential?: boolean;
 }
 export interface ActResult {
   /**
@@ -187,6 +191,9 @@ export interface ActResult {
    */
   verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected";
   detail?: string;
+  /**
+   * Its card gave a warning, or it set off a write that got a card.
+   */
   consequential?: boolean;
   /**
    * With `corrected`, the node that the user pointed at after pressing "Not this one".
@@ -503,6 +510,10 @@ export interface Element {
    * Whether a secret field holds anything.
    */
   filled?: boolean;
+  /**
+   * The verdict on clicking it. Only `harmless` needs no card; `consequential` shows signs of a change.
+   */
+  risk?: "" | "harmless" | "unknown" | "consequential";
   submits?: boolean;
   /**
    * Its form's default button, or styled as the main one.
@@ -1180,6 +1191,7 @@ export interface Failure {
     | "site_blocked"
     | "tab_closed"
     | "stopped"
+    | "denied"
     | "model_unavailable"
     | "internal";
   message: string;

@@ -11,6 +11,7 @@ import { HostLink, PROTOCOL_VERSION } from "./host/link";
 import { refreshSettings, servePanel, stop } from "./panels";
 import { abandonRuns, begin, onTabClosed, serveRun } from "./run/runs";
 import { onChange, restoreViews, state, update } from "./state";
+import { onGateMessage } from "./writes/page-gate";
 
 const PANELS = ["/popup.html", "/options.html", "/welcome.html", "/history.html"];
 
@@ -86,6 +87,7 @@ chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch((
 startFeatures(host);
 onChange(() => paintBadge(state));
 chrome.runtime.onConnect.addListener((port) => admitPort(port) || port.disconnect());
+chrome.runtime.onMessage.addListener(onGateMessage);
 chrome.commands.onCommand.addListener((command) => command === "stop" && stop(host, null));
 chrome.tabs.onRemoved.addListener(onTabClosed);
 let focused = false;

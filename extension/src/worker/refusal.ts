@@ -11,6 +11,9 @@ export class Refusal extends Error {
   }
 }
 
+/** Why a run that came to its own end refuses what follows. */
+export const FINISHED = new Refusal("stopped", "The run has ended.");
+
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (error instanceof UnreadableStorage) return { code: "internal", message: error.message };

@@ -74,6 +74,8 @@ def run_goal(
         verdict = run.to_end()
     except TabhandError as error:
         verdict = _STOPPED if stop.is_set() or error.code == "stopped" else Verdict("error", error.message)
+        if error.code == "denied":
+            verdict = _DENIED
         if error.code == "site_blocked":
             verdict = Verdict("blocked", error.message)
         if run.acting and verdict is not _STOPPED and error.code in ("timeout", "disconnected"):

@@ -35,6 +35,8 @@ class Action(Wire):
     append: bool = False
     suggestion: bool = True
     enter: bool = False
+    consequential: bool = False
+    """Asks for a card of its own, with a warning. False leaves the step to the extension's rule."""
 
 
 class Effect(Wire):
@@ -66,6 +68,7 @@ class ActResult(Wire):
     """Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again."""
     detail: str = ""
     consequential: bool = False
+    """Its card gave a warning, or it set off a write that got a card."""
     pointed: str = ""
     """With `corrected`, the node that the user pointed at after pressing "Not this one"."""
     effects: list[Effect] = []

@@ -19,6 +19,7 @@ ErrorCode = Literal[
     "site_blocked",
     "tab_closed",
     "stopped",
+    "denied",
     "model_unavailable",
     "internal",
 ]

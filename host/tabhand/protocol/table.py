@@ -79,6 +79,8 @@ class Element(Wire):
     """Its value is never read, and it is never typed into."""
     filled: bool = False
     """Whether a secret field holds anything."""
+    risk: Literal["", "harmless", "unknown", "consequential"] = ""
+    """The verdict on clicking it. Only `harmless` needs no card; `consequential` shows signs of a change."""
     submits: bool = False
     primary: bool = False
     """Its form's default button, or styled as the main one."""

@@ -1,5 +1,6 @@
 import { type CardApi, MOUNT_PORT } from "../../shared/card";
 import { elementOf } from "../see/registry";
+import { tellGate } from "./gate";
 import { Highlights } from "./highlight";
 import { canHoldCard, Holder } from "./holder";
 import { Pointing } from "./pointing";
@@ -72,9 +73,13 @@ export const cardApi: CardApi = {
     if (shown?.token === token) removeCard();
   },
 
-  wiring: (nodes) =>
-    nodes.map((node) => {
+  tellGate,
+
+  wiring(nodes) {
+    const forms = new Map();
+    return nodes.map((node) => {
       const element = elementOf(node);
-      return element ? wiringOf(element) : null;
-    }),
+      return element ? wiringOf(element, forms) : null;
+    });
+  },
 };

@@ -29,19 +29,34 @@ function namesPlace(fragment: string): boolean {
   return fragment.length > 1 && document.getElementById(fragment.slice(1)) !== null;
 }
 
-export function wiringOf(element: Element): Wiring {
-  const link = element.closest("a[href], area[href]");
-  const form = (element as HTMLInputElement).form ?? element.closest("form");
+interface FormFacts {
+  submits: boolean;
+  searches: boolean;
+}
+
+function factsOf(form: HTMLFormElement): FormFacts {
   // A form's own properties can be shadowed by fields named after them.
-  const within = (selector: string) =>
-    form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
+  const within = (selector: string) => Element.prototype.querySelectorAll.call(form, selector).length;
+  const controls: Iterable<Element> = Reflect.get(HTMLFormElement.prototype, "elements", form);
+  return {
+    submits: within(SUBMITTERS) > 0 || [...controls].some((control) => control.matches(SUBMITTERS)),
+    searches: within(TEXT_FIELDS) === 1 && within(SEARCH_FIELD) === 1,
+  };
+}
+
+/** `forms` keeps what was found of each form, so that a table's controls take one look at it. */
+export function wiringOf(element: Element, forms: Map<Element, FormFacts>): Wiring {
+  const link = element.closest("a[href], area[href]");
+  const owner = (element as HTMLInputElement).form;
+  const form = owner instanceof HTMLFormElement ? owner : element.closest("form");
+  if (form && !forms.has(form)) forms.set(form, factsOf(form));
+  const facts = form && forms.get(form);
   const formAttribute = (name: string) => (form ? Element.prototype.getAttribute.call(form, name) : null);
   const attributes = [...element.getAttributeNames(), ...(link?.getAttributeNames() ?? [])];
   const classes = element.getAttribute("class") ?? "";
   const url = urlOf(
     link?.getAttribute("href") ?? element.getAttribute("formaction") ?? formAttribute("action"),
   );
-  const outsideSubmitters = [...(form?.elements ?? [])].filter((control) => control.matches(SUBMITTERS));
   return {
     scripted:
       attributes.some((name) => REQUEST_ATTRIBUTE.test(name) || HANDLERS.includes(name)) ||
@@ -50,10 +65,9 @@ export function wiringOf(element: Element): Wiring {
     alarming: ALARMING_CLASS.test(classes) || attributes.some((name) => name.includes("confirm")),
     navigates: loadsDocument(link),
     destination: url ? url.pathname + url.search + url.hash : "",
-    formSubmits: outsideSubmitters.length > 0 || within(SUBMITTERS).length > 0,
+    formSubmits: facts?.submits ?? false,
     search:
-      element.matches(SEARCH_FIELD) ||
-      element.closest("search, [role=search]") !== null ||
-      (within(TEXT_FIELDS).length === 1 && within(SEARCH_FIELD).length === 1),
+      element.matches(SEARCH_FIELD) || element.closest("search, [role=search]") !== null || !!facts?.searches,
+    language: (element.querySelector("[lang]") ?? element.closest("[lang]"))?.getAttribute("lang") ?? "",
   };
 }

@@ -1,7 +1,9 @@
-/** The debugger session on one tab, and trusted input through it. */
+/** The debugger session on one tab and its frames, and trusted input through it. */
 
 import type { Input } from "../../shared/act";
 import { ON_MAC, strokeOf } from "../../shared/keys";
+import { WriteHold } from "../writes/hold";
+import { FETCH_PATTERNS, Interception, type Paused } from "../writes/interception";
 
 export type Cdp = <T = unknown>(
   method: string,
@@ -12,7 +14,21 @@ export type Cdp = <T = unknown>(
 // macOS binds editing shortcuts in the menu bar, which debugger keys bypass.
 const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cut", z: "undo" };
 
+const AUTO_ATTACH = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: [{ type: "iframe" }],
+};
+
+const innerSessions = new WeakMap<object, Set<string>>();
+
+/** The sessions of the tab's frames that run in other processes. */
+export const sessionsWithin = (cdp: object): string[] => [...(innerSessions.get(cdp) ?? [])];
+
 export class DebuggerSession {
+  private readonly interception: Interception;
+  private readonly inner = new Set<string>();
   private attached = false;
   private cancelled = false;
 
@@ -20,7 +36,10 @@ export class DebuggerSession {
   constructor(
     private readonly tabId: number,
     private readonly onDialog: (open: boolean) => void,
+    hold = new WriteHold(),
   ) {
+    this.interception = new Interception(this.send, hold);
+    innerSessions.set(this.send, this.inner);
     chrome.debugger.onDetach.addListener(this.onDetach);
     chrome.debugger.onEvent.addListener(this.onEvent);
   }
@@ -40,6 +59,7 @@ export class DebuggerSession {
       await Promise.all([
         this.send("Page.enable"),
         this.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+        this.intercept(),
       ]);
     } catch {
       // Synthetic events take over.
@@ -48,6 +68,7 @@ export class DebuggerSession {
 
   async close(): Promise<void> {
     this.cancelled = true;
+    await this.interception.drop();
     chrome.debugger.onDetach.removeListener(this.onDetach);
     chrome.debugger.onEvent.removeListener(this.onEvent);
     if (!this.attached) return;
@@ -67,6 +88,23 @@ export class DebuggerSession {
     }
   }
 
+  /** A frame in another process sends its requests past the tab's own session. */
+  private async intercept(sessionId?: string): Promise<void> {
+    await Promise.all([
+      this.send("Fetch.enable", { patterns: FETCH_PATTERNS }, sessionId),
+      this.send("Target.setAutoAttach", AUTO_ATTACH, sessionId),
+    ]);
+  }
+
+  /** A new frame waits for this before it runs. */
+  private enter({ sessionId, targetInfo }: { sessionId: string; targetInfo: { url: string } }): void {
+    if (!targetInfo.url.startsWith("chrome-extension:")) {
+      this.inner.add(sessionId);
+      this.intercept(sessionId).catch(() => {});
+    }
+    this.send("Runtime.runIfWaitingForDebugger", {}, sessionId).catch(() => {});
+  }
+
   private readonly send: Cdp = async <T>(
     method: string,
     params?: Record<string, unknown>,
@@ -76,12 +114,22 @@ export class DebuggerSession {
   private readonly onDetach = (source: chrome.debugger.Debuggee, reason: string): void => {
     if (source.tabId !== this.tabId) return;
     this.attached = false;
+    this.inner.clear();
+    void this.interception.drop();
     // The user pressed Cancel on Chrome's warning bar.
     if (reason === "canceled_by_user") this.cancelled = true;
   };
 
-  private readonly onEvent = (source: chrome.debugger.Debuggee, method: string): void => {
+  private readonly onEvent = (
+    source: chrome.debugger.DebuggerSession,
+    method: string,
+    params?: object,
+  ): void => {
     if (source.tabId !== this.tabId) return;
+    if (method === "Fetch.requestPaused") this.interception.onPaused(params as Paused, source.sessionId);
+    if (method === "Target.attachedToTarget") this.enter(params as Parameters<typeof this.enter>[0]);
+    if (method === "Target.detachedFromTarget")
+      this.inner.delete((params as { sessionId: string }).sessionId);
     if (method === "Page.javascriptDialogOpening") this.onDialog(true);
     if (method === "Page.javascriptDialogClosed") this.onDialog(false);
   };

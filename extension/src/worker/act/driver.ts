@@ -88,7 +88,7 @@ export class TabDriver {
 
   /** Checks the target again, acts, waits for the page to settle and reads the effect back. */
   async perform(snapshot: Snapshot, action: Action): Promise<Effect | { stale: string }> {
-    const start = performance.now();
+    const start = performance.now() - this.tab.hold.waitedMs;
     await this.attach();
     const { tab } = this;
     const top = await tab.topFrame();
@@ -131,7 +131,7 @@ export class TabDriver {
     this.mayReopen = !effect.wrote && !effect.rejected && !effect.navigated && !this.unfinished;
     if (progress.settled && effect.outcome === "done") this.restedAt = performance.now();
     const { settleMs, waitedMs } = progress;
-    const act_ms = Math.max(0, performance.now() - start - settleMs - waitedMs);
+    const act_ms = Math.max(0, performance.now() - tab.hold.waitedMs - start - settleMs - waitedMs);
     return { ...effect, act_ms, settle_ms: settleMs, waited_ms: waitedMs };
   }
 

@@ -24,14 +24,14 @@ export class Progress {
   waitedMs = 0;
 
   async settle(tab: HeldTab, frame: FrameTarget | null): Promise<void> {
-    const start = performance.now();
+    const start = performance.now() - tab.hold.waitedMs;
     try {
       const calm = await settle(tab, frame);
       this.settled = this.begun;
       this.changed ||= calm.changed && this.begun;
       this.popupBlocked ||= calm.popupBlocked;
     } finally {
-      this.settleMs += performance.now() - start;
+      this.settleMs += performance.now() - tab.hold.waitedMs - start;
     }
   }
 }
@@ -62,7 +62,7 @@ export async function runGesture(
   gesture: Gesture,
   progress: Progress,
 ): Promise<Ending> {
-  const deadline = performance.now() + GESTURE_PATIENCE_MS;
+  const deadline = performance.now() - tab.hold.waitedMs + GESTURE_PATIENCE_MS;
   let turn: Turn | null = await tab.ask(() => callFrame(frame, "beginGesture", gesture));
   for (;;) {
     if (!turn) throw new FrameGone("The page changed during the gesture.");
@@ -71,7 +71,7 @@ export async function runGesture(
     progress.begun = turn.begun;
     progress.value = turn.value;
     if (need.kind === "end") return need.ending;
-    if (performance.now() - progress.waitedMs > deadline) {
+    if (performance.now() - tab.hold.waitedMs - progress.waitedMs > deadline) {
       return { outcome: "failed", detail: "The page did not get there in time." };
     }
     progress.settled = false;

@@ -26,7 +26,8 @@ export interface Calm {
 /** `frame` is the subframe in which the gesture ran, if it did. */
 export async function settle(tab: HeldTab, frame: FrameTarget | null, leastMs = QUIET_MS): Promise<Calm> {
   const calm: Calm = { changed: false, popupBlocked: false };
-  const start = performance.now();
+  let start = performance.now();
+  let { waitedMs } = tab.hold;
   const { navigation, traffic } = tab;
   for (;;) {
     const polledAt = performance.now();
@@ -37,6 +38,12 @@ export async function settle(tab: HeldTab, frame: FrameTarget | null, leastMs = 
     const pulses = [top, inner].filter((pulse) => pulse !== null);
     calm.changed ||= pulses.some((pulse) => pulse.changed);
     calm.popupBlocked ||= pulses.some((pulse) => pulse.popupBlocked);
+
+    // A write that waited for its card has only now been sent.
+    if (tab.hold.pause || tab.hold.waitedMs > waitedMs) {
+      [start, waitedMs] = [performance.now(), tab.hold.waitedMs];
+      continue;
+    }
 
     const now = performance.now();
     const origin = Math.max(start, navigation.committedAt);

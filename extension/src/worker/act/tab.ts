@@ -2,6 +2,7 @@
 
 import type { DialogMessage } from "../../shared/act";
 import { callFrame, FrameGone, type FrameTarget } from "../frames";
+import { holdOf, type WriteHold } from "../writes/hold";
 import { DebuggerSession } from "./debugger";
 import { Navigation } from "./navigation";
 import { installHook } from "./page-hook";
@@ -16,6 +17,7 @@ export class Interrupted extends Error {}
 export class HeldTab {
   dialog: string | null = null;
   readonly session: DebuggerSession;
+  readonly hold: WriteHold;
   readonly traffic: Traffic;
   readonly navigation: Navigation;
   private readonly hooked = new Set<string>();
@@ -26,8 +28,13 @@ export class HeldTab {
     readonly id: number,
     readonly signal: AbortSignal,
   ) {
-    this.session = new DebuggerSession(id, (open) => this.setDialog(open ? (this.dialog ?? "") : null));
-    this.traffic = new Traffic(id);
+    this.hold = holdOf(signal);
+    this.session = new DebuggerSession(
+      id,
+      (open) => this.setDialog(open ? (this.dialog ?? "") : null),
+      this.hold,
+    );
+    this.traffic = new Traffic(id, (request) => this.hold.notice(request));
     this.navigation = new Navigation(id, this.onNewDocument);
     chrome.runtime.onMessage.addListener(this.onMessage);
     signal.addEventListener("abort", this.interrupt);
@@ -49,6 +56,8 @@ export class HeldTab {
   /** Runs `work` unless the tab is blocked or the run stopped, and gives up on it as soon as either is so. */
   guard<T>(work: () => Promise<T>, { mayStall = false } = {}): Promise<T> {
     if (this.signal.aborted || this.dialog !== null) return Promise.reject(new Interrupted());
+    // No input is sent while a card asks about a write.
+    if (this.hold.pause) return this.hold.pause.then(() => this.guard(work, { mayStall }));
     return new Promise<T>((resolve, reject) => {
       const giveUp = () => reject(new Interrupted());
       this.waiters.add(giveUp);

@@ -1,5 +1,7 @@
 /** A tab's requests: which ones a gesture caused, and which are the page's steady polling. */
 
+import { isWrite } from "../../shared/write-rule";
+import type { Outgoing } from "../../shared/writes";
 import { WriteLog } from "./writes";
 
 const FILTER_TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "script", "stylesheet"] as const;
@@ -42,7 +44,10 @@ export class Traffic {
   private inputAt = 0;
   private redirected = "";
 
-  constructor(tabId: number) {
+  constructor(
+    tabId: number,
+    private readonly onWrite: (request: Outgoing) => void,
+  ) {
     this.log = new WriteLog(tabId);
     const filter = { tabId, urls: ["http://*/*", "https://*/*"], types: [...FILTER_TYPES] };
     chrome.webRequest.onBeforeRequest.addListener(this.onStart, filter, ["requestBody"]);
@@ -103,12 +108,15 @@ export class Traffic {
     const analytics = !document && ANALYTICS.test(details.url.replace(/\?.*/, ""));
     const prompt = now - this.inputAt < PROMPT_MS;
     const writes = !READS.has(details.method);
+    const sent = writes ? sentAs(details) : null;
+    const stores = sent !== null && isWrite(sent);
+    if (stores) this.onWrite(sent);
     const caused = this.active && !analytics && (seen === 0 || (seen === 1 && prompt));
     const slow = (caused && writes) || details.type === "main_frame";
     const patience = slow ? WRITE_PATIENCE_MS : analytics || seen > 1 ? 0 : READ_PATIENCE_MS;
     if (caused) this.tally.requested = true;
     // An editor may save itself long after the last key. The first write of its kind is no heartbeat.
-    if (writes && !analytics && (caused || (seen === 0 && this.inputAt > 0)))
+    if (stores && !analytics && (caused || (seen === 0 && this.inputAt > 0)))
       this.log.begin(details.requestId, details.method, details.url, details.type === "main_frame");
     this.open.set(details.requestId, { habit, writes, caused, due: patience && now + patience });
   };
@@ -156,6 +164,13 @@ export class Traffic {
     if (this.habits.size >= MAX_HABITS) this.habits.clear();
     this.habits.set(habit, count);
   }
+}
+
+function sentAs({ method, url, type, requestBody }: chrome.webRequest.OnBeforeRequestDetails): Outgoing {
+  const fields = Object.entries(requestBody?.formData ?? {}).map(([name, [value]]) => [name, String(value)]);
+  const bytes = requestBody?.raw?.[0]?.bytes;
+  const body = bytes ? new TextDecoder().decode(bytes) : String(new URLSearchParams(fields));
+  return { method, url, body, override: "", navigates: type.endsWith("_frame") };
 }
 
 /** Without the numbers and tokens in the query, by which one poll differs from the next. */

@@ -1,9 +1,8 @@
 /** The only way from a host's request to input in a page: check it, weigh it, get consent, then act. */
 
-import type { Wiring } from "../../shared/card";
 import type { Act, Action, ActResult, Effect, Element, Page } from "../../shared/protocol.gen";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
-import { callFrame, FrameGone } from "../frames";
+import { FrameGone } from "../frames";
 import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
@@ -11,10 +10,12 @@ import { Binding, lapseBefore } from "./binding";
 import { askToPoint } from "./correction";
 import { planDates } from "./dates";
 import { CHANGED, withheld } from "./endings";
+import { WriteWatch } from "./held-writes";
 import { ANSWER_MS, clearOfCards, prompt, spotOf } from "./prompt";
 import { elementAt, flawIn, openersOf } from "./requests";
-import { CARRIES_TEXT, riskOf } from "./risk";
+import { CARRIES_TEXT, needsHolding, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
+import { readWiring } from "./verdicts";
 import { asText, describe, factsOf } from "./wording";
 
 /** What a card, or a standing grant, is asked to cover. */
@@ -36,19 +37,6 @@ function propose(reading: Reading, actions: Action[]): Proposal {
   const frames = elements.map(({ index }) => targets.get(index)?.origin ?? "null");
   const origins = [...new Set([reading.origin, ...frames.map((origin) => originOf(origin) ?? "null")])];
   return { reading, actions, elements, origins };
-}
-
-async function readWiring({ reading, elements }: Proposal): Promise<Map<number, Wiring>> {
-  const wiring = new Map<number, Wiring>();
-  const targetOf = ({ index }: Element) => reading.snapshot.targets.get(index);
-  for (const [documentId, inFrame] of Map.groupBy(elements, (element) => targetOf(element)?.documentId)) {
-    const nodes = inFrame.map((element) => targetOf(element)?.node ?? "");
-    const found = await callFrame({ tabId: reading.tabId, documentId }, "wiring", nodes);
-    inFrame.forEach(({ index }, at) => {
-      if (found[at]) wiring.set(index, found[at]);
-    });
-  }
-  return wiring;
 }
 
 /** Text that the user did not write may have been read on another site. */
@@ -77,7 +65,7 @@ async function withLanguage(page: Page): Promise<Page> {
 
 async function warningFor(run: Run, proposal: Proposal): Promise<string | null> {
   const [wiring, page] = await Promise.all([
-    readWiring(proposal),
+    readWiring(proposal.reading.tabId, proposal.reading.snapshot, proposal.elements),
     withLanguage(proposal.reading.snapshot.page),
   ]);
   const warnings = [
@@ -134,7 +122,12 @@ async function seekApproval(
   return withheld(run, choice);
 }
 
-async function perform(run: Run, { reading, actions }: Proposal): Promise<ActResult> {
+async function perform(run: Run, proposal: Proposal, consequential: boolean): Promise<ActResult> {
+  const watch = new WriteWatch(run, proposal.reading, !consequential);
+  return watch.report(await takeSteps(run, proposal, watch));
+}
+
+async function takeSteps(run: Run, { reading, actions }: Proposal, watch: WriteWatch): Promise<ActResult> {
   const { snapshot } = reading;
   const effects: Effect[] = [];
   if (!(await run.isCurrent(reading))) return CHANGED;
@@ -142,12 +135,12 @@ async function perform(run: Run, { reading, actions }: Proposal): Promise<ActRes
     if (effects.length && run.signal.aborted) break;
     run.signal.throwIfAborted();
     run.show("acting", asText([describe(snapshot.page, action)]));
-    const result = await clearOfCards(run.tabId, () => run.driver.perform(snapshot, action)).catch(
-      (error): Effect => {
+    const result = await watch
+      .during(action, () => clearOfCards(run.tabId, () => run.driver.perform(snapshot, action)))
+      .catch((error): Effect => {
         if (!run.signal.aborted) console.error(error);
         return { outcome: "unknown", detail: "The step was cut off." };
-      },
-    );
+      });
     if ("stale" in result)
       return { verdict: effects.length ? "acted" : "stale", detail: result.stale, effects };
     effects.push(result);
@@ -186,6 +179,7 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     throw error;
   }
   const consequential = warning !== null;
+  const unheld = !run.driver.cdp && actions.some((action) => needsHolding(reading.snapshot.page, action));
   const alwaysAsk = proposal.origins.some((origin) => origin === "null" || ruleFor(rules, origin) === "ask");
   const granted = proposal.origins.every(
     (origin) => run.granted.has(origin) || ruleFor(rules, origin) === "allow",
@@ -197,21 +191,22 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     waited_ms: dates.waited_ms + (result.waited_ms ?? 0),
   });
   const { cover } = run;
-  const needsNoCard = granted && !alwaysAsk && !consequential && !lapseBefore(run, actions);
-  if (needsNoCard && !cover) return afterDates(await perform(run, proposal));
+  const needsNoCard = granted && !alwaysAsk && !consequential && !unheld && !lapseBefore(run, actions);
+  if (needsNoCard && !cover) return afterDates(await perform(run, proposal, consequential));
   const binding = await Binding.of(run, reading, actions);
   if (!binding) return CHANGED;
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
     const { page } = reading.snapshot;
-    const leadsOn = !consequential && !alwaysAsk && actions.every((action) => cover.leadsOn(page, action));
+    const leadsOn =
+      !consequential && !unheld && !alwaysAsk && actions.every((action) => cover.leadsOn(page, action));
     const covered = binding.fits(cover) && (cover.spend(page, actions) || leadsOn);
     if (covered) {
-      const result = (await binding.check(false)) ?? (await perform(run, proposal));
+      const result = (await binding.check(false)) ?? (await perform(run, proposal, consequential));
       if (result.verdict === "stale") cover.refund?.();
-      return afterDates({ ...result, consequential });
+      return afterDates({ consequential, ...result });
     }
   }
-  if (needsNoCard) return afterDates(await perform(run, proposal));
+  if (needsNoCard) return afterDates(await perform(run, proposal, consequential));
 
   const asked = performance.now();
   const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk, binding, dates.typed);
@@ -222,6 +217,6 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     unapproved ??
     refusedBy(await currentRules()) ??
     (await binding.check(true)) ??
-    (await perform(run, proposal));
-  return afterDates({ ...result, consequential, waited_ms: waited + (result.waited_ms ?? 0) });
+    (await perform(run, proposal, consequential));
+  return afterDates({ consequential, ...result, waited_ms: waited + (result.waited_ms ?? 0) });
 }

@@ -10,6 +10,11 @@ export const CHANGED: ActResult = {
   detail: "The page changed before the step could be taken.",
 };
 
+export const UNANSWERED: ActResult = {
+  verdict: "unanswered",
+  detail: "The card was not answered in two minutes, so nothing more was done.",
+};
+
 /** Null if the card was approved. A denial or silence ends the run here, whatever the host does next. */
 export async function withheld(run: Run, choice: Outcome["choice"]): Promise<ActResult | null> {
   run.signal.throwIfAborted();
@@ -17,8 +22,5 @@ export async function withheld(run: Run, choice: Outcome["choice"]): Promise<Act
   if (choice === "navigated") return CHANGED;
   await run.halt(new Refusal("stopped", "The card was not approved, which ends the run."));
   if (choice === "deny") return { verdict: "denied" };
-  return {
-    verdict: "unanswered",
-    detail: "The card was not answered in two minutes, so nothing more was done.",
-  };
+  return UNANSWERED;
 }

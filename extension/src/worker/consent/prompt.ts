@@ -4,6 +4,7 @@ import type { CardAnswer, CardView, Pointed } from "../../shared/card";
 import type { Element } from "../../shared/protocol.gen";
 import type { Reading } from "../run/run";
 import { bringForward, isShowing } from "../run/tabs";
+import { holdOf } from "../writes/hold";
 import { openersOf } from "./requests";
 import { type Card, leavesPageToUser, type Spot, Surface } from "./surface";
 
@@ -128,6 +129,8 @@ export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal)
   const outcome = new Promise<Outcome>((resolve) => {
     settle = resolve;
   });
+  // Chrome detaches the debugger from a page that shows a card, which would drop a write that it holds.
+  if (card.documentId) await holdOf(signal).answered();
   if (signal.aborted) return { choice: "withdrawn" };
   const current = new Prompt(card, settle);
   const withdraw = () => settle({ choice: "withdrawn" });

@@ -7,6 +7,7 @@ import { Refusal } from "../refusal";
 import type { Reading, Run } from "../run/run";
 import type { Target } from "../see/observe";
 import { sleep } from "../waiting";
+import { holdOf } from "../writes/hold";
 import type { Cover } from "./cover";
 import { ANSWER_MS, type Outcome, prompt, spotOf } from "./prompt";
 import { elementAt } from "./requests";
@@ -41,6 +42,8 @@ function obstacleGone(run: Run, reading: Reading | null): (() => Promise<boolean
 }
 
 async function handOver(run: Run, card: Card, reading: Reading | null): Promise<Outcome> {
+  // What the user sends while they have the page is theirs. A dialog is still part of the step that raised it.
+  if (run.driver.dialog === null) holdOf(run.signal).rest();
   const over = new AbortController();
   const signal = AbortSignal.any([run.signal, over.signal]);
   const isGone = obstacleGone(run, reading);

@@ -7,12 +7,15 @@
  */
 
 import type { Wiring } from "../../shared/card";
+import { addressCommands, commands, wordsOf } from "../../shared/command-words";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle, openersOf } from "./requests";
 import {
+  addressesReader,
   KNOWN_LANGUAGES,
   onlyDismisses,
   onlyLooks,
+  speaksOfCommitment,
   speaksOfCreating,
   speaksOfSearch,
   warns,
@@ -31,20 +34,31 @@ const TEXT_ROLES = ["textbox", "searchbox", "spinbutton", "combobox"];
 const SIGNED = /[?&;][^=&]*(token|nonce|csrf|sectok|sesskey|signature)[^=&]*=./i;
 const NAME_WORDS = 5;
 
+type Verdict = [Element, NonNullable<Element["risk"]>];
+
 interface Control {
   page: Page;
   element: Element;
   wiring: Wiring;
 }
 
-/** A command is short or starts with its verb. Further into a long name, a word is part of some title. */
-function nameWarns({ name = "", hint = "" }: Element): boolean {
+/** A long name is a record's title if it stands in a list or a heading, or asks how, and speaks to nobody. */
+function isTitle({ name = "", row, section }: Element): boolean {
+  const words = wordsOf(name);
+  const placed = row != null || section === name || /^(how|why|what|when)$/.test(words[0] ?? "");
+  return placed && !addressesReader(name) && !commands(words.at(-1) ?? "");
+}
+
+/** A command's verb may come anywhere in its name. In a title, only one at the start is taken for a command. */
+function nameSays(test: (text: string) => boolean, element: Element): boolean {
+  const { name = "", hint = "" } = element;
   const words = name.split(/\s+/);
-  return warns(words.length > NAME_WORDS ? words.slice(0, 2).join(" ") : name) || warns(hint);
+  if (words.length <= NAME_WORDS) return test(name) || test(hint);
+  return test(words.slice(0, 2).join(" ")) || test(hint) || (commands(name) && !isTitle(element));
 }
 
 function isMarked({ element, wiring }: Control): boolean {
-  return wiring.alarming || nameWarns(element);
+  return wiring.alarming || nameSays(warns, element);
 }
 
 export function addressWarns(address: string): boolean {
@@ -79,10 +93,13 @@ function isRowCommand({ page, element }: Control): boolean {
 function linkRisk(control: Control): string | null {
   const { page, element, wiring } = control;
   if (wiring.scripted || addressWarns(wiring.destination) || isRowCommand(control)) return MAY_CHANGE;
-  const language = (page.language || "en").slice(0, 2).toLowerCase();
+  const languages = [page.language, wiring.language].map((tag) => (tag || "en").slice(0, 2).toLowerCase());
   const foreignScript =
     /[^\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Zyyy}\P{L}]/u;
-  const readable = KNOWN_LANGUAGES.includes(language) && !!element.name && !foreignScript.test(element.name);
+  const readable =
+    languages.every((language) => KNOWN_LANGUAGES.includes(language)) &&
+    !!element.name &&
+    !foreignScript.test(element.name);
   return readable ? null : MAY_CHANGE;
 }
 
@@ -106,7 +123,8 @@ function clickRisk(control: Control): string | null {
     return searches ? null : SUBMITS;
   }
   if (element.dialog != null && onlyDismisses(name) && !wiring.alarming && !wiring.navigates) {
-    return warns(element.dialog) ? MAY_CHANGE : null;
+    // "Cancel" in a dialog about a subscription or a booking may be what ends it.
+    return warns(element.dialog) || (warns(name) && speaksOfCommitment(element.dialog)) ? MAY_CHANGE : null;
   }
   if (isMarked(control)) return MAY_CHANGE;
   if (wiring.navigates) return linkRisk(control);
@@ -147,6 +165,43 @@ function pageRisk({ operation, value }: Action): string | null {
 
 /** Why a step is consequential, as a sentence for its card; null if it is harmless. */
 export function riskOf(page: Page, action: Action, wirings: ReadonlyMap<number, Wiring>): string | null {
+  return weigh(page, action, wirings) ?? (action.consequential ? MAY_CHANGE : null);
+}
+
+/**
+ * Whether a harmless step could be wired to a write that only the debugger would catch in time. Links and searches
+ * are left to the gate in the page, or no run could get anywhere without a card for each step.
+ */
+export function needsHolding(page: Page, { operation, index, enter }: Action): boolean {
+  const target = elementAt(page, index);
+  if (!target || ["hover", "scroll"].includes(operation)) return false;
+  const searches = target.submits || enter || (operation === "press" && TEXT_ROLES.includes(target.role));
+  return openersOf(page, target).length > 0 || !(target.href || searches);
+}
+
+/** What a click on each element would be. `consequential` needs a sign of it, where a card needs only doubt. */
+export function verdictsOn(page: Page, wirings: ReadonlyMap<number, Wiring>): Verdict[] {
+  const links = [...wirings.values()].filter(({ navigates }) => navigates);
+  // Some apps put their token in every address, and there it tells nothing.
+  const signsAll = links.filter(({ destination }) => SIGNED.test(destination)).length > links.length / 2;
+  return (page.elements ?? []).flatMap((element): Verdict[] => {
+    const wiring = wirings.get(element.index);
+    if (!wiring) return [];
+    if (clickRisk({ page, element, wiring }) === null) return [[element, "harmless"]];
+    const { navigates, destination, alarming } = wiring;
+    const address = URL.parse(destination, page.url);
+    const leadsToChange =
+      navigates && ((!signsAll && SIGNED.test(destination)) || (!!address && addressCommands(address, true)));
+    const shown =
+      alarming ||
+      leadsToChange ||
+      (element.submits && element.form_method === "post") ||
+      nameSays(commands, element);
+    return [[element, shown ? "consequential" : "unknown"]];
+  });
+}
+
+function weigh(page: Page, action: Action, wirings: ReadonlyMap<number, Wiring>): string | null {
   const target = elementAt(page, action.index);
   if (!target) return pageRisk(action);
   const risks = [target, ...openersOf(page, target)].map((element) => {

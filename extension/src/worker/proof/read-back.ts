@@ -9,6 +9,7 @@ import { FrameGone } from "../frames";
 import type { Run } from "../run/run";
 import { observeTab, type Snapshot } from "../see/observe";
 import { abortable, within } from "../waiting";
+import { holdOf } from "../writes/hold";
 
 const PATIENCE_MS = 20_000;
 const NO_TABLE: Snapshot = { page: { table: "", url: "" }, targets: new Map() };
@@ -38,10 +39,14 @@ export async function readBack(run: Run, { table, words = [] }: ReadBack): Promi
   if (id === undefined) return {};
   const over = new AbortController();
   const signal = AbortSignal.any([run.signal, over.signal]);
+  const writes = { refused: 0 };
+  holdOf(signal).readOnly = writes;
   let driver: TabDriver | undefined;
   try {
     driver = await TabDriver.open(id, { trusted: trustedInput, signal });
-    return (await abortable(within(PATIENCE_MS, load(driver, url, words.map(String))), run.signal)) ?? {};
+    const fresh = await abortable(within(PATIENCE_MS, load(driver, url, words.map(String))), run.signal);
+    // What was refused may have been how the page gets its records, and then their absence proves nothing.
+    return (writes.refused ? fresh && { ...fresh, page: undefined } : fresh) ?? {};
   } finally {
     over.abort();
     await chrome.tabs.remove(id).catch(() => {});

@@ -7,7 +7,7 @@ import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import { TabDriver } from "../act/driver";
 import { actWithConsent } from "../consent/approval";
 import { askUser } from "../consent/questions";
-import { failureOf, Refusal } from "../refusal";
+import { FINISHED, failureOf, Refusal } from "../refusal";
 import { changeView, cutOff, endView, openView, state, update, viewOf } from "../state";
 import { Run } from "./run";
 import { admit, findTab, type Tab as OpenTab, tabClosed } from "./tabs";
@@ -133,7 +133,7 @@ export async function serveRun(call: Observe | Act | Ask | Progress | Finish): P
       return null;
     case "finish":
       runs.delete(call.run);
-      await run.halt(new Refusal("stopped", "The run has ended."));
+      await run.halt(FINISHED);
       // After Stop, only the extension knows whether a step was cut off, and only the host a job's count.
       if (!view.result || (run.cover && addsToStop(view, call.result))) endView(view, call.result);
       return null;

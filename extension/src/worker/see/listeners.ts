@@ -1,6 +1,7 @@
 /** Finds the elements that listen to the pointer; a content script cannot see that. */
 
 import { HEARS_BY_EVENT, type Listener, MAX_FRAMES } from "../../shared/see";
+import { sessionsWithin } from "../act/debugger";
 import { within } from "../waiting";
 import { probeListeners } from "./probe";
 
@@ -138,14 +139,6 @@ export class ListenerFinder {
     return parse(reply?.result);
   }
 
-  /** Lets go of the frames in other processes. */
-  async close(): Promise<void> {
-    if (!this.subframes) return;
-    await this.cdp?.("Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false }).catch(
-      () => {},
-    );
-  }
-
   private async inTop(cdp: Cdp): Promise<Listener[] | null> {
     const probe = async (handles: Handles) => {
       const nodes = await listeningNodes(cdp, handles);
@@ -171,36 +164,21 @@ export class ListenerFinder {
     return owner && !rival ? probeIn(frame.cdp, owner, frame.nodes) : null;
   }
 
-  private async inOtherProcesses(cdp: Cdp, parent?: string): Promise<Subframe[]> {
-    const sessions: string[] = [];
-    const note = (source: chrome.debugger.DebuggerSession, method: string, params?: object) => {
-      if (source.tabId !== this.tabId || source.sessionId !== parent || method !== "Target.attachedToTarget")
-        return;
-      const { sessionId, targetInfo } = params as { sessionId: string; targetInfo: { url: string } };
-      if (!targetInfo.url.startsWith("chrome-extension:")) sessions.push(sessionId);
-    };
-    chrome.debugger.onEvent.addListener(note);
-    // Chrome tells of the frames that are there already before it answers.
-    const attach = {
-      autoAttach: true,
-      waitForDebuggerOnStart: false,
-      flatten: true,
-      filter: [{ type: "iframe" }],
-    };
-    await cdp("Target.setAutoAttach", attach, parent).catch(() => {});
-    chrome.debugger.onEvent.removeListener(note);
+  private async inOtherProcesses(cdp: Cdp): Promise<Subframe[]> {
     const search = async (sessionId: string) => {
       const inner: Cdp = (method, params) => cdp(method, params, sessionId);
-      const own = await byFrame(inner, await listeningNodes(inner, await newHandles(inner)));
-      return [...own, ...(await this.inOtherProcesses(cdp, sessionId))];
+      const nodes = await listeningNodes(inner, await newHandles(inner));
+      return byFrame(inner, nodes);
     };
     // A hidden frame that hangs, such as an advertisement's, must not hold up the table.
-    const searches = sessions.slice(0, MAX_FRAMES).map((id) =>
-      within(
-        FRAME_PATIENCE_MS,
-        search(id).catch(() => []),
-      ),
-    );
+    const searches = sessionsWithin(cdp)
+      .slice(0, MAX_FRAMES)
+      .map((id) =>
+        within(
+          FRAME_PATIENCE_MS,
+          search(id).catch(() => []),
+        ),
+      );
     return (await Promise.all(searches)).flatMap((found) => found ?? []);
   }
 }

@@ -1,6 +1,7 @@
 /** Reads a tab: the top frame, then each frame that it shows, and so on down. */
 
 import { type FrameLayout, MAX_FRAMES } from "../../shared/see";
+import { addVerdicts } from "../consent/verdicts";
 import { callAllFrames, callFrame, FrameGone, type FrameResult } from "../frames";
 import { type Cdp, ListenerFinder } from "./listeners";
 import { type FrameTree, mergeFrames, type Snapshot } from "./merge";
@@ -47,8 +48,8 @@ async function readFrame(visit: Visit, frameId: number, path: number[]): Promise
 /** Rejects with FrameGone if the top frame navigates meanwhile or may not be entered. */
 export async function observeTab(tabId: number, words: string[], cdp: Cdp | null): Promise<Snapshot> {
   const finder = new ListenerFinder(tabId, cdp);
-  const top = await readFrame({ tabId, words, finder, taken: new Set([0]) }, 0, []).finally(() =>
-    finder.close(),
-  );
-  return mergeFrames(crypto.randomUUID().slice(0, 13), top);
+  const top = await readFrame({ tabId, words, finder, taken: new Set([0]) }, 0, []);
+  const snapshot = mergeFrames(crypto.randomUUID().slice(0, 13), top);
+  await addVerdicts(tabId, snapshot);
+  return snapshot;
 }

@@ -13,8 +13,6 @@ from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold, words
 from tabhand.protocol.table import Row
 
-_DESTROYS = re.compile(r"(delete|remove|trash|archive|discard|revoke|disable|deactivate)\b|[×✕]$")
-
 
 @dataclass(frozen=True, eq=False)
 class Thing:
@@ -88,10 +86,8 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
                 -control.element.index,
             )
 
-        doors = (
-            c for c in controls if c.is_pressable and (c.element.href or not _DESTROYS.match(fold(c.label)))
-        )
-        door = max((c for c in doors if not _DESTROYS.fullmatch(fold(c.label))), key=merit, default=None)
+        doors = (c for c in controls if c.is_pressable and c.element.risk != "consequential")
+        door = max(doors, key=merit, default=None)
         own = door and len(repeats[door.label]) == 1 and coverage(door.label, row.text) > 0.5
         values = " ".join(c.element.value or "" for c in controls if c.is_field)
         title = door.label if door and own else row.text

@@ -12,13 +12,6 @@ from tabhand.goals.lexicon import MAKES
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import coverage, fold, presence
 
-# Meanings, not labels: the encoder finds their like in any wording.
-_CHANGES = (
-    *("delete", "remove", "log out", "reset", "revert", "disable", "archive", "unsubscribe", "clear"),
-    *("duplicate", "watch", "unwatch", "star", "subscribe", "publish", "download", "print", "rss feed"),
-)
-# With a noun after it, the encoder hears mostly the noun.
-_DESTROYS = re.compile(r"(delete|remove|erase|deactivate|revoke) ")
 _REVEALS = (
     "edit",
     "settings",
@@ -33,9 +26,9 @@ _REVEALS = (
 )
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
-_SIGNED = re.compile(r"[?&;]\w*(token|nonce|csrf|sesskey|sectok)\w*=", re.IGNORECASE)
 _GOES_NOWHERE = re.compile(
-    r"(cancel|back to top|skip to|jump to|random|permalink|powered by|help|about|documentation)\b"
+    r"(cancel|back to top|skip to|jump to|random|permalink|powered by|help|about|documentation"
+    r"|download|print|rss)\b"
 )
 _SETTINGS = re.compile(r"\b(settings|preferences|admin|administration|configur\w+|management)\b")
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
@@ -77,8 +70,6 @@ def belongs_to(home: str, link: Control) -> bool:
 
 def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control]:
     """Without what its form alone rules out, which would crowd the scorer's shortlist."""
-    signed = [e.href for e in trail.view.page.elements if e.href and e.row is None]
-    signs_all = sum(bool(_SIGNED.search(href)) for href in signed) > len(signed) / 2
 
     def leads(link: Control) -> bool:
         element = link.element
@@ -88,8 +79,7 @@ def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control
             return False
         if task.act != "sort" and element.in_header:
             return False
-        # A link that is guarded against forgery changes something.
-        return signs_all or not _SIGNED.search(element.href)
+        return element.risk != "consequential"
 
     return list(filter(leads, links))
 
@@ -107,11 +97,7 @@ def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
         return False  # it belongs to one record among many, and nothing says which
     if fold(control.label) == "edit" and not trail.subject and (control.row or _came_by_a_row(trail)):
         return False  # that edits a record which the goal never named
-    if not trail.allowed([control]) or any(alike(control.label, change) > 0.7 for change in _CHANGES):
-        return False
-    if _DESTROYS.match(fold(control.label)):
-        return False
-    if element.role == "menuitem" and re.match(r"(toggle|mark) ", fold(control.label)):
+    if not trail.allowed([control]) or element.risk == "consequential":
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
