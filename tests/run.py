@@ -1,5 +1,7 @@
-"""Set up a checkout and run every check: `python3 tests/run.py [STAGE ...]`. It needs only Python 3.11."""
+"""Set up a checkout and run the checks: `python3 tests/run.py [--all | STAGE ...]`. It needs only Python."""
 
+import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -17,6 +19,14 @@ PYTHON = BIN / "python"
 NPM = BIN / "npm"
 PYTEST = (PYTHON, "-m", "pytest", "-q", "--durations=12", "-p", "no:cacheprovider")
 BROWSER_TESTS = ("tests/e2e", "tests/extension")
+PASSED = ROOT / "tests" / "lanes.json"
+# The slow lanes, and the paths whose change makes each of them run.
+LANES = {
+    "laya": ("host/tabhand/decision/laya", "host/tabhand/decision/systemone.py", "host/tabhand/lab/laya",
+             "tests/laya", "pyproject.toml"),
+    "packaging": ("installers", "host/tabhand/install", "tests/packaging", "pyproject.toml", "NOTICE",
+                  "extension/build.mjs", "extension/package-lock.json"),
+}  # fmt: skip
 
 
 def passes(*command, cwd=ROOT):
@@ -83,33 +93,56 @@ STAGES = {
     "typescript": lambda: passes(NPM, "run", "-s", "check", cwd=EXTENSION),
     "schema": types_are_current,
     "browser": browser_tests_pass,
-    "host": lambda: passes(*PYTEST, *(f"--ignore={folder}" for folder in BROWSER_TESTS)),
+    "host": lambda: passes(
+        *PYTEST, *(f"--ignore={folder}" for folder in (*BROWSER_TESTS, "tests/packaging"))
+    ),
+    "packaging": lambda: passes(*PYTEST, "tests/packaging"),
     "laya": lambda: passes(PYTHON, "tests/laya/run.py"),
 }
+
+
+def digest(lane):
+    listing = subprocess.run(["git", "ls-files", "-z", *LANES[lane]], cwd=ROOT, capture_output=True).stdout
+    files = [ROOT / name for name in listing.decode().split("\0") if (ROOT / name).is_file()]
+    return hashlib.sha256(b"".join(hashlib.sha256(path.read_bytes()).digest() for path in files)).hexdigest()
+
+
+def passed_lanes():
+    """A clean clone has no earlier commit to compare with, so what each lane last passed on is committed."""
+    return json.loads(PASSED.read_text()) if PASSED.exists() else {}
+
+
+def is_due(name):
+    if name in LANES and passed_lanes().get(name) == digest(name):
+        print(f"== {name} is skipped: its paths are as they were when it last passed. --all runs it.")
+        return False
+    return True
 
 
 def run_stage(name):
     print(f"== {name}", flush=True)
     started = time.monotonic()
     passed = STAGES[name]()
+    if passed and name in LANES:
+        PASSED.write_text(json.dumps(passed_lanes() | {name: digest(name)}, indent=2, sort_keys=True) + "\n")
     return passed, f"{'ok  ' if passed else 'FAIL'}  {name} ({time.monotonic() - started:.0f} s)"
 
 
 def main():
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Tabhand needs Python 3.11 or newer.")
-    wanted = sys.argv[1:] or list(STAGES)
+    wanted = list(STAGES) if sys.argv[1:] == ["--all"] else sys.argv[1:] or list(filter(is_due, STAGES))
     if unknown := set(wanted) - set(STAGES):
         sys.exit(f"There is no stage {unknown.pop()}; the stages are {', '.join(STAGES)}.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python hundreds of times.
     set_up()
-    early = [name for name in wanted if name not in ("browser", "host", "laya")]
+    early = [name for name in wanted if name not in ("browser", "host", *LANES)]
     results = [run_stage(name) for name in early]
     # Built once here, or both lanes would build it at the same time.
     ask_python("from tabhand.install.extension import built_extension; built_extension()")
     # The browser tests mostly wait for cards to arm, so the other tests run beside them.
     with ThreadPoolExecutor() as pool:
-        beside = pool.submit(lambda: [run_stage(name) for name in ("host", "laya") if name in wanted])
+        beside = pool.submit(lambda: [run_stage(name) for name in ("host", *LANES) if name in wanted])
         results += [run_stage("browser")] if "browser" in wanted else []
         results += beside.result()
     print("\n".join(line for _, line in results))

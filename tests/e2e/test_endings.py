@@ -37,7 +37,7 @@ def waiting(browser, page, words):
         (RENAME, True, None, "done", "afresh, “Display name” is “Zed”"),
         (RENAME, False, "alert", "blocked", "That username is already taken."),
         (RENAME, True, "errors", "blocked", "Quota reached"),
-        (RENAME, False, "praise", "blocked", "is still “Pat”"),
+        (RENAME, False, "praise", "unverified", "is still “Pat”"),
         (RENAME, False, "drop", "done", "“Zed”"),
         (CREATE, False, "red", "blocked", "Somebody else goes by this name."),
         (CREATE, False, "plain", "blocked", "Somebody else goes by this name."),

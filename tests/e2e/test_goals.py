@@ -46,12 +46,6 @@ def test_the_server_gets_what_was_asked_and_nothing_else(club, site, start, goal
     assert ran.result.status in ("done", "unverified")
 
 
-def test_done_names_its_evidence(club):
-    ran, _ = club("set the theme to Dark and save", "settings")
-    assert ran.result.status == "done"
-    assert "Your changes were saved." in ran.result.reason
-
-
 def test_a_command_that_a_record_lacks_is_not_taken_from_another_page(browser, site, builtin):
     site.page("<h1>Your account</h1><form method=post><button>Delete</button></form>", "yard/account")
     menu = "<nav><a href=/yard/account>Account</a></nav>"

@@ -13,7 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 UV = (sys.executable, "-m", "uv", "--quiet")
-TEST_TOOLS = ("playwright", "psutil", "pytest", "typesafe-sdk")
+TEST_TOOLS = ("playwright", "psutil", "pytest", "pytest-timeout", "typesafe-sdk")
 MLX_RUNS_HERE = sys.platform == "linux" or (sys.platform, platform.machine()) == ("darwin", "arm64")
 
 

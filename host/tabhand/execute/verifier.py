@@ -164,8 +164,12 @@ class Verifier:
         if reading and (change.removes or change.edits or is_undone):
             if not change.writes and not change.is_fresh:
                 return Finding("unknown", f"{change.name} sent nothing to the site, and {reading.says}.")
-            claim = f"The page says {quoted(said, 100)}, but" if said else f"{change.name} was not stored:"
-            return Finding("unknown" if reading.partly else "refused", f"{claim} {reading.says}.", True)
+            if said:  # A cache, or a moderator, may stand between the two.
+                return Finding("unknown", f"The page says {quoted(said, 100)}, but {reading.says}.")
+            how = "was stored only in part" if reading.partly else "was not stored"
+            return Finding(
+                "unknown" if reading.partly else "refused", f"{change.name} {how}: {reading.says}.", True
+            )
         if shown := self.shown(change):
             return shown
         if said and (change.writes or change.is_fresh):

@@ -7,13 +7,20 @@ const MAX_PLACES = 400;
 
 export class Places {
   private readonly byTable = new Map<string, string>();
+  /** Where the links of the last page lead that could not be shown harmless. */
+  private doubtful = new Set<string>();
 
   /** `isView`: a redirect led there, and redirects lead to views. */
-  note({ table }: Page, url: string, isView: boolean): void {
+  note(page: Page, url: string, isView: boolean): void {
     const { pathname, search } = new URL(url);
     // In /post/12/edit it is the last word that says what the address does.
     const lastWords = pathname.replace(/^.*\/\d+\/(?=\D)/, "");
-    if (!isView && addressWarns(lastWords + search) && !this.has(url)) return;
+    const { table, elements = [] } = page;
+    const isEditor = elements.some((each) => each.form_method === "post" && each.operations?.includes("type"));
+    const mayCommand = addressWarns(lastWords + search) || (this.doubtful.has(page.url) && !isEditor);
+    const links = elements.flatMap(({ href, risk }) => (href && risk !== "harmless" ? [href] : []));
+    this.doubtful = new Set([...links, ...(mayCommand ? [page.url] : [])]);
+    if (mayCommand && !isView && !this.has(url)) return;
     this.byTable.set(table, url);
     if (this.byTable.size > MAX_PLACES) this.byTable.delete(this.byTable.keys().next().value as string);
   }
