@@ -46,9 +46,57 @@ def respelled(asked: Asked, content: Content, meaning: Meaning) -> Asked:
 
 
 def answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
+    reply = _answer(asked, content, meaning)
+    sheet = None if reply.sheet else _sheet_under(reply.finding, content)
+    if sheet is None or not _may_change(asked, reply.finding, sheet):
+        return reply
+
+    def again(whole: Sheet) -> Finding:
+        if len(whole.rows) <= len(sheet.rows):
+            return reply.finding
+        # What the page says under its rows may be true of those rows alone.
+        bare = whole.model_copy(update={"footer": [], "footer_nodes": []})
+        return _answer(asked, Content(page=content.page, sheets=[bare]), meaning).finding
+
+    return Reply(reply.finding, sheet, again)
+
+
+def _sheet_under(finding: Finding, content: Content) -> Sheet | None:
+    node = finding.quotes[0].node if finding.quotes else ""
+    return next((s for s in content.sheets if node and (node in s.nodes or node in s.footer_nodes)), None)
+
+
+def _may_change(asked: Asked, stated: Finding, sheet: Sheet) -> bool:
+    """Whether the list's other pages may have a better answer than this one, which stands in the list."""
+    if stated.quotes[0].node not in sheet.nodes:
+        return asked.tally == "sum"
+    if ordinal := grammar.ORDINAL.search(asked.text):
+        return (position_of(ordinal[0]) or 0) < 0
+    # A name that only looks like this row's may be another row's. A name that repeats has more rows.
+    row = sheet.rows[sheet.nodes.index(stated.quotes[0].node)]
+    named = [cell for cell in row if cell != stated.answer and lookup.name_in(asked, cell)]
+    is_exact = any(not set(terms_of(cell)) - set(terms_of(asked.text)) for cell in named)
+    return stated.several or (bool(named) and not is_exact and not re.search(r"\d", asked.text))
+
+
+def _is_summed_column(reckoning: Reckoning, stated: Finding, content: Content) -> bool:
+    """ "Total shipping" is not the shipping of the row "Colgate Total"."""
+    sheet = _sheet_under(stated, content)
+    if reckoning.operation != "sum" or sheet is None or stated.quotes[0].node not in sheet.nodes:
+        return False
+    terms = terms_of(reckoning.text)
+    return bool(terms) and len(found_in(terms, " ".join(sheet.columns))) == len(terms)
+
+
+def _answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     stated = nothing("") if asked.how_to else lookup.look_up(asked, content, meaning)
     reckoning = None if asked.how_to else reckoning_of(asked)
-    must_reckon = reckoning and (stated.several or asked.pages == "all" or asked.wants == "whether")
+    must_reckon = reckoning and (
+        stated.several
+        or asked.pages == "all"
+        or asked.wants == "whether"
+        or (asked.tally and _is_summed_column(reckoning, stated, content))
+    )
     is_total = reckoning and reckoning.operation == "sum" and stated.answer and not terms_of(reckoning.text)
     if (stated.score >= lookup.CLEAR or (is_total and "total" in asked.text)) and not must_reckon:
         return Reply(stated)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabhand.answers import grammar
+from tabhand.decision.listing.ranking import EXTREMES
 from tabhand.goals.words import fold
 
 Certainty = Literal["question", "likely", "maybe"]
@@ -82,7 +83,7 @@ def _certainty(text: str, bare: str, told: bool) -> Certainty | None:
     tallies = (pattern.match(re.sub(r"^the ", "", bare)) for pattern in grammar.TALLIES.values())
     if opening := next(filter(None, tallies), None):
         return "likely" if re.match(r"count|number of|sum(?! up)|add up|addiere", opening[0]) else "maybe"
-    extreme = any(pattern.match(re.sub(r"^the ", "", bare)) for _, pattern, _ in grammar.EXTREMES)
+    extreme = any(pattern.match(re.sub(r"^the ", "", bare)) for _, pattern, _ in EXTREMES)
     measures = re.search(r"(?:总和|合计|平均[^\W\d]{0,3})$", bare)
     return (
         "maybe" if measures or (extreme and re.match(r"(the )?(m[ai]|high|low|larg|small)", bare)) else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabhand.answers.asking import Pages, outside_quotes, pages_in, plain
-from tabhand.answers.sheets import headers_of
+from tabhand.page.table import headers_of
 from tabhand.protocol.answers import Sheet
 
 Format = Literal["csv", "json", "tsv"]

@@ -16,6 +16,8 @@ class Finding:
     """It gives the values of several rows that fit alike."""
     named: bool = False
     """The question has the whole of the label, heading or operation, and the value is no switch or record."""
+    unsure: bool = False
+    """It rests on a cell that could not be read, which `reason` names."""
 
 
 def nothing(reason: str) -> Finding:

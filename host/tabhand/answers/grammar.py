@@ -120,52 +120,10 @@ TALLIES = {
         |together)$)|总和|合计|总共|一共|总[额计]?|加起来|求和"""
     ),
 }
-# Each with the meaning of the column that it implies.
-EXTREMES = [
-    (kind, compiled(source), measure)
-    for kind, source, measure in (
-        (
-            "most",
-            r"\b(?:most expensive|priciest|dearest|costliest|(?:am )?teuerste\w?|mas car[oa]"
-            r"|plus chere?)\b|最贵",
-            "price",
-        ),
-        (
-            "least",
-            r"\b(?:cheapest|least expensive|(?:am )?(?:gunstigste|billigste)\w?|mas barat[oa]"
-            r"|moins chere?)\b|最便宜",
-            "price",
-        ),
-        (
-            "most",
-            r"\b(?:most recent(?:ly)?|newest|latest|neueste\w?|mas reciente|plus recente?)\b|最新|最近(?!\d)",
-            "date",
-        ),
-        (
-            "least",
-            r"\b(?:oldest|earliest|soonest|(?:alteste|fruheste)\w?|mas antigu[oa]"
-            r"|plus ancien\w*)\b|最早|最旧",
-            "date",
-        ),
-        ("most", r"\bheaviest\b", "weight"),
-        ("least", r"\blightest\b", "weight"),
-        ("most", r"\b(?:best|top).rated\b", "rating"),
-        (
-            "most",
-            r"""\b(?:highest|largest|biggest|greatest|longest|max|maximum|(?<!at )most|hochste\w?
-            |grosste\w?|meisten|mayor(?! (?:a|de|que) \W?\d)|maxim[oa]l?e?|mas alt[oa]|plus (?:eleve
-            |grand|gros|haut)\w*)\b|最[高大多长]""",
-            "",
-        ),
-        (
-            "least",
-            r"""\b(?:lowest|smallest|shortest|fewest|min|minimum|(?<!at )least|niedrigste\w?|kleinste\w?
-            |wenigsten|menor(?! (?:a|de|que) \W?\d)|minim[oa]l?e?|mas baj[oa]|plus (?:bas|petit
-            |faible)\w*)\b|最[低小少短]""",
-            "",
-        ),
-    )
-]
+PER = compiled(
+    r"\b(?:(?:(?:grouped|broken down|split) )?by|per|(?:for|in|of|from|at|does|did) (?:each|every)"
+    r"|each|pro|je|nach|por|par)\b|[按每各]"
+)
 DISTINCT = compiled(
     r"\b(?:different|distinct|unique|verschiedene|distint[oa]s|diferentes|differente?s)\b|不同的?"
 )

@@ -8,10 +8,13 @@ from tabhand.answers.asking import Asked
 from tabhand.answers.claims import Claim, claims_in
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.fitting import Question, is_slight, spare_words
-from tabhand.answers.terms import phrase_of, terms_of
+from tabhand.answers.terms import found_in, phrase_of, terms_of
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.words import fold, words
-from tabhand.protocol.answers import Content, Quote
+from tabhand.intent.records import Text
+from tabhand.page.names import Names
+from tabhand.page.table import Table
+from tabhand.protocol.answers import Content, Quote, Sheet
 
 CLEAR = 0.8
 ENOUGH = 0.55
@@ -49,7 +52,7 @@ def look_up(asked: Asked, content: Content, meaning: Meaning) -> Finding:
     best, label = fits[0], quoted(fits[0].claim.label)
     if best.claim.secret:
         return Finding("", f"{label} is a secret field, which Tabhand never reads.", score=best.score)
-    claims = _distinct([fit.claim for fit in fits if _ties(fit, best)])
+    claims = _distinct(_named_exactly([fit.claim for fit in fits if _ties(fit, best)], asked))
     quotes = tuple(Quote(node=claim.node, text=claim.value) for claim in claims)
     if len(claims) > 1:
         lines = [f"{claim.value} ({_owner(claim, claims)})" for claim in claims[:_LISTED]]
@@ -61,6 +64,21 @@ def look_up(asked: Asked, content: Content, meaning: Meaning) -> Finding:
     is_plain = claim.value not in (claim.title, "On", "Off", "(empty)") and claim.doubt < 0.11
     named = is_plain and all(map(is_slight, spare_words(claim.label, terms_of(asked.text))))
     return Finding(claim.value, reason, quotes, best.score, named=named)
+
+
+def name_in(asked: Asked, row: str) -> str:
+    """The question's words that stand in the row."""
+    terms = terms_of(asked.text)
+    return phrase_of(terms[at] for at in sorted(found_in(terms, row)))
+
+
+def _named_exactly(claims: list[Claim], asked: Asked) -> list[Claim]:
+    """Acme Labs has all the words of a question about Acme, and gives way to it."""
+    rows = [claim.row.split("\t") for claim in claims]
+    if len(claims) < 2 or len(set(map(len, rows))) > 1:
+        return claims
+    names = Names(Table(Sheet(columns=[""] * len(rows[0]), rows=rows)))
+    return [claims[at] for at in sorted(names.find(Text(name_in(asked, claims[0].row))).rows)] or claims
 
 
 def _ties(fit: Fit, best: Fit) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
 from functools import cached_property
 
 from tabhand.agent.narration import quoted
@@ -11,11 +10,12 @@ from tabhand.answers import grammar, shapes, sheets
 from tabhand.answers.likeness import nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of
 from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.conditions import select
+from tabhand.decision.listing.conditions import records_of
 from tabhand.goals.lexicon import FILLERS
-from tabhand.goals.words import fold, words
-from tabhand.page.dates import moments_of
-from tabhand.page.figures import figures_in
+from tabhand.goals.words import fold, stem, words
+from tabhand.page import query
+from tabhand.page.names import Names
+from tabhand.page.table import Table
 from tabhand.protocol.answers import Sheet
 
 _SAME = 0.6
@@ -39,30 +39,33 @@ class Picked:
     rows: Sequence[int]
     condition: str = ""
     problem: str = ""
+    unread: tuple[query.Unread, ...] = ()
+    note: str = ""
+    """Sentences on the names that were taken for those in the question."""
+    ranked_by: int | None = None
 
 
 class Picker:
     def __init__(self, sheet: Sheet, meaning: Meaning, language: str, about: Sequence[str] = ()) -> None:
         """`about` is what the page says that it shows."""
         self.sheet, self.meaning, self.language = sheet, meaning, language
+        self.table = Table(sheet, language)
+        self._titles = [sheet.title, *about]
         self._about = [sheet.title, sheet.marks, *about, *_kinds_of_row(sheet)]
         self._headers = [terms_of(shapes.as_label(name)) for name in sheet.columns]
 
-    def _mostly(self, read: Sequence[object], cells: Sequence[str]) -> bool:
-        return sum(each is not None for each in read) * 2 > sum(map(bool, map(words, cells)))
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.table)
 
     @cached_property
     def numeric(self) -> list[int]:
         """Without the columns whose numbers only identify a row."""
-        found = []
-        for at, name in enumerate(self.sheet.columns):
-            cells = sheets.column(self.sheet, at)[:_SAMPLED]
-            is_serial = len(set(cells)) == len(cells) and all(map(str.isdecimal, cells))
-            if self._mostly(figures_in(cells, self.language), cells) and not sheets.identifies(
-                name, at if is_serial else -1
-            ):
-                found.append(at)
-        return found
+        return [at for at, column in enumerate(self.table.columns) if column.is_measure]
+
+    @cached_property
+    def _worded(self) -> list[int]:
+        return [at for at in range(len(self.sheet.columns)) if at not in self.numeric]
 
     def _named(self, terms: Terms, among: Sequence[int]) -> tuple[int | None, Terms]:
         """The column that some of the terms name, and those terms."""
@@ -92,6 +95,14 @@ class Picker:
         """Whether the words say what the rows are, and name no column."""
         headers = " ".join(self.sheet.columns)
         return bool(found_in(terms, " ".join(self._about))) and not found_in(terms, headers)
+
+    def names_a_row(self, terms: Terms) -> bool:
+        """Whether one of the words is the header of a column that names the rows, such as "Invoice"."""
+        return any(found_in(terms, self.sheet.columns[at]) for at in self._worded)
+
+    def is_kind(self, terms: Terms) -> bool:
+        """Whether the word is a plural that names no measure, as in "the most invoices"."""
+        return any(term.endswith("s") for term in terms) and self._named(terms, self.numeric)[0] is None
 
     def _is_value(self, terms: Terms) -> bool:
         return bool(found_in(terms, self._all_text))
@@ -127,21 +138,14 @@ class Picker:
 
     def _main(self) -> int | None:
         """The column that "the total" means: of several with money the last, which has each line's sum."""
-        priced = [
-            at
-            for at in self.numeric
-            if any(shapes.MONEY.search(cell) for cell in sheets.column(self.sheet, at)[:20])
-        ]
+        priced = [at for at in self.numeric if self.table.columns[at].is_money]
         for name in ("total", "amount"):
             if (at := self._named((name,), priced or self.numeric)[0]) is not None:
                 return at
         return priced[-1] if priced else self.numeric[0] if len(self.numeric) == 1 else None
 
     def dated(self, text: str) -> tuple[int | None, str]:
-        among = []
-        for at in range(len(self.sheet.columns)):
-            cells = [fold(cell) for cell in sheets.column(self.sheet, at)[:_SAMPLED]]
-            among += [at] * self._mostly(moments_of(cells, datetime.now(), self.language), cells)
+        among = [at for at, column in enumerate(self.table.columns) if column.has_dates]
         named, used = self._named(terms_of(text), among)
         return (next(iter(among), None), text) if named is None else (named, _without(text, used))
 
@@ -157,15 +161,74 @@ class Picker:
 
     def naming(self, text: str, person: bool = False) -> int:
         """The column that names the rows in "which customers…" and "who…"."""
-        worded = [at for at in range(len(self.sheet.columns)) if at not in self.numeric]
+        worded = self._worded
         at = self._named(terms_of(text)[:2], worded)[0]
-        if person:
+        if person and not (at is not None and found_in(terms_of(text)[:1], self.sheet.columns[at])):
             people = (
                 self._named((name,), worded)[0]
                 for name in ("assignee", "name", "customer", "author", "owner", "user", "employee")
             )
             at = next((column for column in people if column is not None), None)
         return sheets.key_column(self.sheet) if at is None else at
+
+    def counted(self, text: str) -> tuple[int | None, str]:
+        """The column whose different values "how many customers" counts, and the text without its name."""
+        noun = terms_of(text.partition("§")[2])
+        noun = noun[: 2 if noun and is_cjk(noun[0]) else 1]
+        # "Orders" counts what "Order" names, where "hours" adds "Hours" up.
+        singular = [
+            at
+            for at in self.numeric
+            if noun
+            and noun[0].endswith("s")
+            and fold(self.sheet.columns[at]) == noun[0][:-1]
+            and all(cell.isdecimal() and len(cell) > 2 for cell in self.table.columns[at].sample)
+        ]
+        at, used = self._named(noun, [*self._worded, *singular])
+        if at is None or not self.repeats(at) or self.table.columns[at].flags or self._is_cell(used):
+            return None, text
+        header = [stem(term) for term in self._headers[at] if term not in ("name", "id", "number")]
+        is_named = header == list(map(stem, used)) or (
+            at not in singular and self.table.columns[at].is_identifier
+        )
+        is_synonym = len(header) == 1 and not found_in(used, " ".join(self._about))
+        return (at, _without(text, used)) if is_named or is_synonym else (None, text)
+
+    def _is_cell(self, terms: Terms) -> bool:
+        return any(hit.fill == 1 for hit in self._names.hits(phrase_of(terms)))
+
+    def repeats(self, at: int) -> bool:
+        """Whether its values gather rows, as customers do. Twins in the column that names the rows don't."""
+        column = self.table.columns[at]
+        groups = query.group_by(column, column.filled)
+        if len(set(column.origins)) < self.table.size:
+            return True
+        if column.is_identifier or (groups and all(re.search(r"\d", name) for name in groups)):
+            return any(len({tuple(self.sheet.rows[row]) for row in rows}) > 1 for rows in groups.values())
+        is_titled = any(
+            list(map(stem, terms_of(title))) == list(map(stem, self._headers[at])) for title in self._titles
+        )
+        return len(groups) < len(column.filled) and not is_titled
+
+    def without_name(self, text: str, at: int) -> str:
+        """Without the "customer" of "which customer…"."""
+        return _without(text, self._named(terms_of(text.partition("§")[0]), [at])[1])
+
+    def grouping(self, text: str) -> tuple[int | None, str]:
+        """The column in "per customer" or "by status", and the text without those words."""
+        for per in grammar.PER.finditer(text):
+            following = terms_of(text[per.end() :])[:2]
+            at, used = self._named(following, self._worded)
+            rest = _without(text[per.end() :], used)
+            # In "by customer Acme" the column is part of the condition.
+            after = terms_of(rest)[:1]
+            if (
+                at is not None
+                and used[0] == following[0]
+                and not (after and self._names.hits(after[0], self.table.columns[at].key))
+            ):
+                return at, f"{text[: per.start()]} {rest}"
+        return None, text
 
     def wanted_columns(self, text: str) -> tuple[list[int], str]:
         """Those that "the names and emails of…" lists, and the rest of the text. All, if it lists none."""
@@ -189,22 +252,16 @@ class Picker:
         everything = range(len(self.sheet.rows))
         if not words(condition) or not everything:
             return Picked(everything)
-        found = select(
-            condition,
-            sheets.records_of(self.sheet),
-            self.meaning,
-            date.today(),
-            self.language,
-            about=self._about,
-            kinds=self._kinds(text),
+        records = records_of(condition, self._names, self.meaning, about=self._about, kinds=self._kinds(text))
+        found = query.select(records, self.table, self._names)
+        for doubt in found.doubts:
+            if not (doubt.kind == "unmatched" and self._is_absent_state(doubt.words, condition)):
+                return Picked((), condition, doubt.question)
+        note = "".join(f" {quoted(said)} was taken as {quoted(name)}." for said, name in found.readings)
+        ranked = (
+            at for at, c in enumerate(self.table.columns) if records.order and c.key == records.order.field
         )
-        if strange := [
-            word
-            for word in (*found.unknown, *found.idle_exceptions)
-            if not self._is_absent_state(word, condition)
-        ]:
-            return Picked((), condition, f"Nothing in the {self.sheet.kind} matches {quoted(strange[0])}.")
-        return Picked(found.indexes, condition)
+        return Picked(found.tentative, condition, "", found.unread, note, next(ranked, None))
 
     def _kinds(self, text: str) -> list[str]:
         """The noun in "how many tickets", if it has anything to do with this list."""
@@ -223,7 +280,7 @@ class Picker:
         if re.search(r"\b(?:not|no|without|except|but)\b|n't", condition) or not word.isalpha():
             return False
         at = self._named(("status",), range(len(self.sheet.columns)))[0]
-        states = {fold(cell) for cell in sheets.column(self.sheet, at)} if at is not None else set()
+        states = set(map(fold, self.table.columns[at].cells)) if at is not None else set()
         is_participle = word.endswith(("ed", "due", "ing"))
         return (
             is_participle

@@ -1,28 +1,32 @@
-"""Counts, sums, averages and extremes over the rows that meet a condition. The arithmetic is exact."""
+"""Reads which count, sum, average or extreme a question asks for, and words what `page.query` makes of it."""
 
 import re
-import statistics
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from decimal import Decimal
+from dataclasses import dataclass, replace
 
 from tabhand.agent.narration import quoted
-from tabhand.answers import grammar, sheets
+from tabhand.answers import grammar
 from tabhand.answers.asking import Asked
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.picking import Picked, Picker
 from tabhand.answers.terms import terms_of
-from tabhand.goals.words import fold
-from tabhand.page.dates import moments_of
-from tabhand.page.figures import figures_in, written_like
+from tabhand.decision.listing.ranking import EXTREMES, ranking_in
+from tabhand.intent.records import Operation
+from tabhand.page import query
+from tabhand.page.figures import written_like
+from tabhand.page.table import Column
 from tabhand.protocol.answers import Quote, Sheet
 
 _ONE_PRICE = re.compile(
     r"how much (?:is|are|was|for) (?:the|an?)\b|\b(?:costs?|kostet|cuesta|coute)\b|多少钱"
 )
+# These don't add up: the department with the highest salary is that of one person.
+_OF_ONE_ROW = re.compile(
+    r"\b(?:single|individual|price|preis|precio|prix|salary|rating|score|age|rate|priority|temperature)\b"
+)
+_OPERATIONS: dict[str, Operation] = {"count": "count", "sum": "sum", "average": "mean", "median": "median"}
 _LISTED = 20
+_GROUPS_LISTED = 200
 _MARKED = 2000
 
 
@@ -39,10 +43,14 @@ class Reckoning:
 def reckoning_of(asked: Asked) -> Reckoning | None:
     text = asked.text
     extreme = next(
-        ((kind, m, measure) for kind, pattern, measure in grammar.EXTREMES if (m := pattern.search(text))),
-        None,
+        ((kind, m, measure) for kind, pattern, measure in EXTREMES if (m := pattern.search(text))), None
     )
-    if extreme and asked.tally not in ("average", "median"):
+    # "The 3 largest" picks rows, which are then listed or added up.
+    if extreme and (ranking := ranking_in(text)) and ranking.is_counted:
+        tally = grammar.TALLIES[asked.tally].search(text) if asked.tally else None
+        if not (tally and tally.start() < ranking.start):
+            return Reckoning("which", text)
+    elif extreme and (asked.which or asked.tally not in ("average", "median")):
         kind, match, measure = extreme
         return Reckoning(kind, f"{text[: match.start()]} § {text[match.end() :]}", measure)
     if asked.tally:
@@ -59,153 +67,208 @@ def reckoning_of(asked: Asked) -> Reckoning | None:
 
 
 def reckon(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
-    sheet, operation = picker.sheet, reckoning.operation
-    if operation == "count":
-        return _count(asked, reckoning, picker)
+    operation = reckoning.operation
     if operation == "which":
-        picked = picker.rows(reckoning.text)
-        if picked.problem or len(picked.rows) == len(sheet.rows) or not picked.rows:
-            return nothing(picked.problem)
-        key = picker.naming(reckoning.text, person=asked.wants == "person")
-        names = list(dict.fromkeys(sheet.rows[row][key] for row in picked.rows))
-        answer = "\n".join(names[:_LISTED] + ["…"] * (len(names) > _LISTED))
-        return Finding(answer, f"{_described(sheet, picked)}.", _marks(sheet, picked.rows, key))
+        return _which(asked, reckoning, picker)
     if operation in ("most", "least"):
         return _extreme(asked, reckoning, picker)
-    at, rest = picker.measure(reckoning.text)
+    by, text = picker.grouping(reckoning.text)
+    if operation == "count":
+        return _count(asked, text, picker, by)
+    at, rest = picker.measure(text)
     if at is None:
-        return nothing(f"{_title(sheet)} has no such column of numbers.")
+        return nothing(f"{_title(picker.sheet)} has no such column of numbers.")
     picked = picker.rows(rest)
     # A bare "how much" adds up only the rows that it describes, or what was spent on them all.
-    if not asked.tally and len(picked.rows) == len(sheet.rows) and not re.search(r"\b(?:i|we|all)\b", rest):
+    is_bare = not asked.tally and by is None and not re.search(r"\b(?:i|we|all)\b", rest)
+    if is_bare and len(picked.rows) == picker.table.size:
         return nothing("")
-    return _arithmetic(operation, picker, at, picked)
+    return _aggregated(_OPERATIONS[operation], picker, at, picked, by)
 
 
-def _count(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
-    sheet, text = picker.sheet, reckoning.text
+def _which(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
+    picked = picker.rows(reckoning.text)
+    is_ranked = picked.ranked_by is not None
+    if picked.problem or not picked.rows or (len(picked.rows) == picker.table.size and not is_ranked):
+        return nothing(picked.problem)
+    key = picker.naming(reckoning.text, person=asked.wants == "person")
+    lines = [
+        _beside(picker, row, key, key if picked.ranked_by is None else picked.ranked_by)
+        for row in picked.rows
+    ]
+    answer = _lines(lines if is_ranked else list(dict.fromkeys(lines)), _LISTED)
+    return _found(answer, f"Counted {_rows(picker.sheet, picked)}.", picker, picked, picked.rows, key)
+
+
+def _count(asked: Asked, text: str, picker: Picker, by: int | None) -> Finding:
+    is_distinct = bool(grammar.DISTINCT.search(text))
+    text = grammar.DISTINCT.sub(" ", text)
+    at, rest = picker.counted(text)
+    if at is not None or is_distinct:
+        return _aggregated(
+            "distinct", picker, picker.naming(text) if at is None else at, picker.rows(rest), by
+        )
     # "How many hours" adds a column up, where "how many invoices" counts rows.
     at, rest = picker.measure(text, only_next=True)
-    if at is not None:
-        return _arithmetic("sum", picker, at, picker.rows(rest))
-    distinct = grammar.DISTINCT.search(text)
-    picked = picker.rows(grammar.DISTINCT.sub(" ", text))
-    if picked.problem:
-        return nothing(picked.problem)
-    if distinct:
-        at = picker.naming(text)
-        values = {fold(sheet.rows[row][at]) for row in picked.rows} - {""}
-        return Finding(
-            str(len(values)),
-            f"Counted the different values of {quoted(sheets.headers_of(sheet)[at])} in"
-            f" {_rows(sheet, picked)}.",
-            _marks(sheet, picked.rows, at),
-        )
-    count = len(picked.rows)
-    answer = str(count) if asked.wants != "whether" else f"Yes: {count}" if count else "No"
-    return Finding(answer, f"{_described(sheet, picked)}.", _marks(sheet, picked.rows))
+    found = _aggregated("count" if at is None else "sum", picker, at, picker.rows(rest), by)
+    if asked.wants == "whether" and at is None and found.answer.isdecimal():
+        return replace(found, answer="No" if found.answer == "0" else f"Yes: {found.answer}")
+    return found
 
 
-def _arithmetic(operation: str, picker: Picker, at: int, picked: Picked) -> Finding:
-    sheet = picker.sheet
-    if picked.problem:
-        return nothing(picked.problem)
-    cells = sheets.column(sheet, at)
-    figures = figures_in(cells, picker.language)
-    by_unit: dict[str, list[int]] = defaultdict(list)
-    for row in picked.rows:
-        if figure := figures[row]:
-            by_unit[figure.unit].append(row)
-    if len(by_unit) == 2 and "" in by_unit:
-        bare = by_unit.pop("")
-        next(iter(by_unit.values())).extend(bare)
-    if not by_unit and operation != "sum":
-        return nothing(f"{_described(sheet, picked)}, so there is no {operation}.")
-    results = []
-    # Amounts in two currencies are never added to each other.
-    for rows in by_unit.values():
-        values = [figure.value for row in rows if (figure := figures[row])]
-        result = (
-            sum(values, Decimal())
-            if operation == "sum"
-            else statistics.mean(values)
-            if operation == "average"
-            else statistics.median(values)
-        )
-        results.append(written_like(result, [cells[row] for row in rows], picker.language))
-    unread = sum(not figures[row] for row in picked.rows)
-    reason = f"The {operation} of {quoted(sheets.headers_of(sheet)[at])} over {_rows(sheet, picked)}"
-    reason += f", of which {unread:,} had no number" if unread else ""
-    return Finding(
-        (" + " if operation == "sum" else "; ").join(results) or "0",
-        f"{reason}.",
-        _marks(sheet, picked.rows, at),
+def _written(operation: Operation, reckoned: query.Reckoned, column: Column | None) -> str:
+    if column is None or operation in ("count", "distinct"):
+        return str(reckoned.values[0].value)
+    results = (
+        written_like(value, [column.cells[row] for row in rows], column.table.language)
+        for value, rows in zip(reckoned.values, reckoned.rows, strict=True)
     )
+    return (" + " if operation == "sum" else "; ").join(results) or ("0" if operation == "sum" else "none")
+
+
+def _done(operation: Operation, column: Column | None) -> str:
+    """The start of a reason, which the rows complete."""
+    if column is None:
+        return "Counted"
+    if operation == "distinct":
+        return f"Counted the different values of {quoted(column.name)} in"
+    return f"The {'average' if operation == 'mean' else operation} of {quoted(column.name)} over"
+
+
+def _aggregated(
+    operation: Operation, picker: Picker, at: int | None, picked: Picked, by: int | None
+) -> Finding:
+    if picked.problem:
+        return nothing(picked.problem)
+    column, rows = None if at is None else picker.table.columns[at], _rows(picker.sheet, picked)
+    whole = query.aggregate(operation, picked.rows, column)
+    if not whole.values and (operation != "sum" or whole.unread):
+        return nothing(f"None of {rows} has such a number. {query.unread_in_words(whole.unread)}".strip())
+    answer, reason = _written(operation, whole, column), f"{_done(operation, column)} {rows}"
+    if by is not None and picked.rows:
+        groups = query.group_by(picker.table.columns[by], picked.rows)
+        lines = [
+            f"{name or '(empty)'}: {_written(operation, query.aggregate(operation, own, column), column)}"
+            for name, own in groups.items()
+        ]
+        answer, reason = (
+            _lines(lines, _GROUPS_LISTED),
+            f"{reason}, for each {quoted(picker.table.columns[by].name)}",
+        )
+    apart = " Different currencies or units are kept apart." * (len(whole.values) > 1)
+    return _found(answer, f"{reason}.{apart}", picker, picked, picked.rows, at, whole.unread)
 
 
 def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
     sheet, best = picker.sheet, max if reckoning.operation == "most" else min
-    is_dated = reckoning.measure == "date"
-    at, rest = picker.dated(reckoning.text) if is_dated else picker.measure(reckoning.text, reckoning.measure)
-    counts_rows = picker.is_of(terms_of(reckoning.text.partition("§")[2])[:1]) and re.search(
-        "most|fewest", asked.text
+    is_dated, person = reckoning.measure == "date", asked.wants == "person"
+    lead, _, tail = reckoning.text.partition("§")
+    mean = (
+        grammar.TALLIES[asked.tally].sub(" ", reckoning.text) if asked.tally in ("average", "median") else ""
     )
-    if (at is None or counts_rows) and not is_dated and not reckoning.measure and asked.which:
-        return _commonest(reckoning, picker, asked.wants == "person")
+    text = mean or reckoning.text
+    at, rest = picker.dated(text) if is_dated else picker.measure(text, reckoning.measure)
+    key, is_of_rows = picker.naming(lead, person), picker.is_of(terms_of(tail)[:1])
+    if asked.which and not reckoning.measure:
+        is_counted = re.search(r"most|fewest|least|meisten|wenigsten|number of|最[多少]", asked.text)
+        if (
+            is_counted
+            and asked.tally != "sum"
+            and (counted := picker.counted(text.replace("number of", "")))[0] is not None
+        ):
+            return _best_group("distinct", best is max, picker, key, counted[0], counted[1])
+        if at is None or (
+            is_counted and (is_of_rows or picker.is_kind(terms_of(tail.replace("number of", ""))[:1]))
+        ):
+            return _best_group("count", best is max, picker, key, None, text.replace("number of", ""))
+        # "Which customer has the highest total" adds each one's rows up. "The largest invoice" is one row.
+        names_a_row = (
+            is_of_rows
+            or picker.names_a_row(terms_of(tail)[:2])
+            or _OF_ONE_ROW.search(f"{tail} {sheet.columns[at].lower()}")
+        )
+        if mean or (picker.repeats(key) and (asked.tally == "sum" or not names_a_row)):
+            rest = re.sub(r"\b(?:in total|total|overall|combined|altogether)\b", " ", rest)
+            return _best_group(
+                _OPERATIONS[asked.tally] if mean else "sum", best is max, picker, key, at, rest
+            )
     if at is None:
         return nothing(f"{_title(sheet)} has no column to compare by.")
-    shown, rest = picker.attribute(rest, asked.wants, but=at)
-    picked = picker.rows(rest)
-    cells = sheets.column(sheet, at)
-    if is_dated:
-        days = moments_of(cells, datetime.now(), picker.language)
-        keys = {
-            row: Decimal((day.at - datetime.min).total_seconds()) for row in picked.rows if (day := days[row])
-        }
-    else:
-        figures = figures_in(cells, picker.language)
-        keys = {row: figure.value for row in picked.rows if (figure := figures[row])}
-        if len({figure.unit for row in keys if (figure := figures[row])} - {""}) > 1:
-            return nothing(
-                f"{quoted(sheets.headers_of(sheet)[at])} mixes units or currencies, which can't be compared."
-            )
+    shown, rest = picker.attribute(re.sub(r"\b(?:single|individual)\b", " ", rest), asked.wants, but=at)
+    picked, column = picker.rows(rest), picker.table.columns[at]
+    keys, unread = query.ranks_of(column, picked.rows)
+    if keys is None:
+        return nothing(f"{quoted(column.name)} mixes units or currencies, which can't be compared.")
     if picked.problem or not keys:
-        return nothing(picked.problem or f"{_described(sheet, picked)}.")
+        return nothing(picked.problem or f"Counted {_rows(sheet, picked)}.")
     top = best(keys.values())
-    winners = [row for row, key in keys.items() if key == top][
-        : 1 if is_dated and not asked.which else _LISTED
+    winners = [row for row, rank in keys.items() if rank == top][
+        : 1 if is_dated and not asked.which else None
     ]
-    key = picker.naming(rest, person=asked.wants == "person")
+    key = picker.naming(rest, person)
     names_row = asked.which or (bool(reckoning.measure) and asked.wants not in ("amount", "date"))
     first, second = (
-        (shown, key if shown != key else at) if shown is not None else (key, at) if names_row else (at, key)
-    )
-    answer = "\n".join(
-        f"{sheet.rows[row][first]} ({sheet.rows[row][second]})" if first != second else sheet.rows[row][first]
-        for row in winners
+        (shown, at if shown == key or asked.which else key)
+        if shown is not None
+        else (key, at)
+        if names_row
+        else (at, key)
     )
     end = ("latest" if is_dated else "highest") if best is max else "earliest" if is_dated else "lowest"
-    return Finding(
-        answer,
-        f"It has the {end} {quoted(sheets.headers_of(sheet)[at])} of {_rows(sheet, picked)}.",
-        _marks(sheet, winners),
+    reason = f"It has the {end} {quoted(column.name)} of {_rows(sheet, picked)}."
+    answer = _lines([_beside(picker, row, first, second) for row in winners], _LISTED)
+    return _found(answer, reason, picker, picked, winners, None, unread)
+
+
+def _best_group(
+    operation: Operation, most: bool, picker: Picker, by: int, at: int | None, text: str
+) -> Finding:
+    """ "Who has the most tickets", "which customer has the highest total"."""
+    picked, key = picker.rows(picker.without_name(text, by)), picker.table.columns[by]
+    column = None if at is None else picker.table.columns[at]
+    groups = {name: rows for name, rows in query.group_by(key, picked.rows).items() if name}
+    results = {name: query.aggregate(operation, rows, column) for name, rows in groups.items()}
+    values = {name: result.values[0].value for name, result in results.items() if result.values}
+    if picked.problem or not values or (column is None and max(values.values()) == 1):
+        return nothing(picked.problem or f"{_title(picker.sheet)} has no column to compare by.")
+    if column and len({value.unit for result in results.values() for value in result.values}) > 1:
+        return nothing(f"{quoted(column.name)} mixes units or currencies, which can't be compared.")
+    top = (max if most else min)(values.values())
+    winners = [name for name, value in values.items() if value == top]
+    answer = _lines([f"{name} ({_written(operation, results[name], column)})" for name in winners], _LISTED)
+    reason = f"{_done(operation, column)} {_rows(picker.sheet, picked)}, for each {quoted(key.name)}."
+    unread = query.aggregate(operation, picked.rows, column).unread
+    return _found(
+        answer, reason, picker, picked, [row for name in winners for row in groups[name]], by, unread
     )
 
 
-def _commonest(reckoning: Reckoning, picker: Picker, person: bool) -> Finding:
-    """ "Who has the most tickets"."""
-    sheet = picker.sheet
-    at, picked = picker.naming(reckoning.text.partition("§")[0], person), picker.rows(reckoning.text)
-    counts = Counter(sheet.rows[row][at] for row in picked.rows if sheet.rows[row][at])
-    if picked.problem or not counts or max(counts.values()) == 1:
-        return nothing(picked.problem or f"{_title(sheet)} has no column to compare by.")
-    top = (max if reckoning.operation == "most" else min)(counts.values())
-    winners = [name for name, count in counts.items() if count == top]
-    marked = [row for row in picked.rows if sheet.rows[row][at] in winners]
-    reason = f"Counted each {quoted(sheets.headers_of(sheet)[at])} in {_rows(sheet, picked)}."
-    return Finding(
-        "\n".join(f"{name} ({top})" for name in winners[:_LISTED]), reason, _marks(sheet, marked, at)
+def _beside(picker: Picker, row: int, first: int, second: int) -> str:
+    one, other = (" ".join(picker.table.columns[at].cells[row].split()) for at in (first, second))
+    return one if first == second else f"{one} ({other})"
+
+
+def _lines(lines: Sequence[str], limit: int) -> str:
+    return "\n".join([*lines[:limit], *[f"… and {len(lines) - limit:,} more"] * (len(lines) > limit)])
+
+
+def _found(
+    answer: str,
+    reason: str,
+    picker: Picker,
+    picked: Picked,
+    rows: Sequence[int],
+    at: int | None,
+    unread: Sequence[query.Unread] = (),
+) -> Finding:
+    """`rows` are highlighted: their cells in the column `at`, or the whole of them."""
+    sheet, unread = picker.sheet, list(dict.fromkeys([*picked.unread, *unread]))
+    shown = [row for row in rows if sheet.nodes[row]][:_MARKED]
+    marks = (
+        Quote(node=sheet.nodes[row], text="" if at is None else sheet.rows[row][at][:200]) for row in shown
     )
+    reason = f"{reason}{picked.note} {query.unread_in_words(unread)}".strip()
+    return Finding(answer, reason, tuple(marks), unsure=bool(unread))
 
 
 def _title(sheet: Sheet) -> str:
@@ -219,14 +282,3 @@ def _rows(sheet: Sheet, picked: Picked) -> str:
     if len(picked.rows) == len(sheet.rows):
         return f"all {whole}"
     return f"the {len(picked.rows):,} of {whole} that fit {quoted(picked.condition)}"
-
-
-def _described(sheet: Sheet, picked: Picked) -> str:
-    return f"Counted {_rows(sheet, picked)}"
-
-
-def _marks(sheet: Sheet, rows: Sequence[int], at: int | None = None) -> tuple[Quote, ...]:
-    shown = [row for row in rows if sheet.nodes[row]][:_MARKED]
-    return tuple(
-        Quote(node=sheet.nodes[row], text="" if at is None else sheet.rows[row][at][:200]) for row in shown
-    )

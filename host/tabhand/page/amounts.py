@@ -122,6 +122,13 @@ def currency_of(sign: str, language: str = "") -> str | None:
     return sign if re.fullmatch(rf"[A-Z]{{0,3}}[{_SYMBOL}]", sign) else None
 
 
+def share_a_sign(one: str, other: str) -> bool:
+    """As the dollars do, and the yen and the yuan."""
+    symbols = locale_of("en").currency_symbols
+    ours, theirs = (symbols.get(code, code)[-1] for code in (one, other))
+    return ours == theirs and not ours.isalpha()
+
+
 def _written(text: str, language: str) -> _Written | None:
     if len(text) > _LONGEST or not re.search(r"\d", text):
         return None
@@ -269,6 +276,16 @@ def _scaled(value: Decimal, factor: int) -> Decimal:
 def amount_of(text: str, language: str = "", decimal_comma: bool | None = None) -> Amount | None:
     """An amount that stands alone."""
     return amounts_of([text], language, decimal_comma)[0]
+
+
+def without_factor(after: str, amount: Amount) -> str:
+    """What follows an amount's digits, without the "k" or "Mio." that its value already includes."""
+    scale = _FACTOR.match(after.lstrip())
+    return (
+        after.replace(scale[0].strip(), "", 1).replace("  ", " ").rstrip()
+        if scale and scale[1] != amount.unit
+        else after
+    )
 
 
 def decimal_comma_in(texts: Iterable[str]) -> bool | None:

@@ -79,10 +79,13 @@ def months_of(language: str = "") -> Months:
             for width in ("wide", "abbreviated"):
                 names = ((fold(name).rstrip("."), at) for at, name in locale.months[context][width].items())
                 numbers |= {name: at for name, at in names if not re.search(r"^\d|月", name)}
+    # Korean and Chinese pages shorten 2026-03-05 to 26. 3. 5.
+    is_year_first = locale_of(language).date_formats["short"].pattern.startswith("y")
+    first_year = r"(?P<year>(?:19|2[01])?\d\d)" if is_year_first else YEAR
     names_in_order = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
     month = rf"(?<![^\W\d])(?P<name>{names_in_order})(?![^\W\d])\.?"
     forms = (
-        rf"{START}{YEAR}[-/.] ?(?P<month>\d\d?)[-/.] ?(?P<day>\d\d?)(?!\d)",
+        rf"{START}{first_year}[-/.] ?(?P<month>\d\d?)[-/.] ?(?P<day>\d\d?)(?!\d)",
         rf"(?:{YEAR} ?(?:年|{fold('년')}) ?)?(?P<month>\d\d?) ?(?:月|{fold('월')})"
         rf" ?(?P<day>\d\d?) ?(?:[日号]|{fold('일')})",
         rf"{START}(?P<day>\d\d?)-{month}-(?P<year>\d\d)(?!\d)",
@@ -131,8 +134,6 @@ def day_in(text: str, today: date, day_first: bool, language: str = "") -> tuple
                 return date(year + 2000 * (year < 100), months.number_in(match), int(match["day"])), match
         if match := _NUMERIC.search(text):
             one, other, year = int(match[1]), int(match[3]), int(match[4])
-            if year < 100 and locale_of(language).date_formats["short"].pattern.startswith("y"):
-                return date(2000 + one, other, year), match
             is_day_first = one > 12 or (other <= 12 and (day_first or match[2] == "."))
             day, month = (one, other) if is_day_first else (other, one)
             # POSIX puts the two-digit years from 69 on in the last century.

@@ -13,7 +13,8 @@ from tabhand.answers.answering import answer
 from tabhand.answers.asking import asked_in
 from tabhand.answers.export import as_csv, as_json, inert
 from tabhand.answers.sheets import joined, tidied
-from tabhand.page.figures import written_like
+from tabhand.page.amounts import Amount
+from tabhand.page.figures import figures_in, written_like
 from tabhand.protocol.answers import Content, Sheet
 from tabhand.protocol.table import Page
 
@@ -52,14 +53,15 @@ def test_totals_leave_the_rows_but_a_title_that_starts_like_one_stays():
     ],
 )
 def test_a_result_is_written_like_its_column(value, cells, written):
-    assert written_like(Decimal(value), cells, "en") == written
+    assert written_like(Amount(Decimal(value), figures_in(cells, "en")[0].unit), cells, "en") == written
 
 
 def test_a_sum_is_exact_and_keeps_currencies_apart(builtin):
     sheet = sheet_of("Payee|Amount", "Ada|$0.10", "Bo|$0.20", "Cy|€5.00", "Di|pending", "Ed|($0.05)")
     finding = asking(builtin, "sum of the amounts", sheet)
     assert finding.answer == "$0.25 + €5.00"
-    assert "1 had no number" in finding.reason
+    assert finding.unsure
+    assert "“pending” in row 4 of “Amount” can't be read" in finding.reason
     assert not asking(builtin, "what is the highest amount", sheet).answer
 
 

@@ -1,19 +1,38 @@
-"""Which rows a phrase picks. A word that fits no row picks none, so a misreading never widens a job."""
+"""Turns a phrase into `Records`. The list's own words tell a name from a column or the kind of record."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from decimal import Decimal
+from typing import Protocol
 
 from rapidfuzz.distance import Prefix
 
 from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.columns import WHOLE_ROW, Columns, Hit, Record
-from tabhand.decision.listing.criteria import Criteria, Term, criteria_of, is_chinese
+from tabhand.decision.listing.criteria import Criteria, Term, criteria_of, is_chinese, split_exceptions
+from tabhand.decision.listing.ranking import ranking_in
 from tabhand.goals.words import coverage, fold, is_negated, stem, words
-from tabhand.page.amounts import amounts_of
-from tabhand.page.dates import moments_of
+from tabhand.intent.records import (
+    All,
+    And,
+    Compare,
+    During,
+    Except,
+    Not,
+    Or,
+    Order,
+    Predicate,
+    Records,
+    State,
+    Take,
+    Text,
+)
+from tabhand.page import query
+from tabhand.page.amounts import share_a_sign
+from tabhand.page.names import Names
+from tabhand.page.periods import period_in
+from tabhand.page.table import WHOLE_ROW, Table
+from tabhand.protocol.answers import Sheet
 
 # Meanings, not words: the encoder finds their like.
 _ANY_RECORD = "items rows entries records things results list table page boxes emails messages mail".split()  # noqa: SIM905
@@ -24,10 +43,35 @@ _ELSEWHERE = frozenset(
 )
 _STATES = ("draft", "spam", "archived", "duplicate", "newsletter", "favourite", "trash", "unread", "overdue")
 _REVERSING = re.compile(r"(un|in|im|non.?|未|非)(.+)")
-_MONEY = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?(?:[$€£元]|eur|usd|gbp|chf)")
-_SUMS = re.compile(
-    r"amount|total|price|sum|cost|value|balance|betrag|preis|importe|precio|montant|prix|金额|价"
+_OR = re.compile(
+    r" (?:or|oder|ou|o) (?!(?:more|over|above|up|higher|less|fewer|under|below|lower|later|newer"
+    r"|earlier|older|before|mehr|weniger|mas|menos|plus|moins)\b(?! (?:than )?\W?\d))"
 )
+
+
+def records_of(
+    phrase: str, names: Names, meaning: Meaning, *, about: Sequence[str] = (), kinds: Sequence[str] = ()
+) -> Records:
+    """`phrase` describes the rows, without the goal's verb: "unpaid invoices over $500 except Acme".
+
+    `names` is of the whole list. `about` says what the list is of (its title or heading), and `kinds` are the
+    phrase's words for the kind of record: such words need not stand in the rows. Any other word that fits no
+    row stays in the result, so that `query.select` asks about it.
+    """
+    names.spelling = {fold(word): word for word in re.findall(r"\w+", phrase)} | names.spelling
+    reader = _Reader(names, meaning, about, [fold(kind) for kind in kinds])
+    exceptions = criteria_of(phrase, reader.today, names.table.language).exceptions
+    records = reader.records(split_exceptions(fold(phrase))[0])
+    spared = tuple(Except(reader.spared(exception.text), exception.text) for exception in exceptions)
+    return replace(records, kind=" ".join(kinds), where=_all_of([records.where, *spared]))
+
+
+class Row(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def cells(self) -> Mapping[str, str]: ...
 
 
 @dataclass(frozen=True)
@@ -41,7 +85,7 @@ class Selection:
 
 def select(
     phrase: str,
-    rows: Sequence[Record],
+    rows: Sequence[Row],
     meaning: Meaning,
     today: date,
     language: str = "",
@@ -49,22 +93,21 @@ def select(
     about: Sequence[str] = (),
     kinds: Sequence[str] = (),
 ) -> Selection:
-    """`phrase` describes the rows, without the goal's verb: "unpaid invoices over $500 except Acme".
-
-    `about` says what the list is of (its title or heading), and `kinds` are the phrase's words for the kind
-    of record: such words need not stand in the rows. Pass the rows of every page seen so far, since an exact
-    match on one page exposes the lookalikes on another.
-    """
-    criteria = criteria_of(phrase, today, language)
-    sieve = _Sieve(Columns(rows), meaning, today, language, about, [fold(kind) for kind in kinds])
-    sieve.columns.spelling |= {fold(word): word for word in re.findall(r"\w+", phrase)}
-    chosen = sieve.rows(criteria)
-    unknown, idle = tuple(sieve.unknown), []
-    for exception in criteria.exceptions:
-        spared = sieve.rows(exception) or sieve.rows(sieve.respelled(exception))
-        chosen -= spared
-        idle += [] if spared else [exception.text]
-    return Selection(tuple(sorted(chosen)), unknown, tuple(idle))
+    """`records_of` and `query.select`, for the rows of an observed page rather than a walked list."""
+    headers = list(dict.fromkeys(header for row in rows for header in row.cells))
+    parts = [list(getattr(row, "parts", ())) for row in rows]
+    width = max(map(len, parts), default=0)
+    cells = [
+        [*(row.cells.get(header, "") for header in headers), *own, *[""] * (width - len(own))]
+        for row, own in zip(rows, parts, strict=True)
+    ]
+    sheet = Sheet(columns=[*("" if re.match(r"#\d", h) else h for h in headers), *[""] * width], rows=cells)
+    names = Names(Table(sheet, language, datetime.combine(today, time(12)), [row.text for row in rows]))
+    found = query.select(records_of(phrase, names, meaning, about=about, kinds=kinds), names.table, names)
+    unknown = tuple(doubt.words for doubt in found.doubts if doubt.kind != "exception")
+    idle = tuple(doubt.words for doubt in found.doubts if doubt.kind == "exception")
+    is_unsafe = any(doubt.kind in ("ambiguous", "column", "units") for doubt in found.doubts)
+    return Selection(() if is_unsafe else tuple(sorted(found.tentative)), unknown, idle)
 
 
 def names_list(word: str, about: Sequence[str], meaning: Meaning) -> bool:
@@ -98,63 +141,155 @@ def _agree(one: str, other: str) -> bool:
     return negative[0] == negative[1]
 
 
+def _all_of(tests: Sequence[Predicate]) -> Predicate:
+    flat = [part for test in tests for part in (test.tests if isinstance(test, And) else (test,))]
+    return flat[0] if len(flat) == 1 else And(tuple(flat))
+
+
+def _any_of(tests: Sequence[Predicate]) -> Predicate:
+    return tests[0] if len(tests) == 1 else Or(tuple(tests))
+
+
 @dataclass
-class _Sieve:
-    columns: Columns
+class _Reader:
+    names: Names
     meaning: Meaning
-    today: date
-    language: str
     about: Sequence[str]
     kinds: Sequence[str]
-    unknown: list[str] = field(default_factory=list)
 
     @property
-    def everything(self) -> set[int]:
-        return set(range(self.columns.size))
+    def table(self) -> Table:
+        return self.names.table
 
-    def respelled(self, criteria: Criteria) -> Criteria:
-        known = frozenset(word for text in self.columns.values[WHOLE_ROW] for word in words(text))
-        terms = (replace(t, text=self.meaning.respell(t.text, known, is_name=True)) for t in criteria.terms)
-        return replace(criteria, terms=tuple(terms))
+    @property
+    def today(self) -> date:
+        return self.table.now.date()
 
-    def rows(self, criteria: Criteria) -> set[int]:
+    def records(self, phrase: str) -> Records:
+        order, take, phrase = self._ranked(phrase)
+        sides = [criteria_of(side, self.today, self.table.language) for side in _OR.split(phrase)]
+        # "Overdue or over $500" joins whole conditions, where "paid or sent invoices from 2025" joins words.
+        sorts = [(bool(self._values(c)), bool(c.bounds), bool(c.periods or c.outside)) for c in sides]
+        is_whole = any(s[1] for s in sorts[:-1]) or not all(s[0] for s in sorts)
+        if len(sides) > 1 and '"' not in phrase and is_whole and all(map(any, sorts)):  # noqa: SIM102
+            if not all(sort[2] and not sort[1] for sort in sorts):
+                return Records("", Or(tuple(map(self._test, sides))), order, take)
+        return Records("", self._test(criteria_of(phrase, self.today, self.table.language)), order, take)
+
+    def spared(self, phrase: str) -> Records:
+        """A misspelt exception spares the row that it nearly names, which errs on the safe side."""
+        records = self.records(phrase)
+        if self._rows(records.where):
+            return records
+        known = frozenset(word for text in self.names.values[WHOLE_ROW] for word in words(text))
+        return self.records(self.meaning.respell(phrase, known, is_name=True))
+
+    def _rows(self, test: Predicate) -> set[int]:
+        return set(query.select(Records(where=test), self.table, self.names).tentative)
+
+    def _values(self, criteria: Criteria) -> list[Term]:
+        terms = (piece for term in criteria.terms for piece in self._pieces(term))
+        return [term for term in terms if not self._header(term) and not self._is_kind(term, alone=False)]
+
+    def _ranked(self, phrase: str) -> tuple[Order | None, Take, str]:
+        """The order and the number in "the 3 oldest drafts", and the rest of the phrase."""
+        ranking = ranking_in(phrase)
+        period = period_in(phrase, self.today) if ranking else None
+        # "The last 3 days" is a period, and "Highest" may be a priority.
+        if (
+            ranking is None
+            or (period and period[1].start() < ranking.end and ranking.start < period[1].end())
+            or (ranking.word and any(hit.leads for hit in self.names.hits(ranking.word)))
+        ):
+            return None, All(), phrase
+        lead, rest = phrase[: ranking.start], phrase[ranking.end :]
+        column = None
+        by = re.search(r"\b(?:(?:sorted|ordered|ranked) )?(?:by|nach|por|par) (\w+(?: \w+)?)", rest)
+        for start, name in ((by.start(), by[1]), (by.start(), by[1].split()[0])) if by else ():
+            if by and not column and (column := self.table.column(name)):
+                rest = f"{rest[:start]} {rest[by.start(1) + len(name) :]}"
+        if ranking.measure is None and column is None:
+            return None, ranking.take, f"{lead} {rest}"
+        following = self.table.column(" ".join(rest.split()[:1]))
+        fits = following and (following.has_dates if ranking.measure == "date" else following.is_measure)
+        if column is None and fits:
+            column, rest = following, " ".join(rest.split()[1:])
+        if column is None and ranking.measure == "date":
+            column = self.table.date_column()
+        elif column is None:
+            column = self.table.column(ranking.measure or "")
+            column = column or (self.table.amount_column() if ranking.measure in ("", "price") else None)
+        field = column.key if column else ranking.measure or ranking.word
+        return Order(field, ranking.descending), ranking.take, f"{lead} {rest}"
+
+    def _test(self, criteria: Criteria) -> Predicate:
         terms = [piece for term in criteria.terms for piece in self._pieces(term)]
         terms[-1:] = [replace(term, last=True) for term in terms[-1:]]
         headers = {term: header for term in terms if (header := self._header(term))}
-        named = list(headers.values())
+        named = [self.table.fields[header] for header in headers.values()]
         values = [term for term in terms if term not in headers]
         alone = len(values) == 1 and not (criteria.bounds or criteria.periods or headers)
-        groups: list[set[int]] = []
-        used = set()
+        groups: list[list[Predicate]] = []
+        used: set[str | None] = set()
         for term in values:
             at = terms.index(term)
-            beside = [
-                headers[t] for t in (*terms[max(0, at - 1) : at], *terms[at + 1 : at + 2]) if t in headers
-            ]
-            column = next((c for c in beside if self.columns.hits(term.text, c, term.within)), None)
-            rows = self._having(term, column, alone)
-            if rows is None:
+            beside = [t for t in (*terms[max(0, at - 1) : at], *terms[at + 1 : at + 2]) if t in headers]
+            column = next(
+                (headers[t] for t in beside if self.names.hits(term.text, headers[t], term.within)), None
+            )
+            column = column or (headers[beside[0]] if beside and term.quoted else None)
+            if (test := self._having(term, column, alone)) is None:
                 continue
-            if beside and not column and term.quoted:
-                rows = self.everything if term.negated else set()
             used.add(column)
-            either = term.joint == "or" or (term.joint == "and" and groups and not groups[-1] & rows)
-            if groups and either and not term.negated:
-                groups[-1] |= rows
+            test = Not(test) if term.negated else test
+            # "From Acme and Globex" means either, since no row is from both.
+            is_apart = term.joint == "and" and groups and not self._rows(And((_any_of(groups[-1]), test)))
+            if groups and (term.joint == "or" or is_apart) and not term.negated:
+                groups[-1].append(test)
             else:
-                groups.append(rows)
-        if criteria.bounds:
-            column, rows = self._within_bounds(criteria, named)
-            groups.append(rows)
-            used.add(column)
-        if criteria.periods:
-            column, rows = self._within_periods(criteria, named)
-            groups.append(rows)
-            used.add(column)
+                groups.append([test])
+        tests = list(map(_any_of, groups))
+        measures = [column.key for column in named if column.has_amounts]
+        measures = [key for key in measures if not self.table.fields[key].is_identifier] or measures
+        for bound in criteria.bounds:
+            field = self._measure_for(bound.value, measures, criteria.text)
+            tests.append(Compare(field, bound.op, bound.value, self._unit_for(bound.unit, field)))
+            used.add(field)
+        limits = [test for test in tests if isinstance(test, Compare)]
+        # "Not between 10 and 20" leaves two ends that no amount can meet at once.
+        if [test.op for test in limits] == ["<", ">"] and limits[0].value <= limits[1].value:
+            tests = [*(test for test in tests if test not in limits), Or(tuple(limits))]
+        if criteria.periods or criteria.outside:
+            field = next((column.key for column in named if column.has_dates), "")
+            tests.append(self._dated(criteria, field))
+            used.add(field)
         for term, header in headers.items():
-            if header not in used and (rows := self._filled(term, header)) is not None:
-                groups.append(rows)
-        return self.everything.intersection(*groups)
+            is_flag = self.table.fields[header].flags is not None
+            # A column named with no value: "active users", "without a phone", or just "invoices".
+            if header not in used and (is_flag or term.negated or not self._is_kind(term, alone=False)):
+                tests.append(State(header, not term.negated))
+        return _all_of(tests)
+
+    def _measure_for(self, value: object, measures: Sequence[str], phrase: str) -> str:
+        """Of the columns that the phrase names, the one nearest before the number."""
+        number = re.search(rf"(?<![\d.,]){re.escape(str(value))}(?!\d)", phrase)
+        lead = phrase[: number.start()] if number else phrase
+        return max(measures, key=lambda key: lead.rfind(key.split()[0][:4]), default="")
+
+    def _unit_for(self, unit: str, field: str) -> str:
+        """ "$" and "dollars" mean the list's own dollars, if it has only one kind."""
+        column = self.table.column(field) if field else self.table.amount_column(bool(unit))
+        units = {amount.unit for amount in column.amounts if amount} if column and unit else set()
+        alike = [own for own in units if own and share_a_sign(own, unit)]
+        return alike[0] if len(alike) == 1 else unit
+
+    def _dated(self, criteria: Criteria, field: str) -> Predicate:
+        is_open = any(p.first == date.min or p.last == date.max for p in criteria.periods)
+        if not (field or is_open or criteria.outside or self.table.date_column()):
+            # A list without dates may still say "2025" or "March".
+            return _any_of([Text(text, match="words") for text in criteria.dated])
+        inside = [_any_of([During(period, field) for period in criteria.periods])] if criteria.periods else []
+        return _all_of([*inside, *(Not(During(period, field)) for period in criteria.outside)])
 
     def _pieces(self, term: Term) -> Iterator[Term]:
         """The longest runs of its words that stand together in some row or header."""
@@ -164,7 +299,7 @@ class _Sieve:
 
         def known(start: int) -> int:
             runs = ((end, glue.join(rest[start:end])) for end in range(len(rest), start + shortest - 1, -1))
-            found = (end for end, run in runs if self.columns.hits(run) or self.columns.header_named(run))
+            found = (end for end, run in runs if self.names.hits(run) or self.table.column(run))
             return next(found, 0)
 
         while rest:
@@ -174,120 +309,64 @@ class _Sieve:
             rest, term = rest[end:], replace(term, joint="", negated=False)
 
     def _header(self, term: Term) -> str | None:
-        header = None if term.quoted or term.sender else self.columns.header_named(term.text)
-        is_value = header and any(hit.fill == 1 for hit in self.columns.hits(term.text))
-        return None if is_value else header
-
-    def _filled(self, term: Term, header: str) -> set[int] | None:
-        """A column that is named with no value: "active users", "without a phone", or just "invoices"."""
-        if (flagged := self.columns.flagged(header, not term.negated)) is not None:
-            return flagged
-        filled = {r for value, rows in self.columns.values[header].items() if words(value) for r in rows}
-        if term.negated:
-            return self.everything - filled
-        return None if self._is_kind(term, alone=False) else filled
+        column = None if term.quoted or term.sender else self.table.column(term.text)
+        is_value = column and any(hit.fill == 1 for hit in self.names.hits(term.text))
+        return None if is_value or not column else column.key
 
     def _is_kind(self, term: Term, alone: bool) -> bool:
         if term.sender or term.quoted or term.negated or term.within or re.search(r"[\d@]", term.text):
             return False
-        word = self.columns.spelled(term.text)
+        word = self.names.spelled(term.text)
         if is_generic(word, self.meaning) or names_list(word, self.about, self.meaning):
             return True
         # Chinese puts the kind last, after all that describes it.
         is_head = any(term.text in kind for kind in self.kinds) or (term.last and is_chinese(term.text))
         return is_head and not alone and not _state_of(word, self.meaning)
 
-    def _having(self, term: Term, column: str | None, alone: bool) -> set[int] | None:
+    def _having(self, term: Term, column: str | None, alone: bool) -> Predicate | None:
         """None for a word that only says what the rows are."""
-        columns = self.columns
-        column = column or (columns.sender if term.sender else None)
-        hits = columns.hits(term.text, column, term.within)
+        names = self.names
         if column is None and self._is_kind(term, alone):
             # It narrows a mixed list, whose rows say which kind each is.
-            typed = [hit for hit in hits if hit.fill == 1] or [hit for hit in hits if hit.leads]
-            rows = columns.rows_of(typed)
-            is_mixed = any(hit.fill == 1 for hit in typed) or len(rows) >= max(2, columns.size / 4)
-            if is_generic(term.text, self.meaning) and not any(hit.fill == 1 for hit in typed):
+            hits = names.hits(term.text)
+            if any(hit.fill == 1 for hit in hits):
+                return Text(term.text)
+            leading = [hit for hit in hits if hit.leads]
+            is_mixed = max(2, self.table.size / 4) <= len(names.rows_of(leading)) < self.table.size
+            if is_generic(term.text, self.meaning) or not is_mixed:
                 return None
-            return rows if is_mixed else None
-        if not (term.within or term.quoted):
-            hits = columns.strongest(term.text, hits, term.sender and column is None)
-        rows = columns.rows_of(hits)
-        if not hits and not (term.sender or term.quoted or term.within):
-            rows = self._meant(term.text)
-        if not rows:
-            self.unknown.append(term.text)
-            # Only a word that is known can be ruled out: "not bananas" is no way to say "all".
-            return set()
-        return self.everything - rows if term.negated else rows
+            return Text(term.text, match="start")
+        column = column or (names.sender if term.sender else None)
+        text = Text(term.text, column or "", "party" if term.sender else "name")
+        is_exact = any(hit.value == term.text for hit in names.hits(term.text, column))
+        if term.within or (term.quoted and not is_exact):
+            return replace(text, match="part" if term.within else "words")
+        if text.match == "name" and not names.find(text, column).rows:
+            return self._meant(term.text) or text
+        return text
 
-    def _meant(self, text: str) -> set[int]:
-        """The rows whose state is the word in another form, language or wording."""
-        columns = self.columns
+    def _meant(self, text: str) -> Predicate | None:
+        """The state that is the word in another form, language or wording."""
+        names = self.names
         if re.search(r"[\d@]", text):
-            return set()
+            return None
         opposite = match[2] if (match := _REVERSING.fullmatch(text)) else ""
-        header = columns.header_named(opposite) if opposite else None
-        if header and (flagged := columns.flagged(header, False)) is not None:
-            return flagged
-        states = columns.states
-        self.meaning.learn(map(columns.spelled, [text, *(value for _, value in states)]))
+        if opposite and (column := self.table.column(opposite)) and column.flags is not None:
+            return State(column.key, False)
+        states = names.states
+        self.meaning.learn(map(names.spelled, [text, *(value for _, value in states)]))
         likeness = {state: self._likeness(text, state[1]) for state in states}
         best = max(likeness, key=likeness.__getitem__, default=None)
         rivals = [score for (_, value), score in likeness.items() if best and value != best[1]]
-        is_english = _is_english(columns.spelled(text), self.meaning)
+        is_english = _is_english(names.spelled(text), self.meaning)
         if best and likeness[best] >= max(0.65 if is_english else 0.45, max(rivals, default=0) + 0.12):
-            return columns.rows_of([Hit(*state, 1, True) for state in states if state[1] == best[1]])
-        reversed_ = [hit for hit in columns.hits(opposite) if hit.fill == 1] if len(opposite) > 1 else []
-        return self.everything - columns.rows_of(reversed_) if reversed_ else set()
+            return _any_of([State(*state) for state in states if state[1] == best[1]])
+        is_reversed = len(opposite) > 1 and any(hit.fill == 1 for hit in names.hits(opposite))
+        return Not(Text(opposite)) if is_reversed else None
 
     def _likeness(self, text: str, value: str) -> float:
         if not _agree(text, value) or stem(value) == stem(_REVERSING.sub(r"\2", text)):
             return 0
-        score = self.meaning.alike(self.columns.spelled(text), self.columns.spelled(value))
+        score = self.meaning.alike(self.names.spelled(text), self.names.spelled(value))
         is_inflected = Prefix.similarity(text, value) >= max(4, len(text) - 3, len(value) - 3)
         return score + 0.2 * (is_inflected and score > 0.5)
-
-    def _within_bounds(self, criteria: Criteria, named: Sequence[str]) -> tuple[str | None, set[int]]:
-        wants_money = any(bound.is_money for bound in criteria.bounds)
-        candidates: dict[str, tuple[tuple[bool, ...], dict[str, Decimal]]] = {}
-        for name, values in self.columns.values.items():
-            is_row = name == WHOLE_ROW
-            texts = [m[0] if (m := _MONEY.search(v)) else "" for v in values] if is_row else list(values)
-            read = {v: a for v, a in zip(values, amounts_of([t.upper() for t in texts]), strict=True) if a}
-            if read and 2 * len(read) >= len(values):
-                is_money = any(amount.unit for amount in read.values())
-                merit = (name in named, is_money and name[0] != "#", bool(_SUMS.search(name)), is_money)
-                candidates[name] = (*merit, is_row), {value: a.value for value, a in read.items()}
-        column = max(candidates, key=lambda name: candidates[name][0], default=None)
-        if column is None or not (any(candidates[column][0]) or (len(candidates) == 1 and not wants_money)):
-            self.unknown.append(criteria.text)
-            return None, set()
-        fitting = (v for v, a in candidates[column][1].items() if all(b.holds(a) for b in criteria.bounds))
-        return column, {row for value in fitting for row in self.columns.values[column][value]}
-
-    def _within_periods(self, criteria: Criteria, named: Sequence[str]) -> tuple[str | None, set[int]]:
-        columns = self.columns
-        dated: dict[str, dict[str, date]] = {}
-        # The whole row comes before its unheaded parts, whose places may shift from row to row.
-        for column in (*columns.headers, WHOLE_ROW):
-            values = list(columns.values[column])
-            days = {
-                v: d.day
-                for v, d in zip(
-                    values,
-                    moments_of(values, datetime.combine(self.today, time(12)), self.language),
-                    strict=True,
-                )
-                if d
-            }
-            if days and (2 * len(days) >= len(values) or column == WHOLE_ROW):
-                dated[column] = days
-        if not dated:
-            rows = {row for text in criteria.dated for row in columns.rows_of(columns.hits(text))}
-            is_open = any(p.first == date.min or p.last == date.max for p in criteria.periods)
-            self.unknown += [criteria.text] if is_open or not rows else []
-            return None, set() if is_open else rows
-        column = next((name for name in named if name in dated), next(iter(dated)))
-        fitting = (v for v, day in dated[column].items() if any(p.holds(day) for p in criteria.periods))
-        return column, {row for value in fitting for row in columns.values[column][value]}

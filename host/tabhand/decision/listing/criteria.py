@@ -8,8 +8,8 @@ from decimal import Decimal
 from tabhand.goals import lexicon
 from tabhand.goals.tokens import CJK, tokenize
 from tabhand.goals.words import fold
-from tabhand.intent.records import Period
-from tabhand.page.amounts import as_number
+from tabhand.intent.records import Operator, Period
+from tabhand.page.amounts import amount_of
 from tabhand.page.periods import period_in
 
 _EXCEPT = re.compile(
@@ -21,10 +21,13 @@ _EXCEPT = re.compile(
 _EXCEPT_ZH = re.compile(r"除了?(?!外)(?<![删移清解]除)(.+?)(?:[之以]?外|,|$)|,([^,]+)除外")
 _SIGN = r"(?:[$€£¥]|eur|usd|gbp|chf)?"
 _MONEY = r"(?:[$€£¥元块]|(?:eur|euros?|usd|gbp|chf|dollars?|dolares|bucks|quid|pounds?)\b)"
-_AMOUNT = rf"({_SIGN} ?-?\d+(?:[.,]\d+| \d{{3}}\b)*k?\b(?: ?{_MONEY}| ?%)?)".replace(r"k?\b", r"(?:k\b)?")
+_AMOUNT = rf"({_SIGN} ?-?\d+(?:[.,]\d+| \d{{3}}\b)*(?:k\b)?(?: ?{_MONEY}| ?%| ?[kmgt]b\b)?)"
+# As an interval is written.
+_OPERATORS: dict[str, Operator] = {"(": ">", "[": ">=", ")": "<", "]": "<=", "=": "="}
 _BOUNDS = [
     (re.compile(pattern.replace("#", _AMOUNT)), relation)
     for pattern, relation in (
+        (r"(?:\b(?:exactly|equals?|equal to|genau|exactamente|exactement)|(?<![<>])=|等于) ?#", "="),
         (r"(?:between|zwischen|entre) # (?:and|und|y|et) #", "[]"),
         (r"(?:at least|no less than|mindestens|al menos|au moins|>=|至少) ?#", "["),
         (r"# ?(?:(?:or|and|oder|o|ou) (?:more|over|above|up|higher|mehr|mas|plus)\b|及?以上)", "["),
@@ -45,6 +48,8 @@ _BOUNDS = [
         ),
     )
 ]
+_OPPOSITES: dict[Operator, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+_NOT_BEFORE = re.compile(r"(?:\b(?:not|nicht|no|pas)|n['’]t) (?:(?:from|in|on|of|aus|im|en|de|du) )?$")
 _BEFORE = re.compile(r"\b(before|prior to|older than|earlier than|vor( dem)?|antes del?|avant( le)?) $")
 _AFTER = re.compile(r"\b(after|later than|newer than|nach( dem)?|despues del?|apres( le)?) $")
 _SINCE = re.compile(r"\b(since|seit( dem)?|ab|desde( el)?|depuis( le)?) $")
@@ -90,13 +95,9 @@ class Term:
 
 @dataclass(frozen=True)
 class Bound:
-    relation: str
-    """As an interval is written: `(` is over, `[` at least, `)` under and `]` at most."""
+    op: Operator
     value: Decimal
-    is_money: bool
-
-    def holds(self, amount: Decimal) -> bool:
-        return self.relation in ("([" if amount > self.value else ")]" if amount < self.value else "[]")
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,11 @@ class Criteria:
     """The words for the periods, to look for in a list that shows no dates."""
     exceptions: tuple["Criteria", ...] = ()
     text: str = ""
+    outside: tuple[Period, ...] = ()
+    """Periods that are ruled out."""
 
     def __bool__(self) -> bool:
-        return bool(self.terms or self.bounds or self.periods or self.exceptions)
+        return bool(self.terms or self.bounds or self.periods or self.outside or self.exceptions)
 
 
 def is_chinese(text: str) -> bool:
@@ -152,6 +155,7 @@ def _criteria(phrase: str, today: date, day_first: bool) -> Criteria:
     for number, token in reversed(list(enumerate(quotations))):
         text = f"{text[: token.start]} _{chr(97 + number % 26)}_ {text[token.end :]}"
     periods, dated = [], []
+    outside: list[Period] = []
     bounds: list[Bound] = []
     if span := _SPAN.search(text):
         ends = [period_in(end, today, day_first) for end in span.groups()[1:3] if span[1]]
@@ -163,28 +167,40 @@ def _criteria(phrase: str, today: date, day_first: bool) -> Criteria:
         match = pattern.search(text)
         timed = match and period_in(text[match.start() : match.end() + 12], today)
         if match and not (timed and timed[1].start() == 0):
-            bounds += filter(None, map(_bound, relations, match.groups()))
-            text = _without(text, match)
+            read = list(filter(None, map(_bound, relations, match.groups())))
+            lead, is_negated = _NOT_BEFORE.subn(" ", text[: match.start()])
+            if is_negated:
+                read = [replace(bound, op=_OPPOSITES[bound.op]) for bound in read if bound.op != "="]
+            if read:
+                bounds += read
+                text = f"{lead} ; {text[match.end() :]}"
     while found := period_in(text, today, day_first):
         period, lead, trail = _opened(found[0], text[: found[1].start()], text[found[1].end() :])
-        periods.append(period)
+        lead, is_negated = _NOT_BEFORE.subn(" ", lead)
+        (outside if is_negated else periods).append(period)
         dated.append(found[1][0])
         text = f"{lead} ; {trail}"
     if len(periods) > 1 and any(p.first == date.min or p.last == date.max for p in periods):
-        periods = [Period(max(p.first for p in periods), min(p.last for p in periods))]
+        both = Period(max(p.first for p in periods), min(p.last for p in periods))
+        periods = [both] if both.first <= both.last else periods
     quoted = {f"_{chr(97 + number % 26)}_": token.text for number, token in enumerate(quotations)}
     terms = [
         replace(term, text=quoted[term.text], quoted=True) if term.text in quoted else term
         for term in _terms(text)
     ]
-    return Criteria(tuple(terms), tuple(bounds), tuple(periods), tuple(dated), text=phrase.strip(" ,."))
+    return Criteria(
+        tuple(terms), tuple(bounds), tuple(periods), tuple(dated), (), phrase.strip(" ,."), tuple(outside)
+    )
 
 
 def _bound(relation: str, written: str) -> Bound | None:
-    digits = re.sub(r"[^\d.,-]", "", written)
-    number = as_number(digits.replace(".", "") if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", digits) else digits)
-    scale = 1000 if re.search(r"\dk\b", written) else 1
-    return Bound(relation, Decimal(number) * scale, bool(re.search(_MONEY, written))) if number else None
+    # Nobody asks for amounts over 1.000 and means 1.
+    amount = amount_of(written, decimal_comma="." in written)
+    if amount is None:
+        return None
+    return Bound(
+        _OPERATORS[relation], amount.value, "GBP" if amount.unit.startswith("pound") else amount.unit
+    )
 
 
 def _opened(period: Period, lead: str, trail: str) -> tuple[Period, str, str]:

@@ -13,6 +13,7 @@ from tabhand.answers.export import Export, export_in, written
 from tabhand.answers.gathering import Gathering, has_more
 from tabhand.apps.host.job import Job
 from tabhand.decision.builtin import model, weights
+from tabhand.page.table import headers_of
 from tabhand.protocol.answers import Content, Deliver, Delivered, MarkAnswer, Quote, ReadContent, Sheet
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.runs import RunResult
@@ -27,7 +28,9 @@ def read(job: Job, words: str = "", tab_id: int | None = None) -> Content:
     wanted = list(dict.fromkeys(re.findall(r"\w+", f"{words} next".casefold())))
     call = ReadContent(method="read_content", run=job.browser.run, words=wanted, tab_id=tab_id)
     content = job.browser.call(call, Content)
-    return content.model_copy(update={"sheets": [sheets.tidied(sheet) for sheet in content.sheets]})
+    return content.model_copy(
+        update={"sheets": [sheets.tidied(sheet, content.page.language) for sheet in content.sheets]}
+    )
 
 
 @dataclass(frozen=True)
@@ -115,8 +118,10 @@ def ask(job: Job, goal: str, asked: Asked, tab_id: int | None = None) -> RunResu
         return after(listed.run, RunResult(status="blocked", reason=finding.reason + listed.covered))
     if tab_id is None:
         _mark(job, finding.quotes)
+    reason = finding.reason + listed.covered
     return after(
-        listed.run, RunResult(status="done", reason=finding.reason + listed.covered, answer=finding.answer)
+        listed.run,
+        RunResult(status="unverified" if finding.unsure else "done", reason=reason, answer=finding.answer),
     )
 
 
@@ -141,7 +146,7 @@ def extract(job: Job, what: str = "", all_pages: bool = False) -> Sheet:
             "stopped" if listed.run.status in ("denied", "stopped") else "bad_request",
             listed.run.reason + listed.covered,
         )
-    return listed.sheet.model_copy(update={"columns": sheets.headers_of(listed.sheet)})
+    return listed.sheet.model_copy(update={"columns": headers_of(listed.sheet)})
 
 
 def _deliver(job: Job, export: Export, text: str, name: str) -> Delivered:
