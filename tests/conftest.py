@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from support.desktop import x_server
 from support.shopping import shopping
 from support.site import serving
 
@@ -37,6 +38,12 @@ def shared_site():
 def site(shared_site):
     shared_site.requests.clear()
     return shared_site
+
+
+@pytest.fixture
+def desktop():
+    with x_server() as desktop:
+        yield desktop
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ export type Protocol =
   | Answer
   | ApprovePlan
   | Ask
+  | AskChoice
   | Begin
   | CapturePictures
   | CarryValue
@@ -97,6 +98,7 @@ export type Protocol =
   | RenameRoutine
   | ReportRows
   | Response
+  | RetryRow
   | RoutineInfo
   | RoutineList
   | RoutineResult
@@ -660,6 +662,15 @@ export interface Question {
    * For `value`: lines of text that the user may edit, and then approves.
    */
   draft?: string;
+}
+/**
+ * A card with these answers. Answered with an Answer, whose `index` counts them from 0.
+ */
+export interface AskChoice {
+  method: "ask_choice";
+  run: string;
+  text: string;
+  options: string[];
 }
 /**
  * Bind a run to a tab: by id, by text in its title or URL, or else the active one. Answered with Tab.
@@ -1623,12 +1634,13 @@ export interface Pong {
   focused_at?: number;
 }
 /**
- * Reads a CSV file without running anything. Answered with a RowList.
+ * Reads a file without running anything. Answered with a RowList.
  */
 export interface PreviewRows {
   method: "preview_rows";
   name: string;
   csv: string;
+  sheet?: string;
 }
 /**
  * Loads a page that this run has read, afresh and in a background tab. Answered with a FreshPage.
@@ -1723,6 +1735,18 @@ export interface Response {
   };
   error?: Failure | null;
 }
+/**
+ * Runs one row of the file that was last run in this tab. Answered with a RoutineResult.
+ */
+export interface RetryRow {
+  method: "retry_row";
+  tab_id: number;
+  line: number;
+  /**
+   * Although it may have been saved.
+   */
+  redo?: boolean;
+}
 export interface RoutineInfo {
   name: string;
   start?: string;
@@ -1757,6 +1781,10 @@ export interface RoutineText {
 export interface RowList {
   rows?: RowResult[];
   notices?: string[];
+  /**
+   * In place of rows, where several sheets of a workbook could be meant.
+   */
+  sheets?: string[];
 }
 /**
  * Answered with a RoutineResult when the run ends.
@@ -1773,9 +1801,14 @@ export interface RunRoutine {
   tab_id?: number | null;
   tab_text?: string | null;
   /**
-   * A CSV file's bytes, in base64. The routine runs once for each row.
+   * A CSV file's or a workbook's bytes, in base64. The routine runs once for each row.
    */
   csv?: string | null;
+  sheet?: string;
+  /**
+   * The lines of the rows to run, if not all.
+   */
+  only?: number[];
   /**
    * The lines of rows to run although they were, or may have been, done before.
    */

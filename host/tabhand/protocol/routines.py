@@ -53,6 +53,8 @@ class RoutineResult(RunResult):
 class RowList(Wire):
     rows: list[RowResult] = []
     notices: list[str] = []
+    sheets: list[str] = []
+    """In place of rows, where several sheets of a workbook could be meant."""
 
 
 class ListRoutines(Wire):
@@ -105,17 +107,40 @@ class RunRoutine(Wire):
     tab_id: int | None = None
     tab_text: str | None = None
     csv: str | None = None
-    """A CSV file's bytes, in base64. The routine runs once for each row."""
+    """A CSV file's or a workbook's bytes, in base64. The routine runs once for each row."""
+    sheet: str = ""
+    only: list[int] = []
+    """The lines of the rows to run, if not all."""
     redo: list[int] | Literal["all"] = []
     """The lines of rows to run although they were, or may have been, done before."""
 
 
+class RetryRow(Wire):
+    """Runs one row of the file that was last run in this tab. Answered with a RoutineResult."""
+
+    method: Literal["retry_row"]
+    tab_id: int
+    line: int
+    redo: bool = False
+    """Although it may have been saved."""
+
+
 class PreviewRows(Wire):
-    """Reads a CSV file without running anything. Answered with a RowList."""
+    """Reads a file without running anything. Answered with a RowList."""
 
     method: Literal["preview_rows"]
     name: str
     csv: str
+    sheet: str = ""
+
+
+class AskChoice(Wire):
+    """A card with these answers. Answered with an Answer, whose `index` counts them from 0."""
+
+    method: Literal["ask_choice"]
+    run: str
+    text: str
+    options: list[str]
 
 
 class ReportRows(Wire):

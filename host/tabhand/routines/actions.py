@@ -1,21 +1,14 @@
 """A step, with its values filled in, as an action on the page."""
 
 import re
-from datetime import date, timedelta
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.values import as_time
 from tabhand.goals.words import fold
-from tabhand.page.amounts import as_number
-from tabhand.page.dates import as_date
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
+from tabhand.routines.cells import Unusable, read_date, read_number, read_time
 from tabhand.routines.model import Routine, Step, Target
 from tabhand.routines.parsing import truth
-
-
-class Unusable(Exception):
-    """The value does not suit the field. The message is for the user."""
 
 
 def typed_value(step: Step) -> str:
@@ -23,40 +16,11 @@ def typed_value(step: Step) -> str:
     value = step.value.strip()
     target = step.target or Target()
     if target.kind == "number" and value:
-        return _number(value)
+        return read_number(value)
     if step.kind == "text" or not value:
         is_one_line = target.role and target.kind not in ("textarea", "rich", "code")
         return re.sub(r"\s*[\n\t]\s*", " ", step.value) if is_one_line else step.value
-    if step.kind == "time":
-        if time := as_time(re.sub(r"(?<=\d:\d\d):00", "", value)):
-            return time
-        raise Unusable(f"{quoted(value)} is not a time: write it like 14:30.")
-    if re.fullmatch(r"[2-7][0-9]{4}", value):  # A spreadsheet's count of days.
-        return str(date(1899, 12, 30) + timedelta(int(value)))
-    value = re.sub(r"[ T]00?:00(:00)?$", "", value)  # Spreadsheets add midnight.
-    value = re.sub(r"^(\d{4})[/.](\d\d?)[/.](\d\d?)$", r"\1-\2-\3", value)
-    readings = {as_date(value, date.today(), day_first) for day_first in (False, True)} - {None}
-    if len(readings) > 1:
-        raise Unusable(
-            f"{quoted(value)} may be read with the day or the month first: write it like 2027-03-31."
-        )
-    if not (iso := next(iter(readings), None)):
-        raise Unusable(f"{quoted(value)} is not a date: write it like 2027-03-31.")
-    return iso
-
-
-def _number(value: str) -> str:
-    """A number field takes only digits and a point, however the file's locale writes them."""
-    if re.fullmatch(r"-?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?", value):
-        return value
-    if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", value):
-        raise Unusable(
-            f"In {quoted(value)} the comma may mark thousands or decimals: leave it out or use a point."
-        )
-    digits = re.sub(r"(?<=\d)[\s'’](?=\d{3})", "", value)
-    if (number := as_number(re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", digits))) is None:
-        raise Unusable(f"{quoted(value)} is not a number.")
-    return number
+    return read_time(value) if step.kind == "time" else read_date(value)
 
 
 def wanted_state(step: Step) -> bool:

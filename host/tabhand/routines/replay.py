@@ -22,6 +22,7 @@ from tabhand.goals.words import same
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import actions, controls, evidence, starting, templates
+from tabhand.routines.cells import Unusable
 from tabhand.routines.describing import describe
 from tabhand.routines.matching import Match, Search
 from tabhand.routines.model import Routine, Step, Target
@@ -207,7 +208,7 @@ class Replay:
             return self._wait() or self._give_up(f"Found no {quoted(step.onto.name)} to drop it on.")
         try:
             action = actions.on_element(step, match.element, onto)
-        except actions.Unusable as problem:
+        except Unusable as problem:
             return self._give_up(str(problem))
         if action is None:
             return None
@@ -234,7 +235,7 @@ class Replay:
                 break
             try:
                 fill = actions.on_element(step, element, None)
-            except actions.Unusable:
+            except Unusable:
                 break
             if fill is None or not is_fill(fill, element):
                 break

@@ -1,14 +1,15 @@
-"""CSV files, and the record of which rows are done."""
+"""CSV files: their forms, their cells, and the lines that are no records."""
 
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tabhand.protocol.base import TabhandError
 from tabhand.routines.actions import typed_value
-from tabhand.routines.batch import prepare
+from tabhand.routines.batch import Request, prepare, summary
 from tabhand.routines.journal import Journal
 from tabhand.routines.model import Routine, Step, Target
 from tabhand.routines.sheets import read_sheet
@@ -57,7 +58,7 @@ def test_other_code_pages_are_guessed_and_said_to_be(names, encoding):
     [
         ('Last name,Code\nLee,1\n"Park,2\nDiaz,3', "line 3: a quotation mark"),
         ("Last name,Code\nPark, Jo,2", "line 2: it has 3 cells"),
-        ("Last name,Code\nLee,1\n2 rows exported", "line 3"),
+        ("Last name,Code\nLee,1\nPark", "line 3"),
         ("Last nmae,Code\nLee,1", "nearly “Last name”"),
         ("Code,code\n1,2", "two columns"),
         ("Lee,1\nPark,2", "no column is named after a field"),
@@ -90,51 +91,102 @@ def test_any_bytes_are_read_or_refused(noise):
         assert error.message.startswith("The CSV file")
 
 
-DUE = Routine(
-    parameters={"Due": "2027-01-01"},
-    steps=(Step(verb="type", target=Target(name="Due"), value="{Due}", kind="date"),),
-)
+def field(name, kind="text", input_type=""):
+    target = Target(name=name, role="textbox", kind=input_type)
+    return Step(verb="type", target=target, value=f"{{{name}}}", kind=kind)
 
 
-def test_a_date_that_reads_two_ways_stops_the_file_before_any_row_runs():
-    with pytest.raises(TabhandError, match=r"line 3: .* day or the month first"):
-        prepare(DUE, b"due\n31.01.2027\n01/02/2027", {}, Journal(None))
+def column(cells, kind="text", input_type="", delimiter=";"):
+    """What would be typed, for a file with this column."""
+    routine = Routine(parameters={"Name": "", "It": ""}, steps=(field("It", kind, input_type),))
+    rows = [["Name", "It"], *([f"Guest {chr(65 + at)}", cell] for at, cell in enumerate(cells.split("|")))]
+    csv.writer(out := io.StringIO(), delimiter=delimiter).writerows(rows)
+    items = prepare(routine, Request(out.getvalue().encode()), Journal(None)).items
+    return "|".join(typed_value(routine.steps[0].bound(item.values)) for item in items)
 
 
 @pytest.mark.parametrize(
-    ("kind", "field", "written", "typed"),
+    ("cells", "delimiter", "typed"),
     [
-        ("date", "", "46460", "2027-03-14"),
-        ("date", "", "14.03.2027 00:00", "2027-03-14"),
-        ("time", "", "2:30:00 PM", "14:30"),
-        ("text", "number", "1\xa0234,50", "1234.50"),
-        ("text", "number", "1.234,5", "1234.5"),
-        ("text", "number", "0,125", "0.125"),
-        ("text", "", "1.234,5", "1.234,5"),
-        ("text", "", "two\nlines", "two lines"),
-        ("text", "textarea", "two\nlines", "two\nlines"),
+        ("1.200|2.500,25", ";", "1200|2500.25"),
+        ("1,200|2,500.25", ",", "1200|2500.25"),
+        ("1,200|0,125|3", ";", "1.200|0.125|3"),
+        ("1.250|2.375", ",", "1.250|2.375"),
+        ("1\xa0234,50|(12,00)|5,00 €|12,5%|1,5E-3", ";", "1234.50|-12.00|5.00|12.5|1.5E-3"),
     ],
 )
-def test_a_cell_is_typed_as_its_field_takes_it(kind, field, written, typed):
-    step = Step(verb="type", target=Target(role="textbox", kind=field), value=written, kind=kind)
-    assert typed_value(step) == typed
+def test_numbers_are_read_by_their_column(cells, delimiter, typed):
+    assert column(cells, input_type="number", delimiter=delimiter) == typed
 
 
-def test_rows_are_known_by_their_values_through_a_torn_write(tmp_path):
-    def states(data, redo=()):
-        return [item.result.state for item in prepare(DUE, data, {}, Journal(path), redo).items]
+@pytest.mark.parametrize(
+    ("cells", "kind", "typed"),
+    [
+        ("46460|14.03.2027 00:00|14-Mar-27|20270314|March 14, 2027", "date", "|".join(["2027-03-14"] * 5)),
+        ("01/02/2027|25/12/2027", "date", "2027-02-01|2027-12-25"),
+        ("1/2/27|12/25/2027 12:00:00 AM", "date", "2027-01-02|2027-12-25"),
+        ("2:30:00 PM|14:30|0,604166667", "time", "14:30|14:30|14:30"),
+        ("1.234,5|two\nlines|007", "text", "1.234,5|two lines|007"),
+        ("Zoe\u0308\xa0Lee", "text", "Zoë Lee"),
+    ],
+)
+def test_other_cells_are_typed_as_their_field_takes_them(cells, kind, typed):
+    assert column(cells, kind) == typed
 
-    journal = Journal(path := tmp_path / "rows.log")
-    first, second, third = prepare(DUE, b"due\n2027-01-01\n2027-01-02\n2027-01-03", {}, journal).items
-    journal.note(first.digest, "done")
-    journal.note(second.digest, "unknown")
-    journal.note(second.digest, "done")
-    path.write_text(path.read_text()[:-2])
-    Journal(path).note(third.digest, "failed")
-    resorted = b"DUE;note\n2027-01-03;\n2027-01-02;\n2027-01-01;\n2027-01-01;"
-    assert states(resorted) == ["pending", "unknown", "done", "pending"]
-    assert states(resorted, [3]) == ["pending", "pending", "done", "pending"]
 
-    path.write_text("lost")
-    with pytest.raises(TabhandError, match="could be done twice"):
-        Journal(path)
+@pytest.mark.parametrize(
+    ("cells", "options", "words"),
+    [
+        ("800|1.200", {"input_type": "number"}, "line 3: .*“1.200”.* write 1200 or 1.2"),
+        ("800|1.200", {"input_type": "number", "delimiter": ","}, "line 3: .* write 1200 or 1.2"),
+        ("7|1,234", {"input_type": "number", "delimiter": ","}, "line 3: .* write 1234 or 1.2340"),
+        ("1,5|2.5|1.200", {"input_type": "number"}, "line 4: .* write 1200 or 1.2"),
+        ("3|many", {"input_type": "number"}, "line 3: “many” is not a number"),
+        ("31.01.2027|01/02/2027", {"kind": "date"}, "line 3: .* write 2027-01-02 or 2027-02-01"),
+        ("31/02/2027", {"kind": "date"}, "line 2: .* is not a date"),
+    ],
+)
+def test_a_cell_in_doubt_stops_the_file_and_names_its_line_and_the_fix(cells, options, words):
+    with pytest.raises(TabhandError, match=words):
+        column(cells, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee,Sales,10|-Total (1 person),,10",
+        "Ann,Sales,10|Bo,Sales,25|-Subtotal,,35|Cy,Ops,7|-Subtotal,,7|-Grand total,,42",
+        "Ann,Sales,10|Bo,Sales,25|-,Sales Total,35|Cy,Ops,7|-,Ops Total,7",
+        "-Sales,,|Ann,A,10|-Zwischensumme,,10|-Ops,,|Cy,B,7|Di,B,9|-Zwischensumme,,16",
+        "Ann,Sales,10|Bo,Ops,25|-,,35",
+        "Ann,Sales,10|Bo,Ops,25|-Total,2 teams,35|-Average,,17.5",
+        "Ann,Sales,10|Bo,Ops,25|-Total 2026,,35|-Accounts department,,",
+        "Ann,Sales,10|-Page 1 of 2,,|Bo,Ops,25|-2 rows exported|-Generated on 2027-03-01 by Pat,,",
+        "Ann,Sales,10|Bo,Ops,25|-Prepared by:,Pat,|-All amounts are before tax and fees,,",
+        "Colgate Total,Care,10|Total,Fuel,30|Total Recall,Film,40|Sum Yung,Food,5|Count Basie,Jazz,9",
+        "Ann,Sales,10|Bo,Ops,20|Cy,,30|Di,,",
+    ],
+)
+def test_totals_and_footers_are_left_out_and_named(text):
+    """A line that starts with a dash is no record."""
+    lines = dict(enumerate(text.split("|"), 2))
+    data = "\n".join(["Name,Team,Hours", *(line.removeprefix("-") for line in lines.values())]).encode()
+    sheet = read_sheet(data, fields := ["Name", "Team", "Hours"])
+    left_out = [number for number, line in lines.items() if line.startswith("-")]
+    assert [row.line for row in sheet.rows] == [number for number in lines if number not in left_out]
+    assert sorted(map(int, re.findall(r"\d+", " ".join(sheet.notices)))) == left_out
+    assert [
+        row.line for row in read_sheet(data, fields, keep=left_out[:1]).rows if row.line in left_out
+    ] == left_out[:1]
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#DIV/0!", "#NV", "#¿NOMBRE?", "Err:502", "4.00638E+12", "#####"])
+def test_a_row_with_an_error_cell_is_named_and_never_run(cell):
+    routine = Routine(parameters={"Name": "", "It": ""}, steps=(field("It", input_type="number"),))
+    data = f"Name,It,Unused\n#1 fan,5,#REF!\nBo,{cell},x".encode()
+    batch = prepare(routine, Request(data, redo="all"), Journal(None))
+    assert [item.result.line for item in batch.to_do] == [2]
+    status, reason = summary(batch.items, None)
+    assert status == "blocked"
+    assert "Line 3" in reason
+    assert cell in reason

@@ -3,10 +3,12 @@ import "../theme.css";
 import { askWorker } from "../worker-link";
 import "./popup.css";
 import "./routines.css";
+import { fileWindow } from "./file-window";
 import { Popup } from "./popup";
 
 /** The tab under the popup. Opened as a tab of its own, the popup serves the web page last looked at. */
 async function targetTab(): Promise<chrome.tabs.Tab | undefined> {
+  if (fileWindow) return chrome.tabs.get(fileWindow.tabId).catch(() => undefined);
   const [active] = await chrome.tabs.query({ active: true, currentWindow: true });
   if (active && !active.url?.startsWith(location.origin + location.pathname)) return active;
   const pages = await chrome.tabs.query({ url: ["http://*/*", "https://*/*"] });

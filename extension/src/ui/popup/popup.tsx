@@ -4,6 +4,7 @@ import { setSiteRule, writePreferences } from "../../shared/preferences";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { Advice, Icon, Logo, Note } from "../parts";
 import { askHost, askWorker, usePreferences, useRoutines, useWorkerState } from "../worker-link";
+import { fileWindow } from "./file-window";
 import { RoutineForm } from "./routine-form";
 import { Recorder, RoutineList, Saved, SaveRun } from "./routines";
 import { RunProgress, StopButton } from "./run-view";
@@ -97,7 +98,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
   const [routines, reloadRoutines] = useRoutines();
   const [goal, setGoal] = useState("");
   const [refusal, setRefusal] = useState<string | null>(null);
-  const [picked, setPicked] = useState("");
+  const [picked, setPicked] = useState(fileWindow?.routine ?? "");
   const [savedAs, setSavedAs] = useState("");
   const box = useRef<HTMLTextAreaElement>(null);
   const run = runs.findLast(({ tabId }) => tabId === tab.id);
@@ -140,12 +141,12 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
       fill(earlier);
     }
   };
-  const runRoutine = (call: object) => {
+  const launch = (method: "run_routine" | "retry_row", call: object) => {
     setPicked("");
     setRefusal(null);
-    askHost({ method: "run_routine", name: picked, tab_id: tab.id, ...call }).catch((error: Error) =>
-      setRefusal(error.message),
-    );
+    askHost({ method, tab_id: tab.id, ...call }).catch((error: Error) => setRefusal(error.message));
+    // The cards appear in the tab, which this window may hide.
+    if (fileWindow) void askWorker({ method: "show_card", tabId: tab.id });
   };
   const record = async () => {
     setSavedAs("");
@@ -164,7 +165,12 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
       <Header host={host} />
       <main>
         {routine && !recording && (
-          <RoutineForm routine={routine} run={runRoutine} back={() => setPicked("")} />
+          <RoutineForm
+            routine={routine}
+            tabId={tab.id}
+            run={(call) => launch("run_routine", { name: picked, ...call })}
+            back={() => setPicked("")}
+          />
         )}
         {(isHome || recording) && (
           <form class="goal" onSubmit={start}>
@@ -204,7 +210,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
           )}
         </div>
         {recording && <Recorder recording={recording} {...saving} />}
-        {isHome && run && <RunProgress run={run} />}
+        {isHome && run && (
+          <RunProgress run={run} retry={(line, redo) => launch("retry_row", { line, redo })} />
+        )}
         {isHome && (savedAs ? <Saved name={savedAs} /> : canSave && <SaveRun {...saving} />)}
         {elsewhere.map((other) => (
           <section key={other.tabId} class="spread elsewhere">

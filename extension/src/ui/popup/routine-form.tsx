@@ -1,13 +1,26 @@
 /** One routine, about to be run: its fields, or a file of rows. */
 
-import { useId, useState } from "preact/hooks";
-import type { Parameter, RoutineInfo, RowList, RowResult } from "../../shared/protocol.gen";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import type {
+  Parameter,
+  RowList as Preview,
+  RoutineInfo,
+  RowResult,
+  RunRoutine,
+} from "../../shared/protocol.gen";
 import { Advice, Icon, Note } from "../parts";
 import { askHost, encoded } from "../worker-link";
+import { closesOnDialog, fileWindow, openDialogOnArrival, openFileWindow } from "./file-window";
+import { RowList } from "./row-list";
 
-interface Sheet extends RowList {
-  name: string;
-  csv: string;
+/** A chosen file. Until its `preview` is there, it is being read or could not be. */
+interface Chosen {
+  file: File;
+  sheet: string;
+  sheets: string[];
+  csv?: string;
+  preview?: Preview;
+  error?: string;
 }
 
 const count = (rows: unknown[]) => `${rows.length} ${rows.length === 1 ? "row" : "rows"}`;
@@ -54,37 +67,59 @@ function Again({
 
 interface Props {
   routine: RoutineInfo;
-  run(call: { values?: Record<string, string>; csv?: string; redo?: number[] }): void;
+  tabId: number;
+  run(call: Pick<RunRoutine, "values" | "csv" | "sheet" | "redo" | "only">): void;
   back(): void;
 }
 
-export function RoutineForm({ routine, run, back }: Props) {
+export function RoutineForm({ routine, tabId, run, back }: Props) {
   const { name, parameters = [], steps = [] } = routine;
   const [values, setValues] = useState<Record<string, string>>({});
-  const [sheet, setSheet] = useState<Sheet | null>(null);
+  const [chosen, setChosen] = useState<Chosen | null>(null);
   const [redo, setRedo] = useState<number[]>([]);
-  const [error, setError] = useState(routine.problem);
-  const rows = sheet?.rows ?? [];
+  const [waiting, setWaiting] = useState(false);
+  // Set at once, unlike the state, so that a press just after the choice can't run the fields' values.
+  const latest = useRef<Chosen | null>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const error = routine.problem || chosen?.error;
+  const isLoading = !!chosen && !chosen.preview && !chosen.error;
+  const rows = chosen?.preview?.rows ?? [];
   const toDo = rows.filter(({ state, line }) => state === "pending" || redo.includes(line));
+  const source = { csv: chosen?.csv, sheet: chosen?.sheet };
 
-  const load = async (input: HTMLInputElement) => {
-    const file = input.files?.[0];
-    if (!file) return;
-    setSheet(null);
+  const load = async (choice: Chosen) => {
+    latest.current = choice;
+    setChosen(choice);
     setRedo([]);
-    try {
-      const csv = await encoded(file);
-      setSheet({ ...(await askHost<RowList>({ method: "preview_rows", name, csv })), name: file.name, csv });
-      setError("");
-    } catch (failure) {
-      setError((failure as Error).message);
-    }
+    const read = async () => {
+      const csv = await encoded(choice.file);
+      const preview = await askHost<Preview>({ method: "preview_rows", name, csv, sheet: choice.sheet });
+      return { csv, preview, sheets: preview.sheets ?? choice.sheets };
+    };
+    const outcome = await read().catch((failure: Error) => ({ error: failure.message }));
+    if (latest.current === choice) setChosen({ ...choice, ...outcome });
+  };
+  const take = (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    if (file) void load({ file, sheet: "", sheets: [] });
     input.value = "";
+  };
+  const choose = (event: Event) => {
+    if (!closesOnDialog()) return;
+    event.preventDefault();
+    void openFileWindow(name, tabId);
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    run(sheet ? { csv: sheet.csv, redo } : { values });
+    if (latest.current) setWaiting(true);
+    else run({ values });
   };
+  useEffect(() => {
+    if (!waiting || isLoading) return;
+    setWaiting(false);
+    if (toDo.length) run({ ...source, redo });
+  }, [waiting, isLoading]);
+  useEffect(() => void (fileWindow && input.current && openDialogOnArrival(input.current)), []);
 
   return (
     <form class="stack" aria-label={name} onSubmit={submit}>
@@ -106,7 +141,7 @@ export function RoutineForm({ routine, run, back }: Props) {
           </ol>
         </details>
       )}
-      {!sheet &&
+      {!chosen &&
         parameters.map((field) => (
           <Field
             key={field.name}
@@ -115,14 +150,45 @@ export function RoutineForm({ routine, run, back }: Props) {
             set={(text) => setValues({ ...values, [field.name]: text })}
           />
         ))}
-      {sheet && (
+      {chosen && chosen.sheets.length > 0 && (
+        <label class="field">
+          <span>Sheet</span>
+          <select
+            value={chosen.sheet}
+            onChange={({ currentTarget }) =>
+              load({ file: chosen.file, sheets: chosen.sheets, sheet: currentTarget.value })
+            }
+          >
+            <option value="" disabled>
+              Which one has the rows?
+            </option>
+            {chosen.sheets.map((sheet) => (
+              <option key={sheet}>{sheet}</option>
+            ))}
+          </select>
+        </label>
+      )}
+      {isLoading && (
+        <div class="now" role="status">
+          <span class="spinner" />
+          <p>
+            Reading {chosen.file.name}…{waiting && " The run starts after that."}
+          </p>
+        </div>
+      )}
+      {chosen && rows.length > 0 && (
         <>
           <Note>
-            <b>{sheet.name}</b> has {count(rows)}.
-            {sheet.notices?.map((notice) => (
+            <b>{chosen.file.name}</b> has {count(rows)}.
+            {chosen.preview?.notices?.map((notice) => (
               <p key={notice}>{notice}</p>
             ))}
           </Note>
+          <RowList
+            label="Rows"
+            rows={rows}
+            retry={(line, again) => run({ ...source, only: [line], redo: again ? [line] : [] })}
+          />
           <Again
             rows={rows.filter(({ state }) => state === "done" || state === "unverified")}
             text="done earlier"
@@ -151,16 +217,18 @@ export function RoutineForm({ routine, run, back }: Props) {
               <input
                 type="file"
                 class="unseen"
-                accept=".csv,.tsv,.txt"
-                onChange={(event) => load(event.currentTarget)}
+                ref={input}
+                accept=".csv,.tsv,.txt,.xlsx,.xlsm,.ods"
+                onClick={choose}
+                onChange={(event) => take(event.currentTarget)}
               />
-              {sheet ? "Choose another file" : "Rows from a CSV file"}
+              {chosen ? "Choose another file" : "Rows from a CSV file or workbook"}
             </label>
           ) : (
             <span />
           )}
-          <button type="submit" class="primary with-icon" disabled={sheet !== null && !toDo.length}>
-            Run {sheet && count(toDo)} <Icon name="arrow" />
+          <button type="submit" class="primary with-icon" disabled={!!chosen && !isLoading && !toDo.length}>
+            Run {rows.length > 0 && count(toDo)} <Icon name="arrow" />
           </button>
         </div>
       )}

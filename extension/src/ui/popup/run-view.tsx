@@ -3,6 +3,7 @@ import type { RunView } from "../../shared/panel";
 import type { RunResult } from "../../shared/protocol.gen";
 import { Advice, Icon, Note, type Tone } from "../parts";
 import { askWorker, useShortcut } from "../worker-link";
+import { RowList } from "./row-list";
 
 const ENDINGS: Record<RunResult["status"], [title: string, tone: Tone]> = {
   done: ["Done", "good"],
@@ -38,27 +39,24 @@ function Answer({ text }: { text: string }) {
   );
 }
 
-function Rows({ rows: { total, ended, troubles } }: { rows: NonNullable<RunView["rows"]> }) {
+type Retry = (line: number, redo: boolean) => void;
+
+function Rows({
+  rows: { total, ended, troubles },
+  retry,
+}: {
+  rows: NonNullable<RunView["rows"]>;
+  retry?: Retry;
+}) {
   return (
     <>
       <div class="now">
         <progress class="grow" aria-label="Rows" max={total} value={ended} />
         <span>
-          {ended} of {total}
+          {ended} of {total} tried
         </span>
       </div>
-      {troubles.length > 0 && (
-        <ul class="troubles" aria-label="Rows to look at" ref={focusableIfScrolling}>
-          {troubles.map(({ line, label, state, reason }) => (
-            <li key={line}>
-              <b>
-                Line {line}, {label}: {state === "failed" ? "failed" : "outcome unknown"}.
-              </b>{" "}
-              {reason}
-            </li>
-          ))}
-        </ul>
-      )}
+      {troubles.length > 0 && <RowList label="Rows to look at" rows={troubles} retry={retry} />}
     </>
   );
 }
@@ -109,7 +107,7 @@ export function StopButton({ tabId }: { tabId: number }) {
   );
 }
 
-export function RunProgress({ run }: { run: RunView }) {
+export function RunProgress({ run, retry }: { run: RunView; retry: Retry }) {
   const scrollToEnd = (list: HTMLElement | null) => {
     list?.scrollTo(0, list.scrollHeight);
     focusableIfScrolling(list);
@@ -122,7 +120,7 @@ export function RunProgress({ run }: { run: RunView }) {
           {notice}
         </Note>
       ))}
-      {run.rows && <Rows rows={run.rows} />}
+      {run.rows && <Rows rows={run.rows} retry={run.result ? retry : undefined} />}
       {run.steps.length > 0 && (
         <ol class="steps" aria-label="Steps" ref={scrollToEnd}>
           {run.steps.map((step) => (

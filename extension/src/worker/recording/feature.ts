@@ -1,8 +1,15 @@
 /** Starts, saves and discards the one recording, for the popup and the command line. */
 
 import { readPreferences } from "../../shared/preferences";
-import type { EndRecording, RecordRoutine, ReportRows, RoutineInfo } from "../../shared/protocol.gen";
+import type {
+  AskChoice,
+  EndRecording,
+  RecordRoutine,
+  ReportRows,
+  RoutineInfo,
+} from "../../shared/protocol.gen";
 import type { Sighting } from "../../shared/recording";
+import { askChoice } from "../consent/choice";
 import { askList } from "../consent/lists";
 import { itemLine } from "../consent/wording";
 import type { Feature } from "../feature";
@@ -96,7 +103,7 @@ async function endFor({ name, keep = true }: EndRecording): Promise<null> {
 
 async function reportRows({ run, total, ended }: ReportRows): Promise<null> {
   const { view } = runNamed(run);
-  const troubles = ended.filter(({ state }) => state === "failed" || state === "unknown");
+  const troubles = ended.filter(({ state }) => state !== "done" && state !== "pending");
   const rows = {
     total,
     ended: (view.rows?.ended ?? 0) + ended.filter(({ state }) => state !== "pending").length,
@@ -107,7 +114,15 @@ async function reportRows({ run, total, ended }: ReportRows): Promise<null> {
 }
 
 export const recording: Feature = {
-  calls: { record_routine: recordFor, end_recording: endFor, report_rows: reportRows },
+  calls: {
+    record_routine: recordFor,
+    end_recording: endFor,
+    report_rows: reportRows,
+    ask_choice: (call: AskChoice) => {
+      const run = runNamed(call.run);
+      return run.exclusively(() => askChoice(run, call));
+    },
+  },
   start(host) {
     link = host;
     chrome.runtime.onMessage.addListener((message: Sighting | null, { tab, frameId = 0 }, reply) => {

@@ -18,6 +18,8 @@ from tabhand.routines.store import Store, name_of
 
 routine = typer.Typer(no_args_is_help=True, help="Save a task once, and run it again.")
 
+_LINES = r"[0-9]{1,9}(, ?[0-9]{1,9})*"
+
 Name = Annotated[str, typer.Argument(help="The routine's name.")]
 Tab = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Use the tab whose title or URL has this text.")
@@ -96,13 +98,17 @@ def _values(settings: list[str]) -> dict[str, str]:
     return values
 
 
-def _rows(csv: Path | None, redo: str | None) -> dict[str, Any]:
+def _rows(csv: Path | None, redo: str | None, only: str | None, sheet: str | None) -> dict[str, Any]:
     from tabhand.routines.sheets import MAX_BYTES
 
-    if redo and not (csv and re.fullmatch(r"all|[0-9]{1,9}(, ?[0-9]{1,9})*", redo)):
+    if redo and not (csv and re.fullmatch(f"all|{_LINES}", redo)):
         raise TabhandError(
             "bad_request", "--redo goes with --csv, and takes `all` or line numbers, as in 7,12."
         )
+    if only is not None and not (csv and re.fullmatch(_LINES, only)):
+        raise TabhandError("bad_request", "--only goes with --csv, and takes line numbers, as in 7,12.")
+    if sheet and not csv:
+        raise TabhandError("bad_request", "--sheet goes with --csv.")
     if csv is None:
         return {}
     try:
@@ -113,6 +119,8 @@ def _rows(csv: Path | None, redo: str | None) -> dict[str, Any]:
     return {
         "csv": base64.b64encode(data).decode(),
         "redo": redo if redo == "all" else re.findall(r"\d+", redo or ""),
+        "only": re.findall(r"\d+", only or ""),
+        "sheet": _text(sheet or ""),
     }
 
 
@@ -130,11 +138,16 @@ def run(
     ] = None,
     tab: Tab = None,
     csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Run once for each row that is not yet done.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Run once for each row of a CSV, .xlsx or .ods file that is not yet done."
+        ),
     ] = None,
     redo: Annotated[
         str | None, typer.Option(metavar="LINES|all", help="Run these rows although they were done before.")
     ] = None,
+    only: Annotated[str | None, typer.Option(metavar="LINES", help="Run these rows alone.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Read this sheet of a workbook.")] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the rows of --csv and run nothing.")
     ] = False,
@@ -142,6 +155,7 @@ def run(
 ) -> None:
     """Run a routine in the active tab. You approve its steps in the page; Ctrl+C stops it."""
     from tabhand.bridge.client import stop_on_interrupt
+    from tabhand.routines.batch import OUTCOMES
     from tabhand.routines.client import run_routine
 
     try:
@@ -150,7 +164,7 @@ def run(
             name=_text(name),
             values=_values(settings or []),
             tab_text=tab and _text(tab),
-            **_rows(csv, redo),
+            **_rows(csv, redo, only, sheet),
         )
         if call.csv is not None or dry_run:
             _check_rows(call, show=dry_run, as_json=as_json)
@@ -162,29 +176,37 @@ def run(
         follow = (lambda _: None) if as_json else _show_row if csv else show_progress
         result = run_routine(call, on_progress=follow, stop=stop_on_interrupt())
     if as_json:
-        print(json.dumps(result.model_dump(mode="json", exclude=None if csv else {"rows"})))
+        printed = result.model_dump(mode="json", exclude=None if csv else {"rows"})
+        for row in printed.get("rows", ()):
+            row["outcome"] = OUTCOMES[row["state"]]
+        print(json.dumps(printed))
     else:
         show_result(result)
     raise typer.Exit(0 if result.status in ("done", "unverified") else 1)
 
 
 def _check_rows(call: RunRoutine, show: bool, as_json: bool) -> None:
-    from tabhand.routines.batch import prepare
+    from tabhand.routines.batch import Request, prepare
     from tabhand.routines.journal import Journal
 
     if call.csv is None:
         raise TabhandError("bad_request", "--dry-run goes with --csv.")
     store = Store()
     journal = Journal(store.progress_path(call.name))
-    batch = prepare(store.load(call.name), base64.b64decode(call.csv), call.values, journal, call.redo)
+    request = Request(base64.b64decode(call.csv), call.values, call.redo, call.only, call.sheet)
+    batch = prepare(store.load(call.name), request, journal)
     if show and as_json:
-        rows = [{"line": i.result.line, "state": i.result.state, "values": i.values} for i in batch.items]
-        print(json.dumps({"rows": rows, "notices": batch.notices}))
+        rows = [
+            i.result.model_dump(include={"line", "state", "reason"}) | {"values": i.values}
+            for i in batch.items
+        ]
+        print(json.dumps({"rows": rows, "notices": batch.outlook}))
     elif show:
-        for notice in batch.notices:
+        for notice in batch.outlook:
             complain(notice)
         for item in batch.items:
-            say(f"{item.result.state}: {', '.join(f'{k} = {v}' for k, v in item.values.items())}")
+            values = ", ".join(f"{name} = {value}" for name, value in item.values.items())
+            say(f"{item.result.state}: {values} (line {item.result.line}) {item.result.reason}".strip())
 
 
 @routine.command("list")

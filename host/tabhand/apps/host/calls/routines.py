@@ -19,6 +19,7 @@ from tabhand.protocol.routines import (
     PreviewRows,
     RecordRoutine,
     RenameRoutine,
+    RetryRow,
     RoutineInfo,
     RoutineResult,
     RoutineText,
@@ -32,9 +33,13 @@ from tabhand.routines.store import Store, tidy_name
 
 if TYPE_CHECKING:
     from tabhand.apps.host.routes import Caller, Routes
+    from tabhand.apps.host.work.routines import Rows
 
 _RECORDING_SECONDS = 4 * 3600
 _ENDING_SECONDS = 60
+_KEPT_FILES = 5
+_last_files: dict[int, tuple["Rows", str]] = {}
+"""By tab, with the run's goal, so that the popup can retry a row. They are kept in memory only."""
 
 
 def _bytes(encoded: str) -> bytes:
@@ -46,6 +51,7 @@ def _bytes(encoded: str) -> bytes:
 
 def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
     from tabhand.apps.host.work.routines import Rows, goal_of, replay
+    from tabhand.routines.batch import Request
 
     routine = Store().load(call.name)
     values = routine.values(call.values)
@@ -58,15 +64,41 @@ def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
 
     if call.csv is None:
         return RoutineResult(**dict(caller.run(start, once)))
-    rows = Rows(call.name, _bytes(call.csv), call.values, call.redo)
-    return rows.result(caller.run(start, rows))
+    request = Request(_bytes(call.csv), call.values, call.redo, call.only, call.sheet)
+    return _run_rows(Rows(call.name, request), start, caller)
+
+
+def _run_rows(rows: "Rows", start: Start, caller: "Caller") -> RoutineResult:
+    def work(job: Job) -> RunResult:
+        _last_files.pop(job.tab.id, None)
+        _last_files[job.tab.id] = rows, start.goal
+        if len(_last_files) > _KEPT_FILES:
+            del _last_files[next(iter(_last_files))]
+        return rows(job)
+
+    return rows.result(caller.run(start, work))
+
+
+def _retry(call: RetryRow, caller: "Caller") -> RoutineResult:
+    if call.tab_id not in _last_files:
+        raise TabhandError(
+            "bad_request", "Tabhand no longer has that file: choose it again, and its rows show."
+        )
+    rows, goal = _last_files[call.tab_id]
+    start = Start(method="start", goal=goal, tab_id=call.tab_id)
+    return _run_rows(rows.retrying(call.line, call.redo), start, caller)
 
 
 def _preview(call: PreviewRows, _: "Caller") -> RowList:
     from tabhand.apps.host.work.routines import Rows
+    from tabhand.routines.batch import Request
+    from tabhand.routines.sheets import SeveralSheets
 
-    batch = Rows(call.name, _bytes(call.csv), {}).batch
-    return RowList(rows=[item.result for item in batch.items], notices=batch.notices)
+    try:
+        batch = Rows(call.name, Request(_bytes(call.csv), sheet=call.sheet)).batch
+    except SeveralSheets as several:
+        return RowList(sheets=several.names)
+    return RowList(rows=[item.result for item in batch.items], notices=batch.outlook)
 
 
 def _save_recording(call: SaveRecording, _: "Caller") -> RoutineInfo:
@@ -118,6 +150,7 @@ def register(routes: "Routes") -> None:
     routes.after_run.append(_keep)
     routes.add(ListRoutines, lambda *_: Store().listing(), "extension", "client")
     routes.add(RunRoutine, run_routine, "extension", "client")
+    routes.add(RetryRow, _retry, "extension")
     routes.add(PreviewRows, _preview, "extension")
     routes.add(SaveRoutine, lambda call, _: Store().save_last_run(call.name), "extension")
     routes.add(RenameRoutine, lambda call, _: Store().rename(call.name, call.to), "extension")

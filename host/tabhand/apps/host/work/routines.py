@@ -2,9 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
 from tabhand.agent.loop import Budget
 from tabhand.agent.narration import quoted
@@ -13,10 +11,10 @@ from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.bulk import CoverRecords, NextRecord
 from tabhand.protocol.messages import Progress
-from tabhand.protocol.routines import ReportRows, RoutineResult, RowResult
+from tabhand.protocol.routines import AskChoice, ReportRows, RoutineResult, RowResult
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
-from tabhand.routines import batch, starting
+from tabhand.routines import batch, questions, starting
 from tabhand.routines.journal import Journal
 from tabhand.routines.model import Routine, Target
 from tabhand.routines.replay import Replay
@@ -81,16 +79,23 @@ class _Watched:
         return self.job.browser.ask(question)
 
 
+class _Unanswered(Exception):
+    def __init__(self, question: str, answer: Answer) -> None:
+        if answer.verdict == "denied":
+            self.ending = RunResult(status="denied", reason=f"You declined the question: {question}")
+        else:
+            self.ending = RunResult(status="needs_user", reason=f"This was left unanswered: {question}")
+
+
 class Rows:
     """The work of running a file. Its rows are checked here, before any tab is touched."""
 
-    def __init__(
-        self, name: str, data: bytes, given: Mapping[str, str], redo: Sequence[int] | Literal["all"] = ()
-    ) -> None:
+    def __init__(self, name: str, request: batch.Request, shown: Sequence[RowResult] = ()) -> None:
+        """`shown`: when one row is retried, the file's other rows, which the popup goes on listing."""
         store = Store()
+        self.name, self._request, self._shown = name, request, list(shown)
         self._routine, self._path = store.load(name), store.progress_path(name)
-        self._prepare = partial(batch.prepare, self._routine, data, given, redo=redo)
-        self.batch = self._prepare(Journal(self._path))
+        self.batch = batch.prepare(self._routine, request, Journal(self._path))
         self._steps: list[Step] = []
         self._notices: list[str] = []
         self._lessons: dict[int, Target] = {}
@@ -100,13 +105,20 @@ class Rows:
     def result(self, result: RunResult) -> RoutineResult:
         return RoutineResult(**dict(result), rows=[item.result for item in self.batch.items])
 
+    def retrying(self, line: int, redo: bool) -> "Rows":
+        rows = sorted([*self._shown, *(item.result for item in self.batch.items)], key=lambda row: row.line)
+        request = replace(self._request, only=[line], redo=[line] * redo)
+        return Rows(self.name, request, [row for row in rows if row.line != line])
+
     def __call__(self, job: Job) -> RunResult:
         with _claiming:
             if str(self._path) in _busy:
                 raise TabhandError("busy", "This routine is already running a file in another tab.")
             _busy.add(str(self._path))
         try:
-            self.batch = self._prepare(journal := Journal(self._path))
+            self._report(job, self._shown)
+            self.batch = batch.prepare(self._routine, self._request, journal := Journal(self._path))
+            self._ask_first(job, journal)
             if job.tab.incognito:
                 journal = Journal(None)
                 self.batch.notices.append(
@@ -114,8 +126,10 @@ class Rows:
                 )
             for notice in self.batch.notices:
                 job.listener.notice(notice)
-            self._report(job, [item.result for item in self.batch.items if item.result.earlier])
+            self._report(job, [item.result for item in self.batch.items if item.result.state != "pending"])
             cut_short = self._run(job, journal)
+        except _Unanswered as unanswered:
+            cut_short = unanswered.ending
         except TabhandError as error:
             cut_short = RunResult(
                 status="stopped" if error.code == "stopped" else "error", reason=error.message
@@ -125,6 +139,26 @@ class Rows:
         status, reason = batch.summary(self.batch.items, cut_short)
         notices = list(dict.fromkeys(self.batch.notices + self._notices))[:20]
         return RunResult(status=status, reason=reason, steps=self._steps[-_KEPT_STEPS:], notices=notices)
+
+    def _ask_first(self, job: Job, journal: Journal) -> None:
+        def ask(text: str, options: list[str]) -> Answer:
+            choice = AskChoice(method="ask_choice", run=job.browser.run, text=text, options=options)
+            answer = (
+                job.browser.call(choice, Answer)
+                if options
+                else job.browser.ask(Question(kind="value", text=text))
+            )
+            if answer.verdict != "answered":
+                raise _Unanswered(text, answer)
+            return answer
+
+        if self.batch.to_do and self.batch.open_fields:
+            saved = self._routine.parameters
+            answers = {name: questions.value_for(name, saved[name], ask) for name in self.batch.open_fields}
+            request = replace(self._request, answers={**self._request.answers, **answers})
+            self.batch, self._request = batch.prepare(self._routine, request, journal), request
+        if doubtful := [item for item in self.batch.items if item.is_doubtful]:
+            questions.settle_repeats(doubtful, ask)
 
     def _run(self, job: Job, journal: Journal) -> RunResult | None:
         """Returns what ended it early."""
@@ -140,6 +174,8 @@ class Rows:
                 )
                 if refusal := _refusal(job.browser.call(offer, ActResult)):
                     return refusal
+                if number == 0:
+                    journal.enrol(self.batch.entries)
             turn = NextRecord(method="next_record", run=job.browser.run, position=number - first)
             if refusal := _refusal(job.browser.call(turn, ActResult)):
                 return refusal
@@ -178,7 +214,7 @@ class Rows:
         return result
 
     def _report(self, job: Job, ended: list[RowResult]) -> None:
-        total = len(self.batch.items)
+        total = len(self.batch.items) + len(self._shown)
         job.browser.peer.notify(
             ReportRows(method="report_rows", run=job.browser.run, total=total, ended=ended)
         )
@@ -186,7 +222,7 @@ class Rows:
         for row in ended:
             if job.client and (not row.earlier or row.state == "unknown"):
                 which = f"Row {numbers[row.line]} of {total} (line {row.line}, {row.label})"
-                words = f"{which}: {row.state}. {row.reason}"
+                words = f"{which}: {batch.OUTCOMES[row.state]}. {row.reason}"
                 job.client.notify(Progress(method="progress", run=job.browser.run, notice=words))
 
 
