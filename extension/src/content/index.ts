@@ -3,6 +3,7 @@ import { actApi } from "./act/api";
 import { answersApi } from "./answers/api";
 import { bindingApi } from "./bind/api";
 import { cardApi } from "./card/api";
+import { listsApi } from "./lists/api";
 import { pixelsApi } from "./pixels/api";
 import { recordingApi } from "./recording/api";
 import { seeApi } from "./see/api";
@@ -13,6 +14,7 @@ const api: FrameApi = {
   ...bindingApi,
   ...cardApi,
   ...answersApi,
+  ...listsApi,
   ...pixelsApi,
   ...recordingApi,
 };

@@ -14,7 +14,7 @@ export interface AnswersApi {
   /** Null in a frame that is not drawn. */
   readContent(): FrameContent | null;
   /** Replaces the marks of the answer before. Quotes from other frames are passed over. */
-  markAnswer(quotes: Quote[]): void;
+  markAnswer(quotes: Quote[], stay: boolean): void;
 }
 
 /** Asks the offscreen page, since a worker has neither a clipboard nor object URLs. */

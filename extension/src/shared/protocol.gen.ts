@@ -25,10 +25,10 @@ export type Protocol =
   | Cell
   | ClearHistory
   | ClickText
+  | CloseList
   | CloseTabs
   | Content
   | CoverItems
-  | CoverLoading
   | CoverRecords
   | DeleteRoutine
   | Deliver
@@ -60,6 +60,8 @@ export type Protocol =
   | ListModels
   | ListRoutines
   | ListTabs
+  | ListTurn
+  | ListView
   | ListedItem
   | MarkAnswer
   | ModelInfo
@@ -68,10 +70,12 @@ export type Protocol =
   | Notice
   | Observe
   | Obstacle
+  | OpenList
   | OpenTab
   | OpenTabs
   | Option
   | Page
+  | Pager1
   | PaintedText
   | Parameter
   | Passage
@@ -117,6 +121,8 @@ export type Protocol =
   | Settings
   | Sheet
   | Shot
+  | ShowRow
+  | ShownRow
   | Start
   | Step
   | Stop
@@ -126,6 +132,7 @@ export type Protocol =
   | TakeWrites
   | TextsAdded
   | Timings
+  | TurnList
   | UseTab
   | Write
   | WriteDetails
@@ -754,6 +761,17 @@ export interface ClickText {
   action: Action;
 }
 /**
+ * Ends the walk and what its card allowed, and scrolls back to where the user was.
+ */
+export interface CloseList {
+  method: "close_list";
+  run: string;
+  /**
+   * Leave the scroll position as it is.
+   */
+  stay?: boolean;
+}
+/**
  * One card lists them. Answered with TabsOutcome.
  */
 export interface CloseTabs {
@@ -793,6 +811,10 @@ export interface Sheet {
    */
   columns?: string[];
   /**
+   * Tell the columns apart, also unnamed ones, on each of the list's pages.
+   */
+  column_keys?: string[];
+  /**
    * Each cell's whole text, with a line break between its lines, and without what is struck out.
    */
   rows?: string[][];
@@ -817,12 +839,28 @@ export interface Sheet {
    * The node that scrolls it, unless the page does.
    */
   pane?: string;
+  /**
+   * How many rows it has in all, where ARIA says so.
+   */
+  declared?: number;
 }
 export interface RowDetail {
   /**
-   * Names the record on whichever page it shows. No two rows of a sheet share one, not even twins.
+   * Given by the walker: names the record on whichever page it shows. Twins have one each.
    */
   key?: string;
+  /**
+   * Given by the walker: the page that it was seen on.
+   */
+  page?: number;
+  /**
+   * A digest of the ids, links and form values by which the markup tells it from other rows.
+   */
+  ref?: string;
+  /**
+   * Where it lies in a list that scrolls: its declared index, or else its distance from the top.
+   */
+  offset?: number;
   /**
    * By column, for the cells that have any.
    */
@@ -892,14 +930,6 @@ export interface ListedItem {
    * The name of the control that is used in it.
    */
   control: string;
-}
-/**
- * One card for bringing in the rest of a list, with this control or else by scrolling.
- */
-export interface CoverLoading {
-  method: "cover_loading";
-  run: string;
-  control?: string | null;
 }
 /**
  * One card for these steps, each done at most once for each record. Any other step asks as usual.
@@ -1546,6 +1576,130 @@ export interface ListTabs {
   method: "list_tabs";
   run?: string | null;
 }
+export interface ListTurn {
+  consent?: ActResult1;
+  /**
+   * Null if the page does not show the list.
+   */
+  view?: ListView | null;
+  /**
+   * It shows other rows than before.
+   */
+  moved?: boolean;
+  /**
+   * It did not move, though the page asked its site for something.
+   */
+  fetched?: boolean;
+  /**
+   * The frame has a new document.
+   */
+  loaded?: boolean;
+  /**
+   * What went wrong, as a clause: "the site answered with status 502".
+   */
+  failure?: string;
+  /**
+   * The name of the control that was used.
+   */
+  label?: string;
+}
+export interface ActResult1 {
+  /**
+   * Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again.
+   */
+  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected";
+  detail?: string;
+  /**
+   * Its card gave a warning, or it set off a write that got a card.
+   */
+  consequential?: boolean;
+  /**
+   * With `corrected`, the node that the user pointed at after pressing "Not this one".
+   */
+  pointed?: string;
+  /**
+   * One per action attempted, in order. A batch ends early at a failure or a stale target.
+   */
+  effects?: Effect[];
+  /**
+   * Time spent waiting for the user, which no budget counts.
+   */
+  waited_ms?: number;
+}
+/**
+ * The rows that are drawn now. After `more` or `down`, most that were sent before are left out.
+ */
+export interface ListView {
+  sheet: Sheet;
+  pager?: Pager;
+  /**
+   * The search and filters that are in force.
+   */
+  filter?: string;
+  /**
+   * Stands for the tab's address in this walk.
+   */
+  address?: number;
+  /**
+   * How far the list is scrolled, in pixels.
+   */
+  scroll?: number;
+  /**
+   * Why rows or columns that are on this page could not be read.
+   */
+  gap?: string;
+}
+/**
+ * What the page says and offers around a list. A number that it does not give is 0.
+ */
+export interface Pager {
+  /**
+   * Those that can be made now.
+   */
+  moves?: (
+    | "next"
+    | "previous"
+    | "first"
+    | "page"
+    | "size"
+    | "more"
+    | "down"
+    | "scroll"
+    | "unfold"
+    | "fold"
+    | "address"
+    | "look"
+  )[];
+  /**
+   * The pages that `page` can go to.
+   */
+  numbers?: number[];
+  page?: number;
+  pages?: number;
+  first?: number;
+  last?: number;
+  /**
+   * As in "11 to 20 of 47": first, last and total.
+   */
+  total?: number;
+  size?: number;
+  /**
+   * The rows to a page, now and on offer.
+   */
+  sizes?: number[];
+  /**
+   * The address says that earlier pages exist.
+   */
+  is_later?: boolean;
+  /**
+   * More than a control's name shows it to be a pager.
+   */
+  is_sure?: boolean;
+  /**
+   * The name of a control that may bring more rows, but is not pressed because it may do anything.
+   */
+  doubt?: string;
+}
 /**
  * Highlights these in the run's tab until the user next clicks there, and scrolls to the first.
  */
@@ -1553,6 +1707,10 @@ export interface MarkAnswer {
   method: "mark_answer";
   run: string;
   quotes: Quote[];
+  /**
+   * Don't scroll: a walk has just put the user back where they were.
+   */
+  stay?: boolean;
 }
 export interface Quote {
   node: string;
@@ -1581,6 +1739,25 @@ export interface NextRecord {
   run: string;
   position: number;
 }
+/**
+ * Begins a walk, and moves nothing. Answered with ListTurn.
+ */
+export interface OpenList {
+  method: "open_list";
+  run: string;
+  /**
+   * The list as `read_content` gave it; rows may be left out.
+   */
+  like?: Sheet | null;
+  /**
+   * Or a node in one of its rows. With neither, the page's main list.
+   */
+  node?: string;
+  /**
+   * Another tab, whose content this run has read. It is only looked at, and no walk begins.
+   */
+  tab_id?: number | null;
+}
 export interface OpenTab {
   id: number;
   title: string;
@@ -1602,6 +1779,57 @@ export interface OpenTabs {
    * In the order of the windows and their tab strips.
    */
   tabs?: OpenTab[];
+}
+/**
+ * What the page says and offers around a list. A number that it does not give is 0.
+ */
+export interface Pager1 {
+  /**
+   * Those that can be made now.
+   */
+  moves?: (
+    | "next"
+    | "previous"
+    | "first"
+    | "page"
+    | "size"
+    | "more"
+    | "down"
+    | "scroll"
+    | "unfold"
+    | "fold"
+    | "address"
+    | "look"
+  )[];
+  /**
+   * The pages that `page` can go to.
+   */
+  numbers?: number[];
+  page?: number;
+  pages?: number;
+  first?: number;
+  last?: number;
+  /**
+   * As in "11 to 20 of 47": first, last and total.
+   */
+  total?: number;
+  size?: number;
+  /**
+   * The rows to a page, now and on offer.
+   */
+  sizes?: number[];
+  /**
+   * The address says that earlier pages exist.
+   */
+  is_later?: boolean;
+  /**
+   * More than a control's name shows it to be a pager.
+   */
+  is_sure?: boolean;
+  /**
+   * The name of a control that may bring more rows, but is not pressed because it may do anything.
+   */
+  doubt?: string;
 }
 export interface Parameter {
   name: string;
@@ -1864,6 +2092,22 @@ export interface Shot {
   problem?: string;
 }
 /**
+ * Reads the page as `observe` does, with this row of the latest view in it. Answered with ShownRow.
+ */
+export interface ShowRow {
+  method: "show_row";
+  run: string;
+  node: string;
+  words?: string[];
+}
+export interface ShownRow {
+  page: Page;
+  /**
+   * The elements of that table that lie in the row.
+   */
+  indexes?: number[];
+}
+/**
  * Answered with a History.
  */
 export interface SwitchHistory {
@@ -1900,6 +2144,34 @@ export interface TextsAdded {
    * The pictures ask for proof of a human, so nothing was added.
    */
   human_check?: boolean;
+}
+/**
+ * One move. The first that needs consent puts up a card, which covers the walk. Answered with ListTurn.
+ *
+ * - `next`, `previous`, `first`, `page`: the pager. `number` is the page.
+ * - `size`: `number` rows to a page.
+ * - `more`: "Load more". `down`: scrolls past the rows that are drawn. `scroll`: to `number` pixels.
+ * - `unfold`: opens a tree's first closed branch. `fold`: closes those that the walk has opened.
+ * - `address`: opens again the address that a view gave as `number`.
+ * - `look`: only reads.
+ */
+export interface TurnList {
+  method: "turn_list";
+  run: string;
+  move:
+    | "next"
+    | "previous"
+    | "first"
+    | "page"
+    | "size"
+    | "more"
+    | "down"
+    | "scroll"
+    | "unfold"
+    | "fold"
+    | "address"
+    | "look";
+  number?: number;
 }
 /**
  * Settles on one of these tabs, with a card if there are several. Answered with TabsOutcome.

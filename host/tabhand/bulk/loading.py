@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from tabhand.agent.interfaces import LookAgain, Verdict
-from tabhand.agent.narration import quoted
 from tabhand.bulk.script import Script, Steps
 from tabhand.decision.listing.paging import more_rows, next_page
 from tabhand.protocol.actions import Action
-from tabhand.protocol.bulk import CoverLoading
 from tabhand.protocol.table import Element, Page
 
 MAX_LOADS = 200
@@ -87,30 +84,3 @@ class Loader:
         self.loads += action.value != "down" or not grew()
         self.idle = 0 if grew() or (action.value == "down" and taken.effect.changed) else self.idle + 1
         self.is_stuck = self.idle > 0 and action.operation == "click"
-
-
-class LoadEverything(Script):
-    def steps(self) -> Steps[Verdict | None]:
-        loader = Loader(self)
-        while True:
-            page = self.view.page
-            more = more_rows(page)
-            if not (more or scrolling(page, "bottom")):
-                return None if next_page(page) or not page.rows else self._ending()
-            if self.approve(CoverLoading(method="cover_loading", run=self.run, control=more and more.name)):
-                break
-            yield LookAgain()
-        while action := loader.to_the_end():
-            yield from loader.load(action)
-        if loader.loads >= MAX_LOADS:
-            return Verdict("limit", f"The list is still growing after {MAX_LOADS} loads. {self._shown()}")
-        if loader.is_stuck and (more := more_rows(self.view.page)):
-            return Verdict("unverified", f"{quoted(more.name)} brings nothing more. {self._shown()}")
-        return self._ending()
-
-    def _shown(self) -> str:
-        count = _size(self.view.page)[0]
-        return f"The list shows {count:,} items." if count else ""
-
-    def _ending(self) -> Verdict:
-        return Verdict("done", f"The page offers nothing more to load. {self._shown()}".strip())

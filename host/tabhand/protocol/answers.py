@@ -25,7 +25,13 @@ class Cell(Wire):
 
 class RowDetail(Wire):
     key: str = ""
-    """Names the record on whichever page it shows. No two rows of a sheet share one, not even twins."""
+    """Given by the walker: names the record on whichever page it shows. Twins have one each."""
+    page: int = 1
+    """Given by the walker: the page that it was seen on."""
+    ref: str = ""
+    """A digest of the ids, links and form values by which the markup tells it from other rows."""
+    offset: float = 0
+    """Where it lies in a list that scrolls: its declared index, or else its distance from the top."""
     cells: dict[int, Cell] = {}
     """By column, for the cells that have any."""
     emphasized: bool = False
@@ -48,6 +54,8 @@ class Sheet(Wire):
     """It lies outside the page's main content."""
     columns: list[str] = []
     """Empty for a column without a name."""
+    column_keys: list[str] = []
+    """Tell the columns apart, also unnamed ones, on each of the list's pages."""
     rows: list[list[str]] = []
     """Each cell's whole text, with a line break between its lines, and without what is struck out."""
     nodes: list[str] = []
@@ -61,6 +69,8 @@ class Sheet(Wire):
     """It holds more rows than are drawn, and draws the others as it is scrolled."""
     pane: str = ""
     """The node that scrolls it, unless the page does."""
+    declared: int = 0
+    """How many rows it has in all, where ARIA says so."""
 
 
 class Fact(Wire):
@@ -114,6 +124,8 @@ class MarkAnswer(Wire):
     method: Literal["mark_answer"]
     run: str
     quotes: list[Quote]
+    stay: bool = False
+    """Don't scroll: a walk has just put the user back where they were."""
 
 
 class Deliver(Wire):

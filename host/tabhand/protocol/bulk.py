@@ -57,11 +57,3 @@ class CoverItems(Wire):
     items: list[ListedItem]
     more: bool = False
     """The job has listed other items before."""
-
-
-class CoverLoading(Wire):
-    """One card for bringing in the rest of a list, with this control or else by scrolling."""
-
-    method: Literal["cover_loading"]
-    run: str
-    control: str | None = None

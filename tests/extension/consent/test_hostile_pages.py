@@ -16,7 +16,7 @@ from support.consent import (
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import ActResult, Question
 from tabhand.protocol.base import TabhandError
-from tabhand.protocol.bulk import CoverLoading
+from tabhand.protocol.bulk import CoverRecords, PlannedStep
 from tabhand.protocol.routines import RecordRoutine
 
 HOST = "document.documentElement.lastElementChild"
@@ -80,7 +80,9 @@ def test_nor_does_a_covered_card_of_another_kind(puppet, shop, kind):
     with puppet.begin(shop, cards=None) as run:
         run.observe()
         if kind == "list":
-            pending = in_background(run.call, CoverLoading(method="cover_loading", run=run.run), ActResult)
+            steps, origin = [PlannedStep(operation="click", name="Add to cart")], shop.evaluate("origin")
+            card = CoverRecords(method="cover_records", run=run.run, origin=origin, steps=steps, records=[[]])
+            pending = in_background(run.call, card, ActResult)
         else:
             pending = in_background(run.ask, Question(kind="value", text="This?", draft="A draft"))
         shop.mouse.click(*disarm(shop, WHOLE_COVER))

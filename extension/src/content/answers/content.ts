@@ -9,7 +9,8 @@ import { isHeading } from "../see/roles";
 import { collectSecrets, safeLine } from "../see/secrets";
 import { hasWords, isInline, oneLine } from "../see/text";
 import { Tree } from "../see/tree";
-import { Repeats, sheetOfList } from "./lists";
+import { sideBySide } from "./joining";
+import { Repeats, sheetOfList, sheetOfTree } from "./lists";
 import { pairsIn } from "./pairs";
 import { core, isButton, isField, isMute, isSentence, piecesOf, safe, said } from "./saying";
 import { isTable, sheetOfTable } from "./tables";
@@ -33,57 +34,85 @@ function levelOf(box: Box): number {
 
 const isAside = (box: Box): boolean => !/^(main|)$/.test(landmarkOf(box).kind);
 
+/** A sheet, and where it stands in the tree. */
+export interface Listed {
+  sheet: Sheet;
+  holder: Box;
+  rows: Box[];
+}
+
 /** A list that draws only the rows in view leaves room for the others. */
-function scrolling(first: Box, last: Box): Pick<Sheet, "pane" | "partial"> {
-  const pane = first.parent?.closest(
-    ({ scrolls, element }) => scrolls && element.scrollHeight > element.clientHeight + 8,
+function scrolling(rows: Box[], holder: Box): { pane: Box | null; roomy: boolean } {
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (!first?.parent || !last) return { pane: null, roomy: false };
+  // A pane that draws its own scroll bar hides its overflow.
+  const clips = ({ element, depth }: Box) =>
+    first.depth - depth < 5 &&
+    element.scrollHeight > 2 * element.clientHeight &&
+    getComputedStyle(element).overflowY === "hidden";
+  const pane = first.parent.closest(
+    (box) => (box.scrolls && box.element.scrollHeight > box.element.clientHeight + 8) || clips(box),
   );
+  const isOwn =
+    pane && (holder.holds(pane) || (first.depth - pane.depth < 6 && textShare(first, pane) > 0.7));
+  const room = isOwn ? pane.element.scrollHeight : first.parent.rect.height;
   const drawn = last.rect.bottom - first.rect.top;
-  const room = pane ? pane.element.scrollHeight : (first.parent?.rect.height ?? 0);
-  const near = !pane || (first.depth - pane.depth < 6 && textShare(first, pane) > 0.7);
-  return { pane: pane ? nodeId(pane.element) : "", partial: near && room > 2 * drawn + innerHeight };
+  // A header and a foot take room too, and a page's layout may stretch a short list.
+  const slack = isOwn ? 4 * first.rect.height : drawn + innerHeight;
+  return { pane, roomy: !first.parent.skipped && room > drawn + slack };
 }
 
 const textShare = (row: Box, pane: Box): number => said(row.parent ?? row).length / (said(pane).length || 1);
 
-class ContentReader {
+export class ContentReader {
   readonly facts: Fact[] = [];
   readonly passages: Passage[] = [];
-  private readonly tables: Sheet[] = [];
+  private readonly tables: Listed[] = [];
   private readonly repeats = new Repeats();
   private readonly trails = new Map<Box, Trail>();
   private trail: Trail = [];
 
-  constructor(private readonly tree: Tree) {
-    this.visit(tree.root, true);
+  /** Without `telling`, only its lists are read. */
+  constructor(
+    private readonly tree: Tree,
+    telling: boolean,
+  ) {
+    this.visit(tree.root, telling);
   }
 
-  sheets(): Sheet[] {
+  lists(): Listed[] {
     const lists = this.repeats.lists().flatMap((members) => {
       const headingOver = (box: Box) => this.trails.get(box.parent ?? box)?.at(-1)?.text ?? "";
-      const [first, last] = [members[0], members.at(-1)] as [Box, Box];
+      const first = members[0] as Box;
       const sheet = sheetOfList(members, (box) => this.trails.get(box)?.at(-1)?.text ?? headingOver(box));
-      return sheet?.columns?.length ? [this.described(sheet, first.parent ?? first, first, last)] : [];
+      return sheet?.columns?.length ? [this.described(sheet, first.parent ?? first)] : [];
     });
-    const size = (sheet: Sheet) => (sheet.rows?.length ?? 0) * (sheet.columns?.length ?? 0);
-    return [...this.tables, ...lists.sort((a, b) => size(b) - size(a))].slice(0, MAX_SHEETS);
+    const size = ({ sheet }: Listed) => (sheet.rows?.length ?? 0) * (sheet.columns?.length ?? 0);
+    return [...sideBySide(this.tables), ...lists.sort((a, b) => size(b) - size(a))].slice(0, MAX_SHEETS);
   }
 
-  private described(sheet: Sheet, holder: Box, first: Box | undefined, last: Box | undefined): Sheet {
+  private described(sheet: Sheet, holder: Box): Listed {
+    const rows = sheet.nodes?.flatMap((node) => this.boxOf(node) ?? []) ?? [];
+    const [first, last] = [rows[0], rows.at(-1)];
     const caption = holder.kids.find((kid) => kid.tag === "caption");
     // A list that runs under several headings has the one above them all.
     const above = (box: Box | undefined) => this.trails.get(box ?? holder) ?? this.trails.get(holder) ?? [];
     const heading = above(first).findLast((title) => above(last).includes(title))?.text;
-    const { pane, partial } = first && last ? scrolling(first, last) : { pane: "", partial: false };
-    return {
-      ...sheet,
+    const { pane, roomy } = scrolling(rows, holder);
+    const top = pane ? pane.rect.top - pane.element.scrollTop : -scrollY;
+    sheet.details?.forEach((detail, at) => {
+      const row = rows[at];
+      if (row) detail.offset = Number(row.attribute("aria-rowindex")) || Math.round(row.rect.top - top);
+    });
+    Object.assign(sheet, {
       title: safeLine((caption && said(caption)) || holder.attribute("aria-label") || heading),
       marks: safeLine(holder.marks + (first?.marks ?? "") + (first?.tag === "article" ? " article" : "")),
       aside: isAside(holder),
-      pane,
+      pane: pane ? nodeId(pane.element) : "",
       // A paginated grid declares the rows of all its pages, and has no pane to scroll.
-      partial: partial || (!!sheet.partial && !!pane),
-    };
+      partial: roomy || (!!pane && holder.holds(pane) && (sheet.declared ?? 0) > rows.length),
+    });
+    return { sheet, holder, rows };
   }
 
   private get section(): string {
@@ -112,6 +141,10 @@ class ContentReader {
     const before = this.trail;
     this.trails.set(box, before);
     if (isTable(box) && this.readTable(box)) return;
+    if (box.role === "tree") {
+      this.tables.push(this.described(sheetOfTree(box), box));
+      return;
+    }
     const inside = telling && this.facts.length < MAX_LINES && this.passages.length < MAX_LINES;
     if (inside) this.readPairs(box);
     if (box.kids.length) this.repeats.note(box);
@@ -181,9 +214,7 @@ class ContentReader {
   private readTable(table: Box): boolean {
     const sheet = sheetOfTable(table);
     if (!sheet) return false;
-    const [first, last] = [sheet.nodes?.[0], sheet.nodes?.at(-1)].map((node) => this.boxOf(node));
-    if (sheet.rows?.length || sheet.columns?.some(Boolean))
-      this.tables.push(this.described(sheet, table, first, last));
+    if (sheet.rows?.length || sheet.columns?.some(Boolean)) this.tables.push(this.described(sheet, table));
     return true;
   }
 
@@ -193,12 +224,20 @@ class ContentReader {
   }
 }
 
-export function readContent(): FrameContent | null {
+/** The whole frame but for the `known` rows. Null in a frame that is not drawn. */
+export function wholeTree(known?: ReadonlySet<Node>): Tree | null {
   if (innerWidth < 9 || innerHeight < 9) return null;
-  const tree = new Tree([], [], true);
+  const tree = new Tree([], [], true, known);
   collectSecrets(tree.shadowRoots);
   tree.inOrder();
-  const reader = new ContentReader(tree);
+  return tree;
+}
+
+export function readContent(): FrameContent | null {
+  const tree = wholeTree();
+  if (!tree) return null;
+  const reader = new ContentReader(tree, true);
   const { facts, passages } = reader;
-  return { origin, sheets: reader.sheets(), facts, passages, cut: tree.omitted > 0 || tree.thinned };
+  const sheets = reader.lists().map(({ sheet }) => sheet);
+  return { origin, sheets, facts, passages, cut: tree.omitted > 0 || tree.thinned };
 }

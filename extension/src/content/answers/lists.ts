@@ -1,13 +1,28 @@
 /** Finds cards and other repeated items, and reads them into sheets with a column for each of their parts. */
 
 import type { Sheet } from "../../shared/protocol.gen";
-import type { Box } from "../see/box";
+import type { Box, Part } from "../see/box";
 import { landmarkOf } from "../see/context";
 import { nodeId } from "../see/registry";
 import { isHeading } from "../see/roles";
+import { detachedHeaders } from "../see/tables";
 import { isInline } from "../see/text";
+import { detailOf, digest } from "./cells";
 import { pairsIn } from "./pairs";
-import { core, isButton, isField, isMute, isSentence, isTickBox, piecesOf, safe, said } from "./saying";
+import {
+  core,
+  isButton,
+  isField,
+  isMute,
+  isSentence,
+  isTickBox,
+  piecesOf,
+  safe,
+  safeLines,
+  said,
+  signIn,
+  written,
+} from "./saying";
 import { isTable, sheetOfTable } from "./tables";
 
 const SAMPLED = 12;
@@ -15,6 +30,7 @@ const MAX_COLUMNS = 40;
 const ITEM_TAGS = /^(div|li|article|section|a|figure|details|label|form|\w+-.+)$/;
 const MENU_MARK = / (menu|nav|navbar|tabs|pagination|pager|paginator|breadcrumbs?|toolbar|buttons|actions) /;
 const RECORD_MARK = /(^|[-_])(item|result|product)$/;
+const STATE_MARK = / (status|state) /;
 const LABELLED = /^(\p{L}[\p{L} ]{1,24}): (.+)$/u;
 const STATE_CLASS = /^(is-.*|odd|even|first|last|active|selected|read|unread|done|completed)$/;
 /** Words of class names that say what a part is, and not how it looks. */
@@ -111,6 +127,7 @@ interface Column {
   /** Its path without classes, which a status may change from item to item. */
   place: string;
   values: Map<number, string>;
+  boxes: Map<number, Box>;
 }
 
 function nameOf(box: Box, member: Box): string {
@@ -127,11 +144,14 @@ function nameOf(box: Box, member: Box): string {
 function columnsOf(members: Box[]): Column[] {
   const columns = new Map<string, Column>();
   members.forEach((member, row) => {
-    const put = (key: string, place: string, name: () => string, value: string) => {
-      const column = columns.get(key) ?? { name: name(), place, values: new Map() };
-      if (column.values.has(row)) put(`${key}+`, `${place}+`, name, value);
-      else if (columns.size < 4 * MAX_COLUMNS || columns.has(key))
-        columns.set(key, column).get(key)?.values.set(row, value);
+    const put = (key: string, place: string, name: () => string, value: string, box?: Box) => {
+      const column = columns.get(key) ?? { name: name(), place, values: new Map(), boxes: new Map() };
+      if (column.values.has(row)) put(`${key}+`, `${place}+`, name, value, box);
+      else if (columns.size < 4 * MAX_COLUMNS || columns.has(key)) {
+        columns.set(key, column);
+        column.values.set(row, value);
+        if (box) column.boxes.set(row, box);
+      }
     };
     const visit = (box: Box, key: string, place: string): void => {
       if (isMute(box) || (isButton(box) && box !== member)) return;
@@ -142,7 +162,7 @@ function columnsOf(members: Box[]): Column[] {
       const pairs = pairsIn(box).filter(({ sure }) => sure);
       const covered = pairs.reduce((sum, { label, value }) => sum + label.length + value.length + 3, 0);
       if (pairs.length && covered >= said(box).length) {
-        for (const { label, value } of pairs) put(label, label, () => label, value);
+        for (const pair of pairs) put(pair.label, pair.label, () => pair.label, pair.value, pair.box);
         return;
       }
       const pieces = piecesOf(box);
@@ -157,8 +177,12 @@ function columnsOf(members: Box[]): Column[] {
           box !== member &&
           members.slice(0, SAMPLED).some((other) => other !== member && said(other).includes(`${label}:`))
         )
-          put(label, label, () => label, value);
-        else if (said(box)) put(key, place, () => nameOf(box, member), said(box));
+          put(label, label, () => label, value, box);
+        else if (said(box)) put(key, place, () => nameOf(box, member), written(box), box);
+        return;
+      }
+      if (!said(box) && STATE_MARK.test(box.marks) && signIn(box)) {
+        put(key, place, () => "Status", signIn(box), box);
         return;
       }
       for (const part of box.parts) {
@@ -178,6 +202,7 @@ function columnsOf(members: Box[]): Column[] {
     if (!twin) merged.push(column);
     else {
       for (const [row, value] of column.values) twin.values.set(row, value);
+      for (const [row, box] of column.boxes) twin.boxes.set(row, box);
       if (twin.name !== column.name) twin.name = "";
     }
   }
@@ -205,13 +230,46 @@ export function sheetOfList(members: Box[], sectionOf: (box: Box) => string): Sh
   const header = headerOf(members);
   const parent = members[0]?.parent;
   if (header && parent) return sheetOfTable(parent, [...new Set([header, ...members])], header);
+  const named = parent && members[0]?.tag === "div" ? detachedHeaders(parent).at(-1) : undefined;
+  if (parent && named && named.shownKids.length === members[0]?.shownKids.length)
+    return sheetOfTable(parent, members);
   const columns = columnsOf(members);
   const groups = members.map(sectionOf);
-  if (new Set(groups).size > 1) columns.push({ name: "Group", place: "", values: new Map(groups.entries()) });
+  if (new Set(groups).size > 1) {
+    const values = new Map(groups.entries());
+    columns.push({ name: "Group", place: "Group", values, boxes: new Map() });
+  }
+  const keys = columns.map(({ name, place }) => name || place);
   return {
     kind: "list",
     columns: columns.map(({ name }) => safe(name)),
-    rows: members.map((_, row) => columns.map(({ values }) => safe(values.get(row) ?? ""))),
+    column_keys: keys.map((key, at) =>
+      digest(`${key} ${keys.slice(0, at).filter((one) => one === key).length}`),
+    ),
+    rows: members.map((_, row) => columns.map(({ values }) => safeLines(values.get(row) ?? ""))),
     nodes: members.map(({ element }) => nodeId(element)),
+    details: members.map((member, row) =>
+      detailOf(
+        member,
+        columns.map(({ boxes }) => boxes.get(row)),
+      ),
+    ),
+    declared: Math.max(0, Number(members[0]?.attribute("aria-setsize")) || 0),
   };
+}
+
+/** The items of an ARIA tree that show, each without those nested in it. */
+export function sheetOfTree(tree: Box): Sheet {
+  const itemsIn = (box: Box): Box[] =>
+    box.shownKids.flatMap((kid) => [...(kid.role === "treeitem" ? [kid] : []), ...itemsIn(kid)]);
+  const items = itemsIn(tree);
+  const withoutBranches = (box: Box): void => {
+    const isBranch = (part: Part) => typeof part !== "string" && /^(group|treeitem)$/.test(part.role);
+    box.parts = box.parts.filter((part) => !isBranch(part));
+    box.kids = box.kids.filter((kid) => !isBranch(kid));
+    box.answers = null;
+    box.kids.forEach(withoutBranches);
+  };
+  items.forEach(withoutBranches);
+  return { ...sheetOfList(items, () => ""), declared: 0 };
 }

@@ -44,7 +44,7 @@ function reveal(range: Range): void {
   element?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 }
 
-export function markAnswer(quotes: Quote[]): void {
+export function markAnswer(quotes: Quote[], stay: boolean): void {
   clear();
   const found = quotes.slice(0, MAX_MARKS).flatMap(({ node, text = "" }) => {
     const element = elementOf(node);
@@ -56,14 +56,14 @@ export function markAnswer(quotes: Quote[]): void {
     element.matches("input,select,textarea") || !element.textContent?.trim();
   const fields = found.filter(isField).map(({ element }) => ({ target: element, number: null }));
   const ranges = found.filter((each) => !isField(each)).map(({ element, text }) => rangeOf(element, text));
-  const rings = fields.length ? new Highlights(fields, !ranges.length) : null;
+  const rings = fields.length ? new Highlights(fields, !ranges.length && !stay) : null;
 
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`::highlight(${NAME}) { background-color: #fde047; color: #1c1917; }`);
   const roots = new Set(found.map(({ element }) => element.getRootNode() as Document | ShadowRoot));
   for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
   CSS.highlights.set(NAME, new Highlight(...ranges));
-  if (ranges[0]) reveal(ranges[0]);
+  if (ranges[0] && !stay) reveal(ranges[0]);
 
   const listening = new AbortController();
   clear = () => {

@@ -107,11 +107,12 @@ export class Tree {
   private controlsMet = 0;
   private crowded: boolean | undefined;
 
-  /** With `whole`, no run is thinned. */
+  /** With `whole`, no run is thinned. What is in `known` was read before, and is left out. */
   constructor(
     words: string[],
     pinned: Element[],
     private readonly whole = false,
+    private readonly known?: ReadonlySet<Node>,
   ) {
     this.wanted = { words, pinned };
     this.root = this.read(document.documentElement, "html", null);
@@ -202,7 +203,7 @@ export class Tree {
         this.omitted += thinning.omitted;
         this.thinned ||= skipped.size > 0;
       }
-      if (skipped?.has(node)) {
+      if (skipped?.has(node) || this.known?.has(node)) {
         box.skipped++;
         afterSkipped = true;
       } else if (!afterSkipped || node.nodeType === Node.ELEMENT_NODE) {

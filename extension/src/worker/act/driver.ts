@@ -55,6 +55,11 @@ export class TabDriver {
     return driver;
   }
 
+  /** For work on the tab that is no gesture. Call `attach` before any that may set off a write. */
+  get held(): HeldTab {
+    return this.tab;
+  }
+
   get tabId(): number {
     return this.tab.id;
   }
@@ -248,7 +253,7 @@ export class TabDriver {
     await Promise.all([left.close(), this.attach()]);
   }
 
-  private async attach(): Promise<void> {
+  async attach(): Promise<void> {
     const { tab } = this;
     if (!this.options.trusted || tab.session.cdp) return;
     // A dialog that was open before the run stalls the session's first commands.

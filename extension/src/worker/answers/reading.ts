@@ -10,7 +10,7 @@ import { tabsNamed } from "../tabs/listing";
 import { abortable, within } from "../waiting";
 
 const READ_MS = 50_000;
-const GLANCE_MS = 10_000;
+export const GLANCE_MS = 10_000;
 const ATTEMPTS = 3;
 
 /** The last content of each tab that a run has read, with the tab's origin. */

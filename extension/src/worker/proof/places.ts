@@ -16,7 +16,9 @@ export class Places {
     // In /post/12/edit it is the last word that says what the address does.
     const lastWords = pathname.replace(/^.*\/\d+\/(?=\D)/, "");
     const { table, elements = [] } = page;
-    const isEditor = elements.some((each) => each.form_method === "post" && each.operations?.includes("type"));
+    const isEditor = elements.some(
+      (each) => each.form_method === "post" && each.operations?.includes("type"),
+    );
     const mayCommand = addressWarns(lastWords + search) || (this.doubtful.has(page.url) && !isEditor);
     const links = elements.flatMap(({ href, risk }) => (href && risk !== "harmless" ? [href] : []));
     this.doubtful = new Set([...links, ...(mayCommand ? [page.url] : [])]);

@@ -6,13 +6,14 @@ from datetime import date
 from tabhand.agent.loop import Budget
 from tabhand.apps.host.job import Job
 from tabhand.bulk.commands import Commands
-from tabhand.bulk.loading import LoadEverything
 from tabhand.bulk.parts import Parts, parts_of
 from tabhand.bulk.script import Script
 from tabhand.bulk.sweep import MAX_ITEMS, Sweep
 from tabhand.bulk.wishes import Wish, may_be_bulk, wants_everything_loaded, wish_of
 from tabhand.decision.builtin import model
 from tabhand.execute.verifier import Verifier
+from tabhand.page.cursor import Refused
+from tabhand.page.walker import Walker
 from tabhand.protocol.actions import ActResult
 from tabhand.protocol.base import Wire
 from tabhand.protocol.runs import RunResult
@@ -25,7 +26,7 @@ _MET = ("done", "unverified")
 def attempt(job: Job) -> RunResult | None:
     first, *rest = _THEN.split(job.goal, 1)
     if wants_everything_loaded(first):
-        loaded = _follow(job, first, LoadEverything(job.browser.run, lambda card: _ask(job, card)))
+        loaded = _load_everything(job)
         return loaded and _then(job, loaded, "".join(rest))
     if not may_be_bulk(job.goal):
         return None
@@ -34,6 +35,20 @@ def attempt(job: Job) -> RunResult | None:
     if not parts or not wish or (parts.before and not wish.is_explicit):
         return None
     return _carry_out(job, parts, wish)
+
+
+def _load_everything(job: Job) -> RunResult | None:
+    walker = Walker.open(job.browser, job.listener)
+    try:
+        walk = walker and walker.load_all()
+    except Refused as refused:
+        return RunResult(status=refused.verdict.status, reason=refused.verdict.reason)
+    if not walker or not walk:
+        return None
+    walker.close(stay=True)
+    ending = f"Not all of it is loaded: {walk.gap}." if walk.gap else "The page offers nothing more to load."
+    reason = f"{ending} The list shows {len(walk.sheet.rows):,} items."
+    return RunResult(status=walk.status, reason=reason, steps=walker.take_steps())
 
 
 def _wish(job: Job, goal: str) -> Wish | None:

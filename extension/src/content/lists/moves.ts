@@ -1,0 +1,82 @@
+/** Works a list's pager. The events are scripted, so they can reach nothing but the control that was found. */
+
+import { strokeOf } from "../../shared/keys";
+import type { Move } from "../../shared/lists";
+import { centreOf } from "../act/aim";
+import { hook } from "../act/hook";
+import { scrollPane } from "../act/scroll";
+import { click, emit, focus, press } from "../act/synthetic";
+import { elementOf } from "../see/registry";
+import { fieldsOf } from "./controls";
+import { changes, drawn, forget } from "./drawing";
+import { closedBranches, latestSight, notePassedOn } from "./look";
+import { paneOf, scrollOnward } from "./scrolling";
+
+/** A page that takes this long to start on its next rows is still waited for. */
+const TIMER_MS = 10_000;
+const TWISTY =
+  "[class*=expand i], [class*=toggle i], [class*=twist i], [class*=switcher i], [class*=caret i]";
+
+let unfolded: Element[] = [];
+
+/** The arrow keys are how ARIA has a branch opened and closed. Many trees answer only to a click. */
+async function toggle(branch: Element, key: "ArrowRight" | "ArrowLeft"): Promise<void> {
+  const before = branch.getAttribute("aria-expanded");
+  const stroke = strokeOf(key);
+  focus(branch);
+  if (stroke && branch.matches(":focus")) press(stroke);
+  await drawn();
+  if (!branch.isConnected || branch.getAttribute("aria-expanded") !== before) return;
+  const label =
+    branch.role === "treeitem" && !branch.firstElementChild?.matches("a, input, button, [role=group]");
+  const twisty = branch.querySelector(TWISTY) ?? (label ? (branch.firstElementChild ?? branch) : null);
+  if (twisty) click(twisty, centreOf(twisty));
+}
+
+function choose(select: HTMLSelectElement, option: number): void {
+  let isSent = false;
+  const listening = new AbortController();
+  const note = () => {
+    isSent = true;
+  };
+  addEventListener("formdata", note, { capture: true, signal: listening.signal });
+  select.selectedIndex = option;
+  emit(select, "input", "change");
+  listening.abort();
+  // A list that waits for its own Go button has a form to itself.
+  const [go, other] = fieldsOf(select.form, "button:not([type=button]), [type=submit]");
+  if (
+    go &&
+    !other &&
+    !isSent &&
+    !select.getAttribute("onchange") &&
+    /^\W*(go|ok|show|jump)?\W*$/i.test(go.textContent || go.value)
+  )
+    go.click();
+}
+
+export async function moveList(move: Move, number: number): Promise<boolean> {
+  const { list, found } = latestSight() ?? {};
+  if (!list || !found) return false;
+  const key = move === "page" || move === "size" ? `${move} ${number}` : move;
+  const control = elementOf(found.offers[key]?.node ?? "");
+  // Since it was judged, the page may have rewired it.
+  if (key in found.offers && (!control || (await changes(0)))) return false;
+  if (move === "more" || move === "down") notePassedOn();
+  hook.arm(TIMER_MS);
+  if (move === "down") await scrollOnward(list);
+  else if (move === "scroll") scrollPane(paneOf(list), number);
+  else if (move === "unfold") {
+    const closed = closedBranches(list);
+    unfolded.push(...closed);
+    for (const branch of closed) await toggle(branch, "ArrowRight");
+  } else if (move === "fold") {
+    const open = unfolded.reverse().filter((branch) => branch.getAttribute("aria-expanded") === "true");
+    unfolded = [];
+    for (const branch of open) await toggle(branch, "ArrowLeft");
+  } else if (control instanceof HTMLSelectElement) choose(control, found.options[key] ?? 0);
+  else if (control) click(control, centreOf(control));
+  else return false;
+  if (!control) forget();
+  return true;
+}
