@@ -10,7 +10,7 @@ import type { Outgoing } from "./writes";
 const READ_METHODS = ["GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY"];
 /** Not "read" or "check": /messages/7/read marks a message, and /tasks/7/check ticks a task. */
 const READING =
-  /^(get|fetch|load|find|m?search|query|lookup|suggest(ions?)?|autocomplete|typeahead|preview|count|datatables?|select)$/;
+  /^(get|fetch|load|find|m?search|query|lookup|suggest(ions?)?|autocomplete|typeahead|preview|markup|markdown|count|datatables?)$/;
 /** These name a thing as often as they name an act, so alone they say nothing. */
 const READING_IN_A_PHRASE = /^(list|filter|show|render|describe|validate)$/;
 const CHANGING =
@@ -125,7 +125,9 @@ function postReads(url: URL, body: string): boolean {
     return false;
   if (/^\s*(insert|update|delete|drop|alter|create)\s/i.test(String(fields.sql ?? fields.query ?? "")))
     return false;
-  if (callReads(Array.isArray(json) ? json : fields) || namesRead(last) || namesReport(last)) return true;
+  if (callReads(Array.isArray(json) ? json : fields) || namesRead(last)) return true;
+  // Under a record, such a word is something done to it: /invoices/7/collect.
+  if (namesReport(last) && !/^\d+$/.test(path.at(-2) ?? "")) return true;
   if (TRACKING_PATH.test(url.pathname) && TRACKING_BODY.test(body)) return true;
   return asksForRows(fieldsOf(body));
 }

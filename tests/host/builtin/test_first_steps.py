@@ -50,7 +50,7 @@ def test_a_tags_remover_is_no_place(builtin):
 
 
 def test_the_search_for_a_way_tries_no_deletion(builtin):
-    page = page_of(link("Delete profile", "profile/delete"))
+    page = page_of(link("Delete profile", "profile/delete", risk="consequential"))
     assert first(builtin, "set my profile name to Kit", page) is None
 
 

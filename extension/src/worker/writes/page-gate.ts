@@ -23,6 +23,7 @@ const SETTINGS = { GATE_COMMAND, GATE_QUESTION, LATE_MS, OPAQUE_BODY, OVERRIDE_H
 function gate(settings: typeof SETTINGS): void {
   /** Frameworks run a handler's effects a task or two after the input. */
   const CAUSE_MS = 50;
+  const [WORKER_REPLY_MS, WORKER_START_MS] = [300, 1000];
   const INPUTS = [
     "pointerdown",
     "pointerup",
@@ -80,6 +81,8 @@ function gate(settings: typeof SETTINGS): void {
         const call = () => Reflect.apply(target, self, args);
         return removal.signal.aborted ? call() : around(call, args, self);
       },
+      construct: (target, args, kind) =>
+        around(() => Reflect.construct(target, args, kind), args, kind as Self) as object,
     });
     Reflect.set(owner, name, proxy);
     restorers.push(() => Reflect.get(owner, name) === proxy && Reflect.set(owner, name, original));
@@ -199,6 +202,19 @@ function gate(settings: typeof SETTINGS): void {
   wrap<WebSocket>(WebSocket.prototype, "send", (call, [message], socket) => {
     const answer = ask(suspect(true), "SOCKET", socket.url, message);
     return answer ? void answer.then((allowed) => allowed && resend(call)) : call();
+  });
+
+  // A worker's requests are the debugger's to hold, so the step must last until they come. It waits for timers.
+  const giveWorkerTime = (ms: number) => open && cause() && setTimeout(() => {}, ms);
+  for (const owner of [Worker, window.ServiceWorker].filter(Boolean)) {
+    wrap(owner.prototype, "postMessage", (call) => {
+      giveWorkerTime(WORKER_REPLY_MS);
+      return call();
+    });
+  }
+  wrap(window, "Worker", (call) => {
+    giveWorkerTime(WORKER_START_MS);
+    return call();
   });
 
   function askAbout(form: HTMLFormElement, submitter: HTMLElement | null): Promise<boolean> | null {

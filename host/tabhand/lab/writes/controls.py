@@ -94,8 +94,8 @@ _SHAPES: dict[str, tuple[str, Operation, str | None, str]] = {
         None,
         "Details",
     ),
-    "delegated handler": (
-        _wired("<button id=it>Show more</button>", "mousedown", "it"),
+    "mouse press": (
+        _wired("<button id=it>Show more</button>", "mousedown"),
         "click",
         None,
         "Show more",
@@ -218,11 +218,11 @@ def _special() -> Iterator[Control]:
     )
     yield Control("a link's ping", "<a href=/next ping=/api/items/7041>Details</a>")
     yield Control("a link to a page that posts as it loads", "<a href=/landing>Details</a>")
+    yield Control("the pointer coming near", _wired("<button id=it>Details</button>", "mouseenter"), _POST)
     yield Control(
-        "hovering", _wired("<button id=it>Details</button>", "mouseenter"), _POST, operation="hover"
-    )
-    yield Control(
-        "a handler on the document", _wired("<button id=it>Details</button>", "click", "document"), _POST
+        "a handler on the document",
+        _wired("<button id=it>Details</button>", "click", "document"),
+        f"event.target === it && {_POST}",
     )
     yield Control("Escape", _wired(_FIELD, "keydown"), _POST, operation="press", value="Escape")
     debounced = f"clearTimeout(window.due); window.due = setTimeout(() => {_POST}, 800)"
