@@ -175,7 +175,8 @@ export function riskOf(page: Page, action: Action, wirings: ReadonlyMap<number, 
 export function needsHolding(page: Page, { operation, index, enter }: Action): boolean {
   const target = elementAt(page, index);
   if (!target || ["hover", "scroll"].includes(operation)) return false;
-  const searches = target.submits || enter || (operation === "press" && TEXT_ROLES.includes(target.role));
+  const enters = enter || (operation === "press" && TEXT_ROLES.includes(target.role));
+  const searches = target.submits || enters || target.role === "searchbox" || target.landmark === "search";
   return openersOf(page, target).length > 0 || !(target.href || searches);
 }
 
