@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 
 from tabhand.goals.words import fold
-from tabhand.page.amounts import amounts_of
+from tabhand.page.amounts import amount_of
+from tabhand.page.table import Table
+from tabhand.page.totals import total_rows
+from tabhand.protocol.answers import Sheet
 
 Line = tuple[int, list[str]]
 
@@ -18,6 +20,7 @@ _SURELY_TOTAL = re.compile(
     r"(sub|sous|grand)[ -]?total(s|e)?\b.*|(zwischen|gesamt|end)summe\b.*|(teil|gesamt)ergebnis\b.*|"
     rf"total general|[小合总總][计計].*|({_TOTAL}) ?(:.*|\(.*\d.*\)|(for|of|fur) .+)"
 )
+_MENTION = re.compile(rf"\b({_TOTAL})\b|total|summe|ergebnis|[小合总總][计計]")
 _UNIT = re.compile(r"[$€£¥%#]|\(.{1,12}\)|\[.{1,12}\]|kg|cm|mm|km|hrs|pcs|EUR|USD|GBP")
 _FOOTER = re.compile(
     r"\W*((report |data )?(generated|exported|printed|created|prepared|downloaded|updated|erstellt|"
@@ -31,7 +34,7 @@ _FOOTER = re.compile(
 _SENTENCE_WORDS = 4
 
 
-def margins(lines: Sequence[Line]) -> dict[int, str]:
+def margins(titles: Sequence[str], lines: Sequence[Line]) -> dict[int, str]:
     """What each such line is, by its number."""
     found: dict[int, str] = {}
     if len(lines) > 1 and len(lines[0][1]) > 1 and all(map(_UNIT.fullmatch, _filled(lines[0]))):
@@ -43,7 +46,7 @@ def margins(lines: Sequence[Line]) -> dict[int, str]:
         if len(_filled(line)) == 1 < len(line[1]) and _FOOTER.match(fold(_filled(line)[0])):
             found[line[0]] = "a footer"
     body = [line for line in body if line[0] not in found]
-    totals = _totals(body)
+    totals = _totals(titles, body)
     found |= dict.fromkeys(totals, "a total")
     # Between subtotals, a line of one cell is a heading if the records have several.
     starts = [
@@ -77,57 +80,35 @@ def _is_footer(line: Line, above: Sequence[Line]) -> bool:
     return stands_apart or all(2 * len(value.split()) <= len(first.split()) for value in values)
 
 
-def _totals(lines: Sequence[Line]) -> list[int]:
-    """A total is known by its label, by adding up, and by lacking the texts that records have."""
-    width = max((len(cells) for _, cells in lines), default=0)
-    grid = [[*cells, *[""] * (width - len(cells))] for _, cells in lines]
-    columns = [
-        [amount.value if amount else None for amount in amounts_of(column)]
-        for column in zip(*grid, strict=True)
-    ]
+def _totals(titles: Sequence[str], lines: Sequence[Line]) -> list[int]:
+    """A record must not be left out, so a total needs a label or an empty cell besides adding up."""
+    grid = [cells[: len(titles)] + [""] * (len(titles) - len(cells)) for _, cells in lines]
+    sums = total_rows(Table(Sheet(columns=list(titles), rows=grid)))
+    usual = [2 * sum(map(bool, column)) >= len(grid) for column in zip(*grid, strict=True)]
+    mentions = [_MENTION.search(fold(" ".join(cells))) for cells in grid]
     totals: list[int] = []
-    group: list[int] = []
-    records: list[int] = []
     for at, cells in enumerate(grid):
-        texts = [
-            fold(cell) for cell, column in zip(cells, columns, strict=True) if cell and column[at] is None
-        ]
-        label = next((text for text in texts if re.search(rf"\b({_TOTAL})\b", text)), "".join(texts[:1]))
-        is_named = bool(re.search(rf"^({_TOTAL})\b|\b({_TOTAL}):?$", label))
-        is_total = False
-        if records and len(texts) <= 2 and _SURELY_TOTAL.fullmatch(label):
-            is_total = len(texts) == 1 or _gaps(cells, [grid[n] for n in records]) > 0 or width <= 3
-        elif records and width > 1 and (is_named or not texts):
-            gaps = _gaps(cells, [grid[n] for n in records])
-            summed = max(_summed(columns, at, rows) for rows in (group, records))
-            if not texts:
-                is_total = gaps > 0 and summed > 1
-            elif re.fullmatch(_TOTAL, label):
-                is_last = at == len(grid) - 1 or not group
-                is_total = summed > 0 or gaps > 0 or is_last if len(texts) == 1 else summed > 0 and gaps > 0
-            else:
-                is_total = len(texts) == 1 and summed + 2 * bool(gaps) > 1 and (summed > 0 or not group)
-        if is_total:
-            totals.append(lines[at][0])
-            group = []
+        has_gaps = any(is_usual and not cell for is_usual, cell in zip(usual, cells, strict=True))
+        if at not in sums and not (at and mentions[at]):
+            continue
+        texts = [fold(cell) for cell in cells if cell and not amount_of(cell)]
+        label = next(filter(_MENTION.search, texts), "")
+        follows_total = at - 1 in totals
+        if _SURELY_TOTAL.fullmatch(label):
+            is_total = len(texts) == 1 or (len(texts) == 2 and has_gaps) or at in sums
+        elif len(titles) == 1:
+            is_total = False
+        elif re.fullmatch(_TOTAL, label) and len(texts) == 1:
+            is_total = at in sums or has_gaps or follows_total or all(mentions[at:])
+        elif label and len(texts) == 1 and has_gaps:
+            is_total = at in sums or follows_total or any(_ends_alike(label, grid[n]) for n in totals)
         else:
-            group.append(at)
-            records.append(at)
-    return totals
+            # The sum of two rows may be chance.
+            is_total = at in sums and bool(label or (has_gaps and (not texts or at > 2)))
+        totals += [at] * is_total
+    return [lines[at][0] for at in totals]
 
 
-def _gaps(cells: Sequence[str], records: Sequence[Sequence[str]]) -> int:
-    """How many cells it leaves empty that most records fill."""
-    return sum(
-        not cell and 2 * sum(bool(r[n]) for r in records) >= len(records) for n, cell in enumerate(cells)
-    )
-
-
-def _summed(columns: Sequence[Sequence[Decimal | None]], at: int, rows: Sequence[int]) -> int:
-    """Of how many of these rows the line holds a sum."""
-    sums = (
-        len(parts)
-        for column in columns
-        if column[at] and sum(parts := [part for n in rows if (part := column[n]) is not None]) == column[at]
-    )
-    return max(sums, default=0)
+def _ends_alike(label: str, total: Sequence[str]) -> bool:
+    """A spreadsheet labels its subtotals "Sales Total" and "Ops Total"."""
+    return any(fold(cell).endswith(f" {label.split()[-1]}") for cell in total)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import count, islice, product
 
 from tabhand.page.amounts import amount_of
@@ -19,7 +20,7 @@ from tabhand.routines.journal import Entry
 TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar"), True)
 TRUTHS |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), False)
 """The words that a spreadsheet turns into its own."""
-# About a second's worth of digests for the file, and a fifth of that for one row.
+# A few seconds' worth of digests for the file. A row of five numbers and dates needs up to a fifth of it.
 _TRIES, _TRIES_A_ROW = 1_000_000, 200_000
 _DATE_FORMS = (
     *("{y}-{m:02}-{d:02}", "{d:02}.{m:02}.{y}", "{m:02}/{d:02}/{y}", "{d:02}/{m:02}/{y}", "{m}/{d}/{y}"),
@@ -58,6 +59,7 @@ def _dates(day: date) -> list[str]:
     return [form.format(**parts) for form in _DATE_FORMS]
 
 
+@lru_cache(1 << 12)
 def _spellings(text: str) -> list[str | None]:
     """The likelier first. None stands for a column that the file did not have."""
     found: list[str | None] = [text]

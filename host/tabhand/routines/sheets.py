@@ -101,7 +101,7 @@ def read_sheet(data: bytes, fields: Collection[str], name: str = "", keep: Colle
     notices += [f"These columns are not used: {', '.join(map(quoted, spare[:8]))}."] if spare else []
     body = [line for line in best.lines[best.header + 1 :] if not _is_aside(line[1], titles)]
     padded = [(number, [*cells, *[""] * (len(_trimmed(titles)) - len(cells))]) for number, cells in body]
-    left_out = {line: kind for line, kind in margins(padded).items() if line not in keep}
+    left_out = {line: kind for line, kind in margins(_trimmed(titles), padded).items() if line not in keep}
     for kind in dict.fromkeys(left_out.values()):
         notices.append(f"Left out as {kind}: {named_lines([n for n in left_out if left_out[n] == kind])}.")
     records = [line for line in body if line[0] not in left_out]
