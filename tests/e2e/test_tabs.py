@@ -116,6 +116,21 @@ def test_a_value_is_copied_after_a_card_with_it_and_both_sites(browser, site):
     assert claim.input_value("#who") == "58213"
 
 
+@pytest.mark.parametrize(
+    "box", ["<textarea id=box aria-label=Message></textarea>", "<div id=box contenteditable></div>"]
+)
+def test_a_copied_value_goes_in_at_the_caret_and_the_draft_stays(browser, site, box):
+    elsewhere(browser, site, ORDER)
+    page = browser.open(site.page(f"<title>Support</title>{box}"))
+    page.locator("#box").press_sequentially("Parcel  is late")
+    for _ in " is late":
+        page.keyboard.press("ArrowLeft")
+    ran = browser.run("copy the tracking number from the order tab into this box", page)
+    assert page.evaluate("box.value ?? box.innerText").split() == ["Parcel", "JD0146000038281", "is", "late"]
+    assert "at the caret" in ran.cards[0].text
+    assert ran.result.status == "done"
+
+
 def test_the_extension_keeps_a_blocked_tab_from_the_host(puppet, site):
     blocked, page = elsewhere(puppet, site, ORDER), puppet.open(site.page(CLAIM))
     other = puppet.browser.tab_id(blocked)

@@ -187,6 +187,10 @@ export interface Action {
   to_index?: number | null;
   checked?: boolean | null;
   append?: boolean;
+  /**
+   * For `type`: the text goes in where the caret is, and the rest stays.
+   */
+  at_caret?: boolean;
   suggestion?: boolean;
   enter?: boolean;
   /**

@@ -12,15 +12,25 @@ from tabhand.decision.builtin.model import Reader
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import fold, same
 from tabhand.page.amounts import amount_of
+from tabhand.page.date_order import order_of_language, two_days
 from tabhand.page.dates import moments_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
 
 _SURE = 0.5
+_MESSAGE = re.compile(r"messag|comment|reply|\bnotes?\b|chat|subject|nachricht|kommentar|mensaje|消息|评论")
 _WIDGET = re.compile(
     r"\b(?:text ?)?(?:box|field|input|form|area|feld|campo|cuadro|casilla|champ|case)\b|(?:输入"
     r"|文本)?框[里中]?|字段|这里"
 )
+
+
+def _holds_draft(field: Element) -> bool:
+    """Text that is being written, rather than a value that the new one takes the place of."""
+    text = field.value or ""
+    is_for_prose = field.input_type in ("textarea", "rich", "code") or _MESSAGE.search(fold(label_of(field)))
+    is_mid_sentence = field.focused and field.input_type == "text" and text.count(" ") >= 2
+    return bool(text.strip() and (is_for_prose or is_mid_sentence))
 
 
 class Pasting:
@@ -68,7 +78,13 @@ class Pasting:
                     candidates=indexes,
                 )
             )
-        action = self._action(found[0].element)
+        field = found[0].element
+        if field.input_type == "date" and (days := two_days(self._value)):
+            if (day := days.settled(order_of_language(self._language), situation.answers)) is None:
+                return Consult(days.question)
+            action = Action(operation="type", index=field.index, value=str(day), value_kind="date")
+        else:
+            action = self._action(field)
         self._announce(action.value or "")
         return Proceed([Move(action)], "rule")
 
@@ -93,14 +109,19 @@ class Pasting:
             return Action(operation="type", index=field.index, value=str(moment.day), value_kind="date")
         if field.input_type == "number" and (amount := amount_of(value, self._language)):
             value = value if value.isdecimal() else f"{amount.value:f}"
-        return Action(operation="type", index=field.index, value=value, suggestion=False)
+        return Action(
+            operation="type", index=field.index, value=value, suggestion=False, at_caret=_holds_draft(field)
+        )
 
     def verdict(self, situation: Situation) -> Verdict:
         taken = situation.history[-1]
         name, held = quoted(label_of(taken.element)), taken.effect.value
         if taken.effect.outcome != "done":
             return Verdict("blocked", f"{name} did not take the value: {taken.effect.detail}")
-        if held is None or not same(held, taken.action.value or ""):
+        typed = taken.action.value or ""
+        if taken.action.at_caret and fold(typed) in fold(held or ""):
+            return Verdict("done", f"{name} now holds {quoted(typed)} within its text.", self._value)
+        if held is None or not same(held, typed):
             return Verdict(
                 "unverified",
                 f"The value was typed into {name}, which shows {quoted(held or '')}.",

@@ -33,6 +33,8 @@ class Action(Wire):
     to_index: int | None = None
     checked: bool | None = None
     append: bool = False
+    at_caret: bool = False
+    """For `type`: the text goes in where the caret is, and the rest stays."""
     suggestion: bool = True
     enter: bool = False
     consequential: bool = False

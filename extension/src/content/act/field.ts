@@ -137,7 +137,7 @@ async function moveToEnd(hand: Hand, field: HTMLElement): Promise<void> {
 }
 
 /** Whether the page took it. The user's clipboard is not involved. */
-async function paste(hand: Hand, field: HTMLElement, text: string): Promise<boolean> {
+export async function paste(hand: Hand, field: HTMLElement, text: string): Promise<boolean> {
   await hand.pause(0);
   const before = contentOf(field);
   const clipboardData = new DataTransfer();

@@ -5,6 +5,7 @@ import { isSecret } from "../see/secrets";
 import { isVisible } from "../see/visibility";
 import { bringIntoReach } from "./aim";
 import { confirmChoice, isCalendar, pickDay } from "./calendar";
+import { insertAtCaret } from "./caret";
 import { plannedFormat, refuseToGuess } from "./date-plan";
 import {
   type Day,
@@ -64,6 +65,7 @@ export async function type(
     remark = await select(hand, element, entry, action);
   } else if (locked && !codeEditorOf(element) && (await staysLocked(hand, element)))
     throw new Failed("The field is read-only.");
+  else if (action.at_caret) await insertAtCaret(hand, element, value);
   else return new Typing(hand, element, entry, action, day).run();
   if (action.enter) await hand.press("Enter");
   return remark;

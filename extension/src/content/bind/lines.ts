@@ -3,7 +3,7 @@
 import { timeless } from "../../shared/binding";
 import type { Box } from "../see/box";
 import { landmarkOf } from "../see/context";
-import { isDialog } from "../see/roles";
+import { isDialog, isField } from "../see/roles";
 import type { Survey } from "../see/survey";
 import { hasWords, isInline, isLigature, isPopup, oneLine } from "../see/text";
 
@@ -13,6 +13,8 @@ export interface TextLine {
   text: string;
   /** What is compared. */
   key: string;
+  /** It has words outside any link or field. */
+  isProse: boolean;
 }
 
 const LIVE_ROLES = /^(timer|log|feed|marquee|progressbar|tooltip)$/;
@@ -59,14 +61,23 @@ function isApart(box: Box, survey: Survey): boolean {
 export function linesOf(root: Box, control: Box, survey: Survey, skip?: (box: Box) => boolean): TextLine[] {
   const lines: TextLine[] = [];
   let [text, key] = ["", ""];
+  let isProse = false;
   const end = ({ element }: Box) => {
-    if (hasWords(text)) lines.push({ element, text: oneLine(text), key: steady(key) });
+    if (hasWords(text)) lines.push({ element, text: oneLine(text), key: steady(key), isProse });
+    isProse = false;
     [text, key] = ["", ""];
   };
   const visit = (box: Box, block: Box): void => {
     for (const part of box.parts) {
-      if (typeof part === "string") [text, key] = [text + part, key + part];
-      else if (part === control && part.control?.role === "button") continue;
+      if (typeof part === "string") {
+        [text, key] = [text + part, key + part];
+        isProse ||=
+          hasWords(part) &&
+          !box.closest(
+            (above) => above.control?.role === "link" || (above.control && isField(above.control)),
+            4,
+          );
+      } else if (part === control && part.control?.role === "button") continue;
       else if (!part.holds(control) && (isApart(part, survey) || skip?.(part))) continue;
       else if (part.element.hasAttribute("datetime")) {
         // Its wording ages, in any language.
@@ -76,7 +87,7 @@ export function linesOf(root: Box, control: Box, survey: Survey, skip?: (box: Bo
       else {
         end(block);
         if (part.tag === "iframe") key = part.attribute("src");
-        if (key) lines.push({ element: part.element, text: "", key });
+        if (key) lines.push({ element: part.element, text: "", key, isProse: false });
         key = "";
         visit(part, part);
         end(part);

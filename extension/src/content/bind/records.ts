@@ -81,7 +81,11 @@ function paneAround(control: Box, survey: Survey): Place {
   }
   // A toolbar stands above its pane's heading.
   const below = survey.titles.find(
-    (title) => !title.fold && scope.holds(title) && title.order > control.order,
+    (title) =>
+      !title.fold &&
+      scope.holds(title) &&
+      title.order > control.order &&
+      (levelOf(title) <= 3 || lines.slice(0, 3).some(({ text }) => text === textOf(title))),
   );
   const over = headingsOver(control, survey);
   const own = below && !over.some((title) => scope.holds(title)) ? [below] : [];

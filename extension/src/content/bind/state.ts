@@ -32,6 +32,8 @@ const OF_A_WIDGET = /tooltip|tippy|popper|focus|hover|highlight|test/;
 const PROOF_IN_QUERY = /([?&;][^=&]*(token|nonce|csrf|sectok|sesskey|signature)[^=&]*=)[^&#]*/gi;
 /** About two lines of a card for a pane. A question may list what it deletes. */
 const [SUMMARY_LENGTH, QUESTION_LENGTH] = [140, 600];
+/** With more lines than this, and most of them links, it is a page. */
+const PANE_LINES = 8;
 
 /** A fragment that names a heading only follows the scrolling. */
 export function pageAddress(): string {
@@ -79,6 +81,17 @@ const joined = (lines: TextLine[]): string =>
     .map(({ text }) => text)
     .filter(Boolean)
     .join(" · ");
+
+/** A row and a question are quoted at length, a pane by its first words, and a whole page not at all. */
+function summaryOf({ kind, nearest, headings }: Place): string {
+  if (kind === "row") return safeLine(joined(nearest), QUESTION_LENGTH);
+  const lines = nearest.filter(({ text }) => !headings.some((heading) => text.startsWith(heading)));
+  const prose = lines.filter(({ isProse }) => isProse);
+  const asks = prose.slice(0, 3).some(({ text }) => /[?？]/.test(text));
+  if (asks) return safeLine(joined(lines), QUESTION_LENGTH);
+  if (lines.length <= PANE_LINES) return safeLine(joined(lines), SUMMARY_LENGTH);
+  return prose.length * 2 < lines.length ? "" : safeLine(joined(prose), SUMMARY_LENGTH);
+}
 
 /** One look at the page. A list card has hundreds of steps, which share its ticks and often one form. */
 export class Look {
@@ -187,10 +200,8 @@ export class Surroundings {
     const values = form && presses ? valuesOf(form, box, ticks, survey) : [];
     // A form's labels and a list's rows say nothing of which record is open.
     const says = record.kind === "row" || !(selection.length || (form && (values.length || !presses)));
-    const words = says ? joined(record.nearest.filter(({ text }) => !record.headings.includes(text))) : "";
     const title = record.kind === "row" ? "" : record.headings.join(" › ");
-    const confirms = record.kind === "row" || (form instanceof HTMLFormElement && !values.length);
-    const summary = safeLine(words, confirms ? QUESTION_LENGTH : SUMMARY_LENGTH);
+    const summary = says ? summaryOf(record) : "";
     return {
       record:
         record.kind === "dialog"
@@ -213,7 +224,7 @@ export class Surroundings {
 
   private replaced(): string {
     const { survey, control: element } = this;
-    const { operation, append } = this.step.action;
+    const { operation, append, at_caret } = this.step.action;
     const control = survey.tree.boxes.get(element)?.control;
     if (!control) return "";
     const writer = new EntryWriter(survey, []);
@@ -226,7 +237,7 @@ export class Surroundings {
       });
       return chosen ? (writer.entry(chosen).name ?? "") : "";
     }
-    const overwrites = /^(type|select)$/.test(operation) && !append && !entry.multiple;
+    const overwrites = /^(type|select)$/.test(operation) && !append && !at_caret && !entry.multiple;
     const isPrompt = element instanceof HTMLSelectElement && !element.value;
     return overwrites && !isPrompt ? (entry.value ?? "") : "";
   }

@@ -103,8 +103,15 @@ async function seekApproval(
   dates: Map<Action, string>,
 ): Promise<ActResult | null> {
   const { page } = reading.snapshot;
-  const lines = actions.map((action, at) => describe(page, action, stakes[at], dates.get(action)));
-  const bound = { facts: factsOf(stakes), lapse: lapseBefore(run, actions) };
+  // A plain link or a search touches no record.
+  const onlyLooks =
+    !warning &&
+    actions.every(({ operation, enter, checked }) => enter || (operation === "click" && checked == null));
+  const touched = onlyLooks
+    ? stakes.map((each) => each && { ...each, record: "", selection: [], values: [] })
+    : stakes;
+  const lines = actions.map((action, at) => describe(page, action, touched[at], dates.get(action)));
+  const bound = { facts: factsOf(touched), lapse: lapseBefore(run, actions) };
   const spots = actions.flatMap(({ index, to_index }, at) =>
     [index, to_index]
       .flatMap((each) => elementAt(page, each) ?? [])

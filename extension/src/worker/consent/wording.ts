@@ -58,6 +58,7 @@ function typing(action: Action, element: Element | undefined, typed?: string): P
   const field = named(element);
   const then = action.enter ? " and press Enter" : "";
   if (!action.value) return sentence`clear ${field}${then}`;
+  if (action.at_caret) return sentence`insert ${value} into ${field} at the caret, keeping its text${then}`;
   if (action.append) return sentence`add ${value} to ${field}${then}`;
   if (element?.value || element?.role === "slider") return sentence`set ${field} to ${value}${then}`;
   return sentence`type ${value} into ${field}${then}`;
