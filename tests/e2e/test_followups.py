@@ -126,7 +126,8 @@ def test_history_shows_each_step_and_keeps_no_password(browser, site, history):
     login = browser.open(site.page("<form><label>User <input></label><input type=password></form>"))
     for goal in ("log in as ada with password canary-1", "user ada, canary-2"):
         browser.run(goal, login)
-    assert [run.withheld for run in history.runs()] == [True, True, False]
+    goals = ["user ada, [redacted]", "log in as ada with password [redacted]", "get rid of it"]
+    assert [run.goal for run in history.runs()] == goals
     files = list((browser.home / "history").iterdir())
     assert not any("canary" in file.read_text() or file.stat().st_mode & 0o077 for file in files)
 

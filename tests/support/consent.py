@@ -81,5 +81,7 @@ def screen(puppet, name):
 
 def last_run(puppet):
     """What the popup would say of the latest run, once that has ended."""
-    runs = "chrome.storage.session.get('runs').then(({runs}) => runs.at(-1).result)"
-    return wait_for(lambda: puppet.browser.scratch.in_worker(runs), "the run's end", PATIENCE)
+    ending = """new Promise((resolve) => chrome.runtime.connect({name: "panel"}).onMessage.addListener(
+        ({state}) => resolve(state.runs.at(-1)?.result)))"""
+    page = screen(puppet, "options")
+    return wait_for(lambda: page.evaluate(ending), "the run's end", PATIENCE)

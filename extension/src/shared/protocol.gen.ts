@@ -24,6 +24,7 @@ export type Protocol =
   | CarryValue
   | Cell
   | ClearHistory
+  | ClearRecent
   | ClickText
   | CloseList
   | CloseTabs
@@ -46,6 +47,7 @@ export type Protocol =
   | FindWriters
   | Finish
   | ForgetLessons
+  | ForgetRuns
   | FreshPage
   | Gesture
   | Hello
@@ -95,9 +97,11 @@ export type Protocol =
   | ReadContent
   | ReadDetails
   | ReadHistory
+  | ReadRecent
   | ReadSettings
   | ReadableTab
   | ReadableTabs
+  | Recent
   | RecordRoutine
   | RenameRoutine
   | ReportRows
@@ -126,6 +130,7 @@ export type Protocol =
   | Start
   | Step
   | Stop
+  | StoredText
   | SwitchHistory
   | Tab
   | TabsOutcome
@@ -756,6 +761,12 @@ export interface ClearHistory {
   id?: string | null;
 }
 /**
+ * Answered with Recent. The runs stay in the history.
+ */
+export interface ClearRecent {
+  method: "clear_recent";
+}
+/**
  * Always gets its own card, and lapses if the pixels have changed. Answered with an ActResult.
  */
 export interface ClickText {
@@ -1262,6 +1273,17 @@ export interface ForgetLessons {
   method: "forget_lessons";
   ids: string[];
 }
+/**
+ * Tells a host, and through it the extension, to drop what it holds of runs that were deleted.
+ */
+export interface ForgetRuns {
+  method: "forget_runs";
+  id?: string | null;
+  /**
+   * Only this run, which was in this tab.
+   */
+  tab_id?: number | null;
+}
 export interface FreshPage {
   /**
    * Null if loading its address again may change something, if it failed, or if it left the origin.
@@ -1349,11 +1371,11 @@ export interface History {
 export interface PastRun {
   id: string;
   /**
-   * When it ended, in seconds since 1970.
+   * When it ended or was last written, in seconds since 1970.
    */
   at: number;
   /**
-   * As typed. Empty if `withheld`.
+   * As typed, with any secret masked. Empty if `withheld`.
    */
   goal: string;
   /**
@@ -1368,7 +1390,7 @@ export interface PastRun {
     [k: string]: string;
   };
   /**
-   * It may have involved a secret, so nothing that was typed is kept.
+   * Its words could not be screened, or may have held a secret in version 0.1.0, so none are kept.
    */
   withheld?: boolean;
   /**
@@ -1912,6 +1934,12 @@ export interface ReadHistory {
   before?: string | null;
   search?: string;
 }
+/**
+ * Answered with Recent.
+ */
+export interface ReadRecent {
+  method: "read_recent";
+}
 export interface ReadableTab {
   id: number;
   active?: boolean;
@@ -1924,6 +1952,16 @@ export interface ReadableTab {
 }
 export interface ReadableTabs {
   tabs?: ReadableTab[];
+}
+export interface Recent {
+  /**
+   * The user's latest goals in the history, the newest first.
+   */
+  goals?: string[];
+  /**
+   * The list has been emptied at some time.
+   */
+  cleared?: boolean;
 }
 /**
  * From a client, through the host, to a card. Answered with a RoutineInfo once it is saved.
@@ -2066,17 +2104,28 @@ export interface SaveRoutine {
  */
 export interface ScreenTexts {
   method: "screen_texts";
-  texts: string[];
+  texts?: StoredText[];
   /**
-   * Also count a text that speaks of a password or a login, and not only what redaction would mask.
+   * The run that they come from. The secrets of its goal are masked too.
    */
-  by_words?: boolean;
+  run?: string;
+  /**
+   * The run will learn no more. Until then, a word that may yet prove secret is masked.
+   */
+  ended?: boolean;
+}
+export interface StoredText {
+  text: string;
+  /**
+   * The name of the field, parameter or detail whose value it is.
+   */
+  field?: string;
 }
 export interface Screened {
   /**
-   * For each text, whether it may hold a password, a key or a card number.
+   * The same texts, each secret replaced by the mask.
    */
-  secret?: boolean[];
+  texts?: string[];
 }
 /**
  * The pictures alone. All around them is blank, and so are the fields and the DOM's text over them.

@@ -14,6 +14,7 @@ const VALUE_THEN_NAME = new RegExp(
   `([\\w-]{4,40}) (?:is|ist|est|es) (?:your|ihr|dein|votre|tu) ((?:\\S+ ){0,3}?)(?:${PASSWORD}|${CODE}|code\\b)`,
   "gi",
 );
+const NEXT_PARAMETER = /&\w+=.*/;
 const DATE_OR_AMOUNT =
   /^(?:\d{1,4}([./-])\d\d?\1\d{1,4}(?:T.*)?|\d\d?:\d\d.*|[$€£¥]?\d+(?:[.,]\d+)+%?|[$€£¥]\d+)$/;
 const ADDRESS = /^(?:\w+:\/\/|www\.|[^@]+@[^@]+\.\p{L}{2,}$)/u;
@@ -40,7 +41,7 @@ export function statedSecrets(text: string): string[] {
   const found: string[] = [];
   for (const match of text.matchAll(NAME_THEN_VALUE)) {
     const [, password, code, bareCode, link = "", raw = "", group = "", next] = match;
-    const value = withoutPunctuation(raw);
+    const value = withoutPunctuation(raw.replace(NEXT_PARAMETER, ""));
     if (value.includes("redacted")) continue;
     if (password) {
       if (isPassword(value, link, !next || /[.,;]$/.test(raw) || next === "\t")) found.push(value);

@@ -1,24 +1,14 @@
 /** Serves the popup, the options page and the welcome page. */
 
 import type { FromPanel, PanelCall, ToPanel } from "../shared/panel";
-import { readPreferences, writePreferences } from "../shared/preferences";
 import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
 import { showWaitingCard } from "./consent/prompt";
-import { mayHoldSecret } from "./goal-privacy";
 import type { HostLink } from "./host/link";
 import { discardRecording, saveRecording, startRecording } from "./recording/feature";
 import { failureOf } from "./refusal";
 import { checkGoal, stopRuns, tabBusy } from "./run/runs";
 import { admit, currentRules, findTab } from "./run/tabs";
 import { changeView, endView, onChange, openView, state, update, viewOf } from "./state";
-
-const RECENT_GOALS = 8;
-
-async function remember(goal: string): Promise<void> {
-  if (mayHoldSecret(goal)) return;
-  const others = (await readPreferences()).recentGoals.filter((other) => other !== goal);
-  await writePreferences({ recentGoals: [goal, ...others].slice(0, RECENT_GOALS) });
-}
 
 async function start(host: HostLink, goal: string, tabId: number): Promise<void> {
   checkGoal(goal);
@@ -34,8 +24,6 @@ async function start(host: HostLink, goal: string, tabId: number): Promise<void>
       view.awaited = false;
       if (!view.result) endView(view, result);
     });
-  // A full disk must not stop the run.
-  if (!tab.incognito) remember(goal).catch(() => {});
 }
 
 export function stop(host: HostLink, tabId: number | null): void {

@@ -1,7 +1,6 @@
-/** What the user is shown of the host and the runs. It outlives the popup, and the worker too. */
+/** What the user is shown of the host and the runs. It outlives the popup. */
 
 import type { PanelState, RunView } from "../shared/panel";
-import { mayHoldSecret } from "./goal-privacy";
 
 const KEPT_RUNS = 12;
 const KEPT_STEPS = 100;
@@ -26,14 +25,9 @@ export function update(changes: Partial<PanelState>): void {
   Object.assign(state, changes);
   for (const listener of listeners) listener();
   if (!changes.runs) return;
-  const runs = state.runs.map((view) => (mayHoldSecret(view.goal) ? withoutText(view) : view));
-  // Session storage is held in memory and closed to content scripts.
+  // The next worker needs to know only which runs were cut off, and where. No word of them is stored.
+  const runs = state.runs.flatMap(({ tabId, phase }) => (phase === "ended" ? [] : [{ tabId, phase }]));
   void chrome.storage.session.set({ version: 1, runs });
-}
-
-function withoutText(view: RunView): RunView {
-  const result = view.result && { status: view.result.status, reason: "" };
-  return { ...view, goal: "", current: "", steps: [], notices: [], rows: undefined, result };
 }
 
 export function viewOf(tabId: number): RunView | undefined {
@@ -69,10 +63,11 @@ export function cutOff(view: RunView, cause: string): string {
 
 /** Takes over from a worker that died. Its runs are reported as ended, and never resumed. */
 export async function restoreViews(): Promise<void> {
-  const { runs = [] } = await chrome.storage.session.get<{ runs?: RunView[] }>("runs");
-  const earlier = runs.filter((view) => !viewOf(view.tabId)).map((view) => ({ ...view, awaited: false }));
-  update({ runs: [...earlier, ...state.runs] });
-  for (const view of earlier.filter(({ phase }) => phase !== "ended")) {
+  const { runs = [] } = await chrome.storage.session.get<{ runs?: Pick<RunView, "tabId" | "phase">[] }>(
+    "runs",
+  );
+  for (const { tabId, phase } of runs.filter(({ tabId, phase }) => phase !== "ended" && !viewOf(tabId))) {
+    const view = Object.assign(openView(tabId, ""), { phase });
     endView(view, { status: "error", reason: cutOff(view, "The browser restarted Tabhand during the run.") });
   }
 }

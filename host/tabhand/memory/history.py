@@ -1,8 +1,10 @@
 """Past runs: a file for each, so that two browsers never share one and damage costs one run at most."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -10,13 +12,14 @@ from pydantic import ValidationError
 
 from tabhand.home import folder, home, write_private
 from tabhand.protocol.base import Wire
-from tabhand.protocol.history import History, PastRun
+from tabhand.protocol.history import History, PastRun, Recent
 from tabhand.store.versions import is_newer
 
 _VERSION = 1
 MAX_RUNS = 500
 MAX_DAYS = 90
 MAX_STEPS = 60
+_RECENT_GOALS = 8
 _PAGE_BYTES = 400_000  # Well inside the 1 MiB of a message to the extension.
 _FOLDER = "history"
 _ID = re.compile(r"\d{20}")
@@ -36,6 +39,7 @@ class Store:
     def __init__(self, root: Path | None = None) -> None:
         self._root = root or home()
         self._off = self._root / _FOLDER / "off"
+        self._recent_cleared = self._root / "recent-cleared"
 
     @property
     def is_on(self) -> bool:
@@ -48,19 +52,39 @@ class Store:
             folder(_FOLDER, self._root)
             write_private(self._off, "While this file exists, Tabhand keeps no history.\n")
 
-    def add(self, run: PastRun) -> None:
+    def update(self, run: PastRun) -> None:
         if self.is_on:
             content = _File(version=1, run=run).model_dump_json(exclude_defaults=True)
             write_private(folder(_FOLDER, self._root) / f"{run.id}.json", content)
+
+    def add(self, run: PastRun) -> None:
+        """Also drops the runs that are now too many or too old."""
+        self.update(run)
         current = set(self._current())
         for path in self._files():
             if path not in current and not is_newer(path, _VERSION):
-                path.unlink(missing_ok=True)
+                self.clear(path.stem)
 
     def clear(self, only: str | None = None) -> None:
-        for path in self._files():
-            if only in (None, path.stem):
+        """Also removes what is damaged, and the drafts that a killed host left."""
+        for path in (self._root / _FOLDER).glob("*"):
+            is_meant = only is None or path.name.lstrip(".").startswith(f"{only}.")
+            if is_meant and path != self._off and not path.is_dir():
                 path.unlink(missing_ok=True)
+
+    def clear_recent(self) -> None:
+        write_private(self._recent_cleared, "Runs older than this file are not offered as recent goals.\n")
+        os.utime(self._recent_cleared, (now := time.time(), now))  # The file system's own clock is coarse.
+
+    def recent(self) -> Recent:
+        if not self.is_on:
+            return Recent(cleared=True)
+        since = self._recent_cleared.stat().st_mtime if self._recent_cleared.exists() else 0
+        goals: list[str] = []
+        for run in takewhile(lambda run: run.at > since and len(goals) < _RECENT_GOALS, self.runs()):
+            if run.goal and run.goal not in goals and not (run.agent or run.routine):
+                goals.append(run.goal)
+        return Recent(goals=goals, cleared=since > 0)
 
     def runs(self) -> Iterator[PastRun]:
         """The newest first."""

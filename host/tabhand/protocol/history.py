@@ -13,16 +13,16 @@ class PastStep(Step):
 class PastRun(Wire):
     id: str
     at: float
-    """When it ended, in seconds since 1970."""
+    """When it ended or was last written, in seconds since 1970."""
     goal: str
-    """As typed. Empty if `withheld`."""
+    """As typed, with any secret masked. Empty if `withheld`."""
     meant: str = ""
     """The goal that a follow-up would repeat. Empty for a routine, or another program's single step."""
     routine: str = ""
     values: dict[str, str] = {}
     """The routine that it replayed, and the values by parameter."""
     withheld: bool = False
-    """It may have involved a secret, so nothing that was typed is kept."""
+    """Its words could not be screened, or may have held a secret in version 0.1.0, so none are kept."""
     agent: str = ""
     """The program that asked for it."""
     tab_id: int
@@ -60,6 +60,34 @@ class SwitchHistory(Wire):
 
     method: Literal["switch_history"]
     on: bool
+
+
+class ReadRecent(Wire):
+    """Answered with Recent."""
+
+    method: Literal["read_recent"]
+
+
+class ClearRecent(Wire):
+    """Answered with Recent. The runs stay in the history."""
+
+    method: Literal["clear_recent"]
+
+
+class Recent(Wire):
+    goals: list[str] = []
+    """The user's latest goals in the history, the newest first."""
+    cleared: bool = False
+    """The list has been emptied at some time."""
+
+
+class ForgetRuns(Wire):
+    """Tells a host, and through it the extension, to drop what it holds of runs that were deleted."""
+
+    method: Literal["forget_runs"]
+    id: str | None = None
+    tab_id: int | None = None
+    """Only this run, which was in this tab."""
 
 
 class History(Wire):

@@ -129,7 +129,8 @@ class Store:
             raise
 
     def forget_last_run(self) -> None:
-        (self._folder / ".last-run.json").unlink(missing_ok=True)
+        for path in self._folder.glob(".*last-run.json*"):  # With any draft that a killed host left.
+            path.unlink(missing_ok=True)
 
     def save_last_run(self, name: str) -> RoutineInfo:
         tidy_name(name)

@@ -10,6 +10,7 @@ from support.screens import assert_accessible
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.history import Recent
 from tabhand.protocol.runs import RunResult, Step, Timings
 from tabhand.protocol.settings import ModelInfo, ModelList, Settings
 
@@ -28,6 +29,7 @@ class Host:
             write_settings=self.write,
             list_models=self.models,
             start=self.start,
+            read_recent=lambda call: Recent(goals=[start["goal"] for start in self.starts]),
         )
 
     def write(self, call):
@@ -92,23 +94,24 @@ def test_bad_goals_and_bad_tabs_get_one_sentence(puppet, host, shop):
     assert not host.starts
 
 
-def test_a_password_in_a_goal_is_not_stored(puppet, host, shop):
+def test_the_profile_keeps_no_word_of_a_goal(puppet, host, shop):
     popup = screen(puppet, "popup")
-    goals = [
-        "open my orders",
-        "log in with password hunter2",
-        "sign in as sam / hunter2",
-        "Passwort ist hunter2",
-        "密码 hunter2",
-        "go to https://sam:hunter2@shop.example/",
-        "pay with 4111 1111 1111 1111 for hunter2",
-    ]
-    for count, goal in enumerate(goals, 1):
-        enter(popup, goal)
-        expect(popup.get_by_role("status")).to_contain_text(f"try {count}.")
-        everything = "Promise.all([chrome.storage.local.get(null), chrome.storage.session.get(null)])"
-        assert "hunter2" not in json.dumps(popup.evaluate(everything))
-    assert until(popup, lambda: stored(puppet).get("recentGoals")) == ["open my orders"]
+    enter(popup, "open my orders")
+    expect(popup.get_by_role("status")).to_contain_text("try 1.")
+    everything = "Promise.all([chrome.storage.local.get(null), chrome.storage.session.get(null)])"
+    assert "orders" not in json.dumps(popup.evaluate(everything))
+
+
+def test_recent_goals_of_an_earlier_version_lose_their_secrets_and_go_when_cleared(puppet, host):
+    store(puppet, recentGoals=["enter 482913 and verify", "pin this thread"])
+    scratch, before = puppet.browser.scratch, puppet.host.peer
+    scratch.close_tab(scratch.worker())
+    assert before.closed.wait(PATIENCE)
+    popup = screen(puppet, "popup")
+    expect(popup.get_by_label("Recent")).to_contain_text("enter [redacted] and verify")
+    assert stored(puppet)["recentGoals"] == ["enter [redacted] and verify", "pin this thread"]
+    puppet.call({"method": "forget_runs"})
+    assert stored(puppet)["recentGoals"] == []
 
 
 def test_the_popup_follows_a_run_and_stop_works_without_the_hosts_help(puppet, host, site, shop):

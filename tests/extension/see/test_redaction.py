@@ -175,9 +175,11 @@ HELD_IN_FIELDS = """
 <p><label>Line three <input value=canary-three> <button type=button>Hide</button></label>
 <p><text-box label="API key" value=canary-four></text-box>
 <p><label for=host>Passphrase</label><text-box id=host value=canary-five></text-box>
-<fieldset><legend>Pay</legend><input value=4242><input value=4242><input value=4242><input value=4242></fieldset>
+<fieldset><legend>Pay</legend>
+  <input value=4242><input value=4242><input value=4242><input value=4242></fieldset>
 <fieldset><legend>Card number</legend>
-  <input maxlength=4 value=5105><input maxlength=4 value=1051><input maxlength=4><input maxlength=4></fieldset>
+  <input maxlength=4 value=5105><input maxlength=4 value=1051>
+  <input maxlength=4><input maxlength=4></fieldset>
 <p><label>Nickname <input spellcheck=false value=plain></label> <text-box label=Town value=plain></text-box>
 <div><h2>Have a coupon?</h2><input placeholder="Enter the code" value=plain></div>
 <p><label>Order number <input value=4000056655665556></label>

@@ -1,6 +1,5 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { writePreferences } from "../../shared/preferences";
 import type { History, PastRun } from "../../shared/protocol.gen";
 import "../theme.css";
 import "../page.css";
@@ -50,8 +49,7 @@ function HistoryPage() {
   };
   const change = (call: { method: string; [field: string]: unknown }) =>
     askHost(call).then(() => read(), fail);
-  const clear = () =>
-    writePreferences({ recentGoals: [] }).finally(() => change({ method: "clear_history" }));
+  const clear = () => change({ method: "clear_history" });
   const remove = ({ id }: PastRun) =>
     askHost({ method: "clear_history", id }).then(
       () => setHistory((now) => now && { ...now, runs: now.runs?.filter((run) => run.id !== id) }),
@@ -72,7 +70,7 @@ function HistoryPage() {
         <section aria-label="Settings">
           <Choice
             title="Keep a history of runs"
-            detail="The last 500, for 90 days, on this computer only. Nothing from incognito tabs, and no goal that may hold a password."
+            detail="The last 500, for 90 days, on this computer only. Passwords, codes and keys are left out, and so are incognito tabs."
             checked={history?.on ?? false}
             onChange={(on) => change({ method: "switch_history", on })}
           />

@@ -1,6 +1,7 @@
 /** Checks what the host asks for against the table that the extension itself built. Free of I/O. */
 
 import type { Action, Element, Page } from "../../shared/protocol.gen";
+import { MASK } from "../../shared/redact";
 
 const MAX_FILLS = 60;
 const MAX_VALUE_LENGTH = 20_000;
@@ -57,6 +58,7 @@ function isWellTyped(action: Action): boolean {
 
 function flawInValue({ operation, value, enter }: Action, goal: string): string | null {
   if ((value?.length ?? 0) > MAX_VALUE_LENGTH) return "its text is too long";
+  if (operation === "type" && value?.includes(MASK)) return `it would type ${MASK} in the place of a secret`;
   if (enter && operation !== "type") return "only typing may end with Enter";
   if (["type", "select"].includes(operation) && typeof value !== "string") return "it has no value";
   if (operation === "press" && !KEY.test(value ?? "")) return "it names no key";

@@ -6,6 +6,7 @@ import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import type { TabDriver } from "../act/driver";
 import type { Cover } from "../consent/cover";
 import { FrameGone } from "../frames";
+import { GoalSecrets } from "../privacy/goal-secrets";
 import { Places } from "../proof/places";
 import { Refusal } from "../refusal";
 import { observeTab, type Snapshot } from "../see/observe";
@@ -32,6 +33,7 @@ export class Run {
   readonly originsRead = new Set<string>();
   /** What the user has written: the goal, and answers to questions. */
   readonly said: string[];
+  readonly secrets: GoalSecrets;
   /** The addresses that the run may open again: pages that it has read, and those on an approved card. */
   readonly addresses = new Set<string>();
   readonly places = new Places();
@@ -56,6 +58,7 @@ export class Run {
     private readonly life: AbortController,
   ) {
     this.said = [goal];
+    this.secrets = new GoalSecrets(goal);
   }
 
   get signal(): AbortSignal {
@@ -103,6 +106,7 @@ export class Run {
     const { page, targets } = reading.snapshot;
     this.reading = reading;
     this.lastPage = page;
+    this.secrets.saw(page);
     this.originsRead.add(reading.origin);
     for (const { origin } of targets.values()) this.originsRead.add(origin);
     return page;

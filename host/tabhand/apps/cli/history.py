@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tabhand.apps import forgetting
 from tabhand.apps.terminal import complain, say
 from tabhand.memory.history import MAX_RUNS, Store
 from tabhand.protocol.base import TabhandError
@@ -73,18 +74,15 @@ def show(
 
 @history.command()
 def clear() -> None:
-    """Delete every past run."""
-    from tabhand.routines import store as routines
-
-    Store().clear()
-    routines.Store().forget_last_run()
+    """Delete every past run, with the recent goals and the run that `routine save` would keep."""
+    forgetting.delete()
     say("The history is cleared.")
 
 
 @history.command()
 def off() -> None:
     """Keep no more runs. Those already kept stay until you clear them."""
-    Store().switch(False)
+    forgetting.turn_off()
     say("History is off; `tabhand history clear` deletes what was kept.")
 
 

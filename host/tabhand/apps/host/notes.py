@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from tabhand.apps.host.job import Job
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.memory.recent import Pick
+from tabhand.protocol.corrections import Lesson
 
 
 @dataclass
@@ -20,6 +21,8 @@ class Notes:
     approach: int = 0
     """How many of its first actions only took the tab back to where an earlier run began."""
     rejected: Sequence[Pick] = ()
+    lessons: list[tuple[Lesson | None, list[str]]] = field(default_factory=list)
+    """What its corrections taught, each with the ids of the lessons that it overrules."""
     unrecorded: bool = False
     """It only looked at the page, or referred to no run. It does not become the tab's last run."""
 

@@ -9,8 +9,8 @@ from weakref import WeakSet
 
 from tabhand import settings
 from tabhand.agent.interfaces import Policy
+from tabhand.apps.host.entry import Entry, KeptBrowser
 from tabhand.apps.host.job import Job, Work
-from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bridge.peer import Peer
 from tabhand.decision.deciders import Deciders
 from tabhand.protocol.base import TabhandError, check_goal
@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 class _Audience:
     """The extension follows every run, and a client the one that it started."""
 
-    browser: ExtensionBrowser
+    browser: KeptBrowser
     client: Peer | None
 
     def step(self, step: Step) -> None:
@@ -61,7 +61,7 @@ class Runner:
         check_goal(start.goal)
         if client:
             self._clients.add(client)
-        browser = ExtensionBrowser(self._extension)
+        browser = KeptBrowser(self._extension)
         audience = self._runs[browser.run] = _Audience(browser, client)
         try:
             return self._from_begin_to_finish(start, audience, work)
@@ -97,8 +97,10 @@ class Runner:
             audience.client,
             lambda goal: self._policy(goal, chosen),
         )
+        entry = browser.entry = Entry(job)
         result = self._outcome(job, work)
-        for keep in self.after_run:
+        browser.entry = None  # The cycle would keep the run's pages in memory.
+        for keep in (entry.end, *self.after_run):
             try:
                 keep(job, result)
             except Exception as error:  # A full disk must not change how the run ended.

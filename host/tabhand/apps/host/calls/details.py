@@ -1,7 +1,7 @@
 """The options page's saved details. No other program may read or change them."""
 
 from tabhand.apps.host.routes import Caller, Routes
-from tabhand.apps.host.secrecy import may_hold_secret
+from tabhand.apps.host.secrecy import Screen
 from tabhand.memory import details
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.details import Details, ReadDetails, WriteDetails
@@ -15,11 +15,8 @@ def _write(call: WriteDetails, caller: Caller) -> Details:
     ]
     if not all(detail.label for detail in given):
         raise TabhandError("bad_request", "Each detail needs a name, so that a goal can ask for it.")
-    # Values are screened for their form alone: a street may be called Pass Road, and a job Secretary.
-    labels = may_hold_secret(caller.extension, [detail.label for detail in given])
-    values = may_hold_secret(caller.extension, [detail.value for detail in given], by_words=False)
-    for detail, *secret in zip(given, labels, values, strict=True):
-        if any(secret):
+    for detail in given:
+        if Screen(caller.extension).texts([], [(detail.label, detail.value)])[detail.value] != detail.value:
             raise TabhandError(
                 "bad_request",
                 f"“{detail.label}” looks like a password, a key or a card number, which Tabhand never keeps.",

@@ -1,8 +1,8 @@
-"""Gives a policy what the user's corrections have taught, and stores new ones."""
+"""Gives a policy what the user's corrections have taught, and notes new ones."""
 
 from tabhand.agent.interfaces import Policy
 from tabhand.apps.host.job import Job
-from tabhand.apps.host.secrecy import may_hold_secret
+from tabhand.apps.host.notes import notes_of
 from tabhand.decision.builtin import model
 from tabhand.memory import corrections
 from tabhand.memory.lessons import Remembering
@@ -18,11 +18,8 @@ def similarity(one: str, other: str) -> float:
 
 def remembering(job: Job, goal: str, policy: Policy) -> Policy:
     def keep(lesson: Lesson | None, overruled: list[str]) -> None:
-        try:
-            if not job.tab.incognito and not any(may_hold_secret(job.browser.peer, [goal])):
-                corrections.learn(lesson, overruled)
-        except TabhandError as error:
-            job.listener.notice(f"Your correction was not remembered. {error.message}")
+        if not job.tab.incognito:
+            notes_of(job).lessons.append((lesson, overruled))
 
     try:
         lessons = corrections.load().lessons
