@@ -9,20 +9,11 @@ from dataclasses import replace
 from tabhand.agent.guards import fingerprint
 from tabhand.agent.interfaces import Taken
 from tabhand.protocol.actions import Action, Effect
-from tabhand.protocol.base import TabhandError
 from tabhand.protocol.routines import Gesture
 from tabhand.protocol.table import Element, Page
 from tabhand.routines.controls import is_field
-from tabhand.routines.distilling import distil
-from tabhand.routines.model import Routine
 
 _KINDS = {"date": "date", "time": "time"}
-
-
-def routine_of(gestures: Sequence[Gesture]) -> Routine:
-    if not gestures:
-        raise TabhandError("bad_request", "Nothing was recorded.")
-    return distil(steps_of(gestures), gestures[-1].page)
 
 
 def _on(page: Page, element: Element | None) -> Element | None:

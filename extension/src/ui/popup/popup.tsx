@@ -1,15 +1,14 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type HostStatus, remoteEndpoint } from "../../shared/panel";
-import { setSiteRule, writePreferences } from "../../shared/preferences";
+import { setSiteRule } from "../../shared/preferences";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { Advice, Icon, Logo, Note } from "../parts";
 import { askHost, askWorker, usePreferences, useRoutines, useWorkerState } from "../worker-link";
 import { fileWindow } from "./file-window";
+import { Recent, useRecent } from "./recent";
 import { RoutineForm } from "./routine-form";
 import { Recorder, RoutineList, Saved, SaveRun } from "./routines";
 import { RunProgress, StopButton } from "./run-view";
-
-const SHOWN_RECENT = 3;
 
 function HostLight({ host }: { host: HostStatus }) {
   const trouble = host.state === "down" || host.problem !== "";
@@ -19,32 +18,6 @@ function HostLight({ host }: { host: HostStatus }) {
       ? ["good", "Ready"]
       : ["plain", "Connecting…"];
   return <span class={`light ${tone}`}>{text}</span>;
-}
-
-function Recent({ goals, pick }: { goals: string[]; pick(goal: string): void }) {
-  if (!goals.length) {
-    return <p class="muted hint">Say it as you would to a person. You approve each step in the page.</p>;
-  }
-  return (
-    <section class="recent" aria-label="Recent">
-      <div class="spread">
-        <h2>Recent</h2>
-        <button type="button" class="quiet muted" onClick={() => writePreferences({ recentGoals: [] })}>
-          Clear
-        </button>
-      </div>
-      <ul>
-        {goals.slice(0, SHOWN_RECENT).map((goal) => (
-          <li key={goal}>
-            <button type="button" class="quiet" title={goal} onClick={() => pick(goal)}>
-              <Icon name="clock" />
-              <span>{goal}</span>
-            </button>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
 }
 
 function SiteChoice({ origin, sites }: { origin: string | null; sites: SiteRules }) {
@@ -94,7 +67,8 @@ function Header({ host }: { host: HostStatus }) {
 
 export function Popup({ tab }: { tab: { id: number; url: string } }) {
   const { host, runs, settings, recording } = useWorkerState();
-  const { recentGoals, sites } = usePreferences();
+  const { sites } = usePreferences();
+  const [recentGoals, clearRecent] = useRecent();
   const [routines, reloadRoutines] = useRoutines();
   const [goal, setGoal] = useState("");
   const [refusal, setRefusal] = useState<string | null>(null);
@@ -135,8 +109,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void start(event);
     // As in a shell, Up in the empty box steps back through earlier goals.
-    const earlier = recentGoals[recentGoals.indexOf(goal) + 1];
-    if (event.key === "ArrowUp" && earlier && (!goal || recentGoals.includes(goal))) {
+    const typed = [...new Set([run?.goal || [], recentGoals].flat())];
+    const earlier = typed[typed.indexOf(goal) + 1];
+    if (event.key === "ArrowUp" && earlier && (!goal || typed.includes(goal))) {
       event.preventDefault();
       fill(earlier);
     }
@@ -227,7 +202,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             <StopButton tabId={other.tabId} />
           </section>
         ))}
-        {isHome && !running && (!run || recentGoals.length > 0) && <Recent goals={recentGoals} pick={fill} />}
+        {isHome && !running && (!run || recentGoals.length > 0) && (
+          <Recent goals={recentGoals} pick={fill} clear={clearRecent} />
+        )}
         {isHome && !running && routines && (
           <RoutineList routines={routines} origin={originOf(tab.url)} pick={setPicked} record={record} />
         )}

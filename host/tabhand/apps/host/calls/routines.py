@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tabhand.apps.host.job import Job
 from tabhand.apps.host.notes import notes_of
+from tabhand.apps.host.secrecy import Screen
 from tabhand.bridge.peer import from_wire
 from tabhand.memory import history
 from tabhand.protocol.base import TabhandError
@@ -101,10 +102,14 @@ def _preview(call: PreviewRows, _: "Caller") -> RowList:
     return RowList(rows=[item.result for item in batch.items], notices=batch.outlook)
 
 
-def _save_recording(call: SaveRecording, _: "Caller") -> RoutineInfo:
-    from tabhand.routines.gestures import routine_of
+def _save_recording(call: SaveRecording, caller: "Caller") -> RoutineInfo:
+    from tabhand.apps.host.safe_routines import routine_from
+    from tabhand.routines.gestures import steps_of
 
-    return Store().save(call.name, routine_of(call.gestures))
+    if not call.gestures:
+        raise TabhandError("bad_request", "Nothing was recorded.")
+    routine = routine_from(steps_of(call.gestures), call.gestures[-1].page, Screen(caller.extension))
+    return Store().save(call.name, routine)
 
 
 def _record(call: RecordRoutine, caller: "Caller") -> RoutineInfo:
@@ -135,13 +140,14 @@ def _keep(job: Job, result: RunResult) -> None:
     if result.status not in ("done", "unverified"):
         ending = f"The last run did not finish ({result.status}), so it would make no routine."
         return store.keep_last_run(None, ending)
-    from tabhand.routines.distilling import distil
+    from tabhand.apps.host.safe_routines import routine_from
 
     store.keep_last_run(None, "The last run could not be kept.")  # Never an older run in its place.
     try:
         if end is None or result.answer is not None or len(result.steps) > len(job.taken):
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
-        return store.keep_last_run(distil(job.taken[notes_of(job).approach :], end, job.goal))
+        taken, screen = job.taken[notes_of(job).approach :], Screen(job.browser.peer, job.browser.run)
+        return store.keep_last_run(routine_from(taken, end, screen, job.goal))
     except TabhandError as error:
         return store.keep_last_run(None, error.message)
 
