@@ -1903,6 +1903,10 @@ export interface ReadBack {
   method: "read_back";
   run: string;
   table: string;
+  /**
+   * In place of that page, the one to which this harmless link of it leads.
+   */
+  link?: number | null;
   words?: string[];
 }
 /**

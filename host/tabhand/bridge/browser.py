@@ -53,9 +53,9 @@ class ExtensionBrowser:
     def take_writes(self) -> Writes:
         return self.call(TakeWrites(method="take_writes", run=self.run), Writes)
 
-    def read_back(self, table: str, words: Sequence[str]) -> FreshPage:
+    def read_back(self, table: str, words: Sequence[str], link: int | None = None) -> FreshPage:
         return self.call(
-            ReadBack(method="read_back", run=self.run, table=table, words=list(words)), FreshPage
+            ReadBack(method="read_back", run=self.run, table=table, link=link, words=list(words)), FreshPage
         )
 
     def pause(self, seconds: float) -> None:

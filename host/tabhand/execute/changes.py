@@ -7,7 +7,7 @@ from functools import cached_property
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import label_of, quoted
 from tabhand.execute import cues
-from tabhand.execute.identity import State, find, is_equal, is_same_document, state_of
+from tabhand.execute.identity import State, controls_in, find, is_equal, is_same_document, state_of
 from tabhand.protocol.proof import Write
 from tabhand.protocol.table import Element, Page, Row
 
@@ -156,7 +156,9 @@ class Change:
         for step in self.steps:
             is_own = step.element and (step.element.role != "checkbox" or step is self.last)
             if is_own and step.element and (row := step.page.row_of(step.element)):
-                return [(row, step.page)]
+                # The box for a new comment stands in line with the comments, and is no record.
+                is_form = any(e.input_type in ("textarea", "rich") for e in controls_in(step.page, row))
+                return [] if is_form and not self.removes else [(row, step.page)]
         return [] if cues.keeps(label_of(self.last.element)) else self.ticked
 
     @property

@@ -74,7 +74,7 @@ def holds_values(change: Change, page: Page) -> Reading | None:
         return Reading(False, says, partly=bool(held) or not is_old)
     if typed := [e for e in (*held, *shown) if e.is_text] or shown:
         best = max(typed, key=lambda entry: len(str(entry.value)))
-        return Reading(True, f"{quoted(page.title or page.url, 60)} shows {spelt(best.value)}", exact=False)
+        return Reading(True, f"the site now shows {spelt(best.value)}", exact=False)
     return None
 
 
@@ -134,12 +134,7 @@ def _control_changed(change: Change, page: Page) -> Reading | None:
     """Star has become Unstar, or a chip has gone with its cross."""
     step = next((step for step in change.steps if commands(step)), None)
     control = step and step.element
-    if (
-        not (step and control)
-        or control.row is not None
-        or control.state != "ready"
-        or control.dialog is not None
-    ):
+    if not (step and control) or change.records or control.state != "ready" or control.dialog is not None:
         return None
     if control.role.startswith(("menuitem", "option")) or control.opener or change.entries:
         return None

@@ -16,7 +16,7 @@ from tabhand.execute.changes import Change, new_lines
 from tabhand.execute.objections import Objection
 from tabhand.execute.postconditions import Reading
 from tabhand.protocol.proof import FreshPage, Writes
-from tabhand.protocol.table import Page
+from tabhand.protocol.table import Element, Page
 
 # A search index or a read replica is commonly this far behind a write.
 _LAG_SECONDS = 1.0
@@ -30,7 +30,7 @@ class Site(Protocol):
 
     def take_writes(self) -> Writes: ...
 
-    def read_back(self, table: str, words: Sequence[str]) -> FreshPage: ...
+    def read_back(self, table: str, words: Sequence[str], link: int | None = None) -> FreshPage: ...
 
     def pause(self, seconds: float) -> None: ...
 
@@ -108,14 +108,15 @@ class Verifier:
         is_asked = cues.is_sign_in(fresh.page) or cues.offers_sign_in(fresh.page)
         return is_asked and not cues.offers_sign_in(source)
 
-    def _load(self, change: Change, page: Page) -> FreshPage:
-        if page.url not in self._loaded:
+    def _load(self, change: Change, page: Page, link: Element | None = None) -> FreshPage:
+        url = link.href if link else page.url
+        if url not in self._loaded:
             texts = [*(str(e.value) for e in change.entries), *(row.text for row, _ in change.records)]
             words = list(dict.fromkeys(" ".join(texts).casefold().split()))[:60]
-            self._loaded[page.url] = self.site.read_back(page.table, words)
-        return self._loaded[page.url]
+            self._loaded[url] = self.site.read_back(page.table, words, link.index if link else None)
+        return self._loaded[url]
 
-    def _sources(self, change: Change) -> Iterator[Page]:
+    def _sources(self, change: Change) -> Iterator[tuple[Page, Element | None]]:
         """Where the change would show: its own page, the one that followed, and the list that led to it."""
         pages = [step.page for step in change.steps[:1]]
         pages += [entry.step.page for entry in change.entries[:1]]
@@ -126,7 +127,11 @@ class Verifier:
         for page in pages:
             if page.url not in seen and not (page.posted or page.failed):
                 seen.add(page.url)
-                yield page
+                yield page, None
+        form = change.steps[0].page
+        link = _way_to_list(form) if change.writes and change.entries else None
+        if link and link.href not in seen and not (change.is_fresh and link.href == change.after.url):
+            yield form, link
 
     def _read(self, change: Change, against: Objection | None) -> Reading | None:
         def is_enough(reading: Reading | None) -> bool:
@@ -138,9 +143,9 @@ class Verifier:
         if is_enough(here):
             return here
         readings = [here]
-        for source in self._sources(change):
-            fresh = self._load(change, source)
-            if fresh.status in _GONE and change.removes and source is change.steps[0].page and not against:
+        for source, link in self._sources(change):
+            fresh = self._load(change, source, link)
+            if fresh.status in _GONE and change.removes and source is change.steps[0].page and not link:
                 return Reading(True, f"{quoted(source.title or source.url, 60)} no longer exists")
             if fresh.page is None or fresh.status >= 400 or cues.is_sign_in(fresh.page):
                 continue
@@ -180,6 +185,17 @@ class Verifier:
         before = change.last.page
         lines = change.after.text.splitlines() if change.is_fresh else new_lines(before, change.after)
         return [*(notice.text for notice in change.after.notices), *lines]
+
+
+def _way_to_list(form: Page) -> Element | None:
+    """The link to the nearest address above a form's own, as from /groups/add to /groups."""
+    path = form.url.partition("?")[0].rstrip("/")
+    above = [
+        e
+        for e in form.elements
+        if e.risk == "harmless" and e.href and path.startswith(f"{e.href.rstrip('/')}/")
+    ]
+    return max(above, key=lambda link: len(link.href), default=None)
 
 
 def _self_evident(change: Change) -> Finding | None:

@@ -41,6 +41,8 @@ class ReadBack(Wire):
     method: Literal["read_back"]
     run: str
     table: str
+    link: int | None = None
+    """In place of that page, the one to which this harmless link of it leads."""
     words: list[str] = []
 
 

@@ -1,6 +1,5 @@
 """A routine once for each row of a file: what is left to do, what the card covers, and each row's outcome."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from typing import Literal
 
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import quoted
+from tabhand.execute.verifier import Finding
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.bulk import PlannedStep
 from tabhand.protocol.routines import RowResult, RowState
@@ -253,23 +253,16 @@ def carried(routine: Routine, values: Mapping[str, str]) -> list[str]:
 
 
 def state_after(
-    routine: Routine, result: RunResult, taken: Sequence[Taken], was_refused: bool, was_armed: bool
+    routine: Routine, result: RunResult, taken: Sequence[Taken], findings: Sequence[Finding], was_armed: bool
 ) -> RowState:
     """`was_armed`: a step that may save was proposed, and no answer said that it was not taken."""
     if result.status in ("done", "unverified"):
         return "done" if result.status == "done" else "unverified"
     saves_show = any(step.saves for step in routine.steps)
-    sent = [step for step in taken if _may_have_sent(step, saves_show)]
-    # A form that came back with an error saved nothing. A server's own failure may have.
-    if was_refused and sent and sent[-1] is taken[-1] and _is_turned_down(sent[-1]):
-        sent.pop()
-    if sent or was_armed:
+    is_refused = bool(findings) and all(finding.state == "refused" for finding in findings)
+    if was_armed or (not is_refused and any(_may_have_sent(step, saves_show) for step in taken)):
         return "unknown"
     return "failed" if result.status in ("blocked", "limit") else "pending"
-
-
-def _is_turned_down(taken: Taken) -> bool:
-    return not taken.effect.rejected or re.search(r"status 4(?!08)\d\d", taken.effect.detail) is not None
 
 
 def _may_have_sent(taken: Taken, saves_show: bool) -> bool:
@@ -279,7 +272,7 @@ def _may_have_sent(taken: Taken, saves_show: bool) -> bool:
         return False
     is_command = element is not None and not element.href and element.checked is None
     is_press = taken.action.enter or (taken.action.operation in ("click", "press") and is_command)
-    if effect.wrote or effect.rejected or effect.outcome == "unknown":
+    if taken.writes or effect.wrote or effect.rejected or effect.outcome == "unknown":
         return True
     may_be_silent = not saves_show or bool(element and element.submits)
     return may_be_silent and taken.consequential and is_press and effect.outcome == "done"

@@ -73,32 +73,12 @@ def unmet(check: Check, page: Page) -> str | None:
     return None
 
 
-def refusal(history: Sequence[Taken], page: Page) -> str | None:
-    """How the site turned the last step down, if it did."""
-    last = history[-1]
-    if last.effect.outcome == "failed":
-        what = quoted(label_of(last.element) or last.action.operation)
-        return f"{what} did not take the step: {last.effect.detail or 'nothing happened.'}"
-    if (last.element and is_fill(last.action, last.element)) or last.action.operation == "open_url":
-        return None
-    notices = new_notices(last, page)
-    if any(notice.kind == "success" for notice in notices):
-        return None
-    filled = {t.element.name for t in history if t.element and is_fill(t.action, t.element)}
-    is_sent = last.effect.wrote or last.action.enter or bool(last.element and last.element.submits)
-    is_back = not last.effect.navigated or bool(filled & {element.name for element in page.elements})
-    error = next((notice.text for notice in notices if notice.kind == "error"), None)
-    if error and is_back and (is_sent or not last.effect.navigated):
-        return f"The page did not accept it: {quoted(error, 160)}"
-    wrong = next((e for e in page.elements if e.invalid and e.value and e.name in filled), None)
-    if wrong and is_sent:
-        return f"The form did not accept {quoted(wrong.name)}."
-    if last.effect.rejected and not last.effect.wrote:
-        return f"The site refused {quoted(label_of(last.element))}."
-    return None
+def is_recorded_proof(text: str, proof: Check) -> bool:
+    return bool(proof.text) and _shows(text, proof.text)
 
 
 def verdict(history: Sequence[Taken], page: Page, proof: Check, should_save: bool) -> Verdict:
+    """Whether the steps ran as they did before. Whether the site stored them is for the verifier to say."""
     found = _evidence(history, page, proof, should_save) if history else None
     if found:
         return Verdict("done", f"{found[0].upper()}{found[1:]}.")
@@ -109,21 +89,17 @@ def verdict(history: Sequence[Taken], page: Page, proof: Check, should_save: boo
 
 def _evidence(history: Sequence[Taken], page: Page, proof: Check, should_save: bool) -> str | None:
     last = history[-1]
-    wrote = any(taken.effect.wrote for taken in history)
+    name = quoted(label_of(last.element) or last.action.operation)
+    if any(taken.writes for taken in history):
+        return f"every step ran, up to {name}"
     notices = new_notices(last, page)
-    if any(notice.kind == "error" for notice in notices) and all(n.kind != "success" for n in notices):
-        return None
-    if should_save and not wrote:
+    if should_save or any(notice.kind == "error" for notice in notices):
         return None
     before = set() if last.effect.navigated else set(last.page.text.splitlines())
     fresh = [*(n.text for n in notices), *(line for line in page.text.splitlines() if line not in before)]
-    if last.effect.wrote:  # The same words after each of several rows are still the site's answer.
-        fresh += [notice.text for notice in page.notices]
-    if proof.text and (said := next((text for text in fresh if _shows(text, proof.text)), None)):
+    praise = (notice.text for notice in notices if notice.kind == "success")
+    if said := next((text for text in fresh if is_recorded_proof(text, proof)), next(praise, None)):
         return f"the page says {quoted(said, 140)}"
-    if success := next((notice for notice in notices if notice.kind == "success"), None):
-        return f"the page says {quoted(success.text, 140)}"
-    name = quoted(label_of(last.element) or last.action.operation)
     if last.element and is_fill(last.action, last.element):
         return f"{name} reads back as it was set"
     typed = [t.action.value for t in history if t.action.operation == "type" and t.action.value]
@@ -132,8 +108,6 @@ def _evidence(history: Sequence[Taken], page: Page, proof: Check, should_save: b
         return f"the page shows {quoted(shown)} after {name}"
     if proof.url and page.url != last.page.url and is_at(page.url, proof.url):
         return f"{name} led to {quoted(page.title or page.url)}, as it did before"
-    if not wrote and last.element and last.element.href and last.element.href == page.url:
+    if last.element and last.element.href and last.element.href == page.url:
         return f"the page is {quoted(page.title or page.url)}"
-    if last.effect.wrote and not (proof.text or proof.url):
-        return f"the site accepted {name}"
     return None

@@ -16,7 +16,7 @@ from tabhand.agent.interfaces import (
     Taken,
     Verdict,
 )
-from tabhand.agent.narration import quoted
+from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
 from tabhand.goals.words import same
 from tabhand.protocol.actions import Action, Question
@@ -25,7 +25,7 @@ from tabhand.routines import actions, controls, evidence, starting, templates
 from tabhand.routines.cells import Unusable
 from tabhand.routines.describing import describe
 from tabhand.routines.matching import Match, Search
-from tabhand.routines.model import Routine, Step, Target
+from tabhand.routines.model import Check, Routine, Step, Target
 from tabhand.routines.rewording import MeaningFor
 
 NAME = "routine"
@@ -50,8 +50,6 @@ class Replay:
         self._home, self._before_saving = home, before_saving
         self._lessons = {} if lessons is None else lessons
         self.began_on: str | None = None
-        self.was_refused = False
-        """The site turned the last step down."""
         self.renamed: dict[int, str] = {}
         """By step, the present names of the controls that were reworded."""
         self._at = 0
@@ -70,19 +68,25 @@ class Replay:
 
     def verdict(self, situation: Situation) -> Verdict:
         if self._checked:
-            return Verdict("done", f"The routine's own check holds: {self._checked}.")
+            return Verdict("done", f"The routine's own check holds: {self._checked}.", checked=True)
         steps = [taken for taken in self._history if taken.action.operation != "open_url"] or self._history
-        proof = self._routine.proof.rewritten(lambda text: templates.fill(text, self._values))
         should_save = any(step.saves and not step.optional for step in self._routine.steps)
-        return evidence.verdict(steps, situation.page, proof, should_save)
+        return evidence.verdict(steps, situation.page, self._proof(), should_save)
+
+    def is_praise(self, text: str) -> bool:
+        """Whether the site says what it said when the routine was made."""
+        return evidence.is_recorded_proof(text, self._proof())
+
+    def _proof(self) -> Check:
+        return self._routine.proof.rewritten(lambda text: templates.fill(text, self._values))
 
     def choose(self, situation: Situation) -> Decision:
         page = situation.page
         if situation.vetoed:
             return self._give_up("Tabhand's guards ruled it out, because it would repeat an earlier step.")
-        if self._catch_up(situation) and (refusal := evidence.refusal(self._history, page)):
-            self.was_refused = True
-            return GiveUp(refusal)
+        if self._catch_up(situation) and (last := self._history[-1]).effect.outcome == "failed":
+            what = quoted(label_of(last.element) or last.action.operation)
+            return GiveUp(f"{what} did not take the step: {last.effect.detail or 'nothing happened.'}")
         if missing := next((name for name in self._routine.parameters if name not in self._values), None):
             return self._ask(Question(kind="value", text=f"What is {quoted(missing)}?"), page, missing)
         if self._was_interrupted:

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 from tabhand.agent.interfaces import Taken
-from tabhand.agent.loop import run_goal
+from tabhand.execute.supervisor import supervised
+from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import Action, ActResult, Answer, Effect
+from tabhand.protocol.proof import FreshPage, Write, Writes
 from tabhand.protocol.table import Element, Notice, Page, Row
 from tabhand.routines.batch import state_after
 from tabhand.routines.distilling import distil
@@ -25,7 +27,7 @@ class Staff:
     def __init__(self, path="/", save="Save", is_dead=False):
         self.trail, self.save, self.is_dead = [path], save, is_dead
         self.typed, self.notices, self.saved, self.asked, self.acts = {}, [], [], [], []
-        self.pick = None
+        self.pick, self.writes = None, []
 
     def observe(self, words=()):
         path, _, query = self.trail[-1].partition("?")
@@ -72,8 +74,16 @@ class Staff:
             is_valid = self.typed["Desk"].isdecimal()
             self.saved += [(element.name, before.split("/")[-1], self.typed["Desk"])] * is_valid
             self.notices = [Notice(text="Saved") if is_valid else Notice(text="No such desk", kind="error")]
+            self.writes.append(Write(address="POST /", status=200))
             return Effect(outcome="done", changed=True, wrote=True)
         return Effect(outcome="done", changed=element is not None, navigated=self.trail[-1] != before)
+
+    def take_writes(self):
+        ended, self.writes = self.writes, []
+        return Writes(ended=ended)
+
+    def read_back(self, table, words, link):
+        return FreshPage()
 
     def ask(self, question):
         self.asked.append([self.page.element(index).name for index in question.candidates])
@@ -100,9 +110,10 @@ def no_model(text):
 
 def replay(routine, site, meaning_for=no_model, **given):
     policy, taken = Replay(routine, routine.values(given), meaning_for), []
+    verifier = Verifier(site)
     listener = SimpleNamespace(step=lambda _: None, notice=lambda _: None)
-    result = run_goal("Routine", site, policy, policy, listener, Event(), taken=taken)
-    return result, state_after(routine, result, taken, policy.was_refused, False)
+    result = supervised("Routine", site, policy, policy, verifier, listener, Event(), taken=taken)
+    return result, state_after(routine, result, taken, verifier.findings, False)
 
 
 SEARCHED = ("Search=Bob", "Bob", "Desk=12", "Save")

@@ -6,7 +6,7 @@ import { addressWarns } from "../consent/risk";
 const MAX_PLACES = 400;
 
 export class Places {
-  private readonly byTable = new Map<string, string>();
+  private readonly byTable = new Map<string, { url: string; links: Map<number, string> }>();
   /** Where the links of the last page lead that could not be shown harmless. */
   private doubtful = new Set<string>();
 
@@ -23,15 +23,18 @@ export class Places {
     const links = elements.flatMap(({ href, risk }) => (href && risk !== "harmless" ? [href] : []));
     this.doubtful = new Set([...links, ...(mayCommand ? [page.url] : [])]);
     if (mayCommand && !isView && !this.has(url)) return;
-    this.byTable.set(table, url);
+    // Only links to the addresses above its own are kept: they lead to the list that a form belongs to.
+    const above = elements.filter(({ href, risk }) => href && risk === "harmless" && url.startsWith(href));
+    this.byTable.set(table, { url, links: new Map(above.map(({ index, href }) => [index, href as string])) });
     if (this.byTable.size > MAX_PLACES) this.byTable.delete(this.byTable.keys().next().value as string);
   }
 
-  addressOf(table: string): string | undefined {
-    return this.byTable.get(table);
+  addressOf(table: string, link?: number | null): string | undefined {
+    const place = this.byTable.get(table);
+    return link == null ? place?.url : place?.links.get(link);
   }
 
   has(url: string): boolean {
-    return [...this.byTable.values()].includes(url);
+    return [...this.byTable.values()].some((place) => place.url === url);
   }
 }

@@ -30,8 +30,8 @@ async function load(driver: TabDriver, url: string, words: string[]): Promise<Fr
   }
 }
 
-export async function readBack(run: Run, { table, words = [] }: ReadBack): Promise<FreshPage> {
-  const url = run.places.addressOf(table);
+export async function readBack(run: Run, { table, link, words = [] }: ReadBack): Promise<FreshPage> {
+  const url = run.places.addressOf(table, link);
   const { sites, trustedInput } = await readPreferences();
   if (!url || ruleFor(sites, originOf(url) ?? "") === "block") return {};
   const { windowId } = await chrome.tabs.get(run.tabId);

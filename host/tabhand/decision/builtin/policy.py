@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from tabhand.agent import handover
 from tabhand.agent.interfaces import Aim, ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
 from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
@@ -13,10 +14,12 @@ from tabhand.decision.builtin.pursuit import commands, copying, creating, fillin
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail
+from tabhand.execute.cues import is_sign_in, signs_in
 from tabhand.goals.lexicon import is_statement
 from tabhand.goals.plan import FORM_ACTS, Plan
 from tabhand.goals.tasks import TOGGLE_ACTS, Task
-from tabhand.goals.words import fold, same
+from tabhand.goals.words import coverage, fold, same
+from tabhand.protocol.actions import Question
 
 _NEEDS_A_WRITER = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
@@ -51,6 +54,20 @@ def _aim(trail: Trail) -> Aim:
     rest = [task.act for task in tasks[trail.done :]]
     is_gesture = act in FORM_ACTS and "submit" not in rest and not tasks[trail.done].is_terse
     return "enter" if is_gesture else "change"
+
+
+def _login_in_the_way(trail: Trail, task: Task) -> Question | None:
+    """A value for another page must not land in a sign-in form's box for the name."""
+    page = trail.view.page
+    if (
+        task.act not in FORM_ACTS
+        or trail.situation.history
+        or trail.situation.answers
+        or not is_sign_in(page)
+    ):
+        return None
+    is_here = not task.target or any(coverage(task.target, c.label) > 0.5 for c in trail.view.controls)
+    return None if is_here or signs_in(task.text) else handover.for_login(page)
 
 
 def _is_remark(trail: Trail, task: Task) -> bool:
@@ -108,6 +125,8 @@ class BuiltinPolicy:
             if self._steps is None and (copying.is_source(task, trail.upcoming()) or _is_remark(trail, task)):
                 trail.done += 1
                 continue
+            if self._steps is None and (login := _login_in_the_way(trail, task)):
+                return Consult(login)
             self._steps = self._steps or pursue(trail, task)
             try:
                 self._proposal = next(self._steps)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from tabhand.agent.loop import Budget
 from tabhand.agent.narration import quoted
 from tabhand.apps.host.job import Job
+from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.bulk import CoverRecords, NextRecord
@@ -50,7 +51,7 @@ def _pass(
     count = len(routine.steps) + len(routine.parameters)
     budget = Budget(steps=60 + 2 * count, seconds=180 + 10 * count, questions=12 + count)
     tab.words = [text for step in routine.steps for text in _words_of(step.bound(values).target)]
-    return job.pursue(job.goal, policy, policy, tab, budget)
+    return job.pursue(job.goal, policy, policy, tab, budget, Verifier(job.browser, policy.is_praise))
 
 
 def _words_of(target: Target | None) -> list[str]:
@@ -207,7 +208,7 @@ class Rows:
         self._renamed |= policy.renamed
         self._steps += result.steps
         self._notices += result.notices
-        state = batch.state_after(self._routine, result, job.taken, policy.was_refused, tab.is_armed)
+        state = batch.state_after(self._routine, result, job.taken, job.findings, tab.is_armed)
         item.end(state, result.reason)
         self._report(job, [item.result])
         journal.note(item.digest, state)
