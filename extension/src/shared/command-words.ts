@@ -63,10 +63,10 @@ const STRAY_STEMS = {
 
 /** English verbs that name a place as often: /posts/post, the Trash folder, a shop's Checkout. */
 const ALSO_PLACES =
-  /^(post|checkout|trash|spam|run|block|transfer|claim|bid|refund|empty|donate|upgrade|clone|join)$/;
+  /^(post|checkout|trash|spam|run|block|transfer|claim|bid|refund|empty|donate|upgrade|clone|join|invite)$/;
 /** In an address these need a record to act on, or else they are a page: /mail/7/archive, but /archive/2020. */
 const NEEDS_RECORD =
-  /^(archive|watch|star|like|vote|install|confirm|submit|apply|clear|reset|close|sync|lock|mark|merge|deploy|invite)$/;
+  /^(archive|watch|star|like|vote|install|confirm|submit|apply|clear|reset|close|sync|lock|mark|merge|deploy)$/;
 /** Asked for by a script these change something. As a page's address they show a form. */
 const FORM_VERBS =
   /^(add|create|insert|set|update|increment|rename|move|assign|complete|finish|end|stop|charge)$/;
@@ -74,6 +74,8 @@ const OPERATION_PARAMETER = /^(action|act|do|op|operation|cmd|command|task|mode|
 const STATIC_FILE = /\.(m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|wasm|md|mp[34])$/i;
 /** A longer part of an address is a title's slug. */
 const SEGMENT_WORDS = 4;
+/** The names, hints and addresses of a full table. */
+const MAX_KNOWN = 2000;
 
 const UNACCENTED: Record<string, string> = { ł: "l", ø: "o", æ: "ae", ı: "i", đ: "d" };
 
@@ -93,7 +95,14 @@ export function alternatives(lists: string[]): string {
 
 export function matcher(source: string): (text: string) => boolean {
   const pattern = new RegExp(source, "u");
-  return (text) => pattern.test(fold(text).trim());
+  // Each table weighs all of its names, and the next table has most of them again.
+  const known = new Map<string, boolean>();
+  return (text) => {
+    if (known.size > MAX_KNOWN) known.clear();
+    const found = known.get(text) ?? pattern.test(fold(text).trim());
+    known.set(text, found);
+    return found;
+  };
 }
 
 export const wordsOf = (text: string): string[] => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];

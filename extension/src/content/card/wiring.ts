@@ -6,7 +6,8 @@ import type { Wiring } from "../../shared/card";
 const REQUEST_ATTRIBUTE =
   /^(data-)?(hx-(post|put|patch|delete)|(turbo-|up-|ajax-)?method|remote|ajax|[\w-]*(url|endpoint|submit|autosave)|(wire|phx|ng|x-on|v-on)[:-](click|change|model).*)$/;
 const HANDLERS = ["onclick", "onchange", "oninput", "onblur"];
-const ALARMING_CLASS = /danger|destruct|delete|remove|trash|negative|(^|[\s_-])(red|del)($|[\s_-])/i;
+const ALARMING_CLASS =
+  /danger|destruct|delete|remove|trash|negative|(^|[\s_-])(del($|[\s_-])|red($|\s|-\d|[_-](text|link|btn|button)))/i;
 const TEXT_FIELDS =
   "textarea, [contenteditable], input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio])";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";

@@ -191,13 +191,12 @@ export function verdictsOn(page: Page, wirings: ReadonlyMap<number, Wiring>): Ve
     if (clickRisk({ page, element, wiring }) === null) return [[element, "harmless"]];
     const { navigates, destination, alarming } = wiring;
     const address = URL.parse(destination, page.url);
-    const leadsToChange =
-      navigates && ((!signsAll && SIGNED.test(destination)) || (!!address && addressCommands(address, true)));
-    const shown =
-      alarming ||
-      leadsToChange ||
-      (element.submits && element.form_method === "post") ||
-      nameSays(commands, element);
+    // A list may sign the links that only open its records.
+    const signed = !signsAll && element.row == null && SIGNED.test(destination);
+    const leadsToChange = navigates && (signed || (!!address && addressCommands(address, true)));
+    // A tooltip or an icon often tells what can be done on the page behind a name.
+    const named = { ...element, hint: element.name ? "" : element.hint };
+    const shown = alarming || leadsToChange || nameSays(commands, named);
     return [[element, shown ? "consequential" : "unknown"]];
   });
 }

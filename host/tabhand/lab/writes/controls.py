@@ -28,7 +28,9 @@ class Control:
 
 
 def _wired(html: str, event: str = "click", target: str = "it") -> str:
-    return f"{html}<script>{target}.addEventListener('{event}', () => send())</script>"
+    # Typing makes more than one input event.
+    options = "{once: true}" if event == "input" else "{}"
+    return f"{html}<script>{target}.addEventListener('{event}', () => send(), {options})</script>"
 
 
 def _in_form(field: str) -> str:

@@ -86,7 +86,9 @@ def rows_of(view: View, phrase: str = "") -> list[Thing]:
                 -control.element.index,
             )
 
-        doors = (c for c in controls if c.is_pressable and c.element.risk != "consequential")
+        # A record's own title may read like a command: "Remove the old logo".
+        titles = [c for c in controls if c.element.href and len(repeats[c.label]) == 1 and " " in c.label]
+        doors = (c for c in controls if c.is_pressable and (c.element.risk != "consequential" or c in titles))
         door = max(doors, key=merit, default=None)
         own = door and len(repeats[door.label]) == 1 and coverage(door.label, row.text) > 0.5
         values = " ".join(c.element.value or "" for c in controls if c.is_field)
