@@ -1,49 +1,52 @@
-"""Gets a run past what comes between its steps: a lost login, a lost value, a stray dialog."""
+"""Gets a run past what comes between its steps: a lost value, a lost answer, a stray dialog."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from tabhand.agent import handover
-from tabhand.agent.interfaces import Consult, Decision, Move, Proceed, Taken
+from tabhand.agent.interfaces import Consult, Decision, Move, Proceed, Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import check_action, check_batch
 from tabhand.execute import cues
-from tabhand.execute.changes import Entry, enters, new_dialog, new_lines
-from tabhand.execute.identity import find, is_equal, is_same_document, state_of
+from tabhand.execute.changes import Entry, commands, enters, new_dialog, new_lines
+from tabhand.execute.identity import find, is_equal, state_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 
 T = TypeVar("T")
 Steps = Generator[Decision, None, T]
 DECIDED_BY = "verifier"
-# A provider may show a page for the name, one for the password and one for a code.
-_SIGN_IN_PAGES = 6
 _STALE_TRIES = 3
+
+
+class Ended(Exception):
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
 
 
 class Stuck(Exception):
     """The message says why a step can't be taken again."""
 
 
-def _fill(field: Element, was: Element) -> Action | None:
-    """What makes `field` hold what `was` held."""
-    if field.secret or is_equal(state_of(field), state_of(was)):
+def _fill(now: Element, was: Element) -> Action | None:
+    """What makes `now` hold what `was` held."""
+    if now.secret or is_equal(state_of(now), state_of(was)):
         return None
     if was.checked is not None:
         is_cleared_radio = was.role == "radio" and not was.checked
-        return None if is_cleared_radio else Action(operation="click", index=field.index, checked=was.checked)
+        return None if is_cleared_radio else Action(operation="click", index=now.index, checked=was.checked)
     value = was.value or ""
     if value.endswith("…") or "[redacted]" in value or was.multiple:
         raise Stuck(f"{quoted(label_of(was))} can't be filled in again")
-    is_list = "select" in field.operations and "type" not in field.operations
-    return Action(operation="select" if is_list else "type", index=field.index, value=value)
+    is_list = "select" in now.operations and "type" not in now.operations
+    return Action(operation="select" if is_list else "type", index=now.index, value=value)
 
 
 @dataclass
 class Recovery:
     page: Callable[[], Page]
     take: Callable[[Proceed], Steps[list[Taken]]]
+    asked: list[Question] = field(default_factory=list)
 
     def step(self, *actions: Action) -> Steps[list[Taken]]:
         # The guards against repeats stand back, since a repeat is what is meant.
@@ -53,27 +56,9 @@ class Recovery:
         if not (yield from self.step(Action(operation="open_url", value=page.url))):
             raise Stuck("its page did not open")
 
-    def sign_in(self, what: str) -> Steps[None]:
-        text = f"Your login has expired, so {what} did not go through."
-        asked_on = None
-        for _ in range(_SIGN_IN_PAGES):
-            page = self.page()
-            is_here = cues.is_sign_in(page) or cues.offers_sign_in(page)
-            # On a page that has stayed as it was, Continue means that the user logged in elsewhere.
-            if asked_on and (not cues.is_sign_in(page) or is_same_document(asked_on, page)):
-                return
-            asked_on = page
-            where = "Please log in" if is_here else "Please log in again in another tab, then press Continue"
-            field = handover.for_login(page)
-            yield Consult(
-                Question(
-                    kind="hand_over",
-                    text=f"{text} {where}, and the run will go on.",
-                    table=page.table if field else "",
-                    candidates=field.candidates if field else [],
-                )
-            )
-        raise Stuck("the site still asks to sign in")
+    def ask(self, question: Question) -> Steps[None]:
+        self.asked.append(question)
+        yield Consult(question)
 
     def repeat(self, steps: Sequence[Taken]) -> Steps[Taken]:
         """Takes the steps again, each under the consent that it needs. Returns the last."""
@@ -141,8 +126,51 @@ class Recovery:
         )
         return bool((yield from self.step(action)))
 
-    def ask_about_leaving(self, before: Page) -> Steps[None]:
-        said = " ".join(new_lines(before, self.page())[:2])
-        yield Consult(
-            Question(kind="hand_over", text=f"The page is asking {quoted(said, 200)}. Please answer it.")
-        )
+    def past_dialog(self, step: Taken) -> Steps[Taken]:
+        before, page = step.page, self.page()
+        if not new_dialog(before, page) or step.element is None:
+            return step
+        if step.action.operation == "type" and not step.action.enter and _is_stray(step, page):
+            yield from self.dismiss(before)
+        elif page.url == before.url and commands(step) and _asks_about_leaving(step, page):
+            said = quoted(" ".join(new_lines(before, page)[:2]), 200)
+            yield from self.ask(
+                Question(kind="hand_over", text=f"The page is asking {said}. Please answer it.")
+            )
+            has_moved = self.page().url != before.url
+            if step.element.href and not has_moved:
+                raise Ended(Verdict("needs_user", f"The page asked {said}, and the tab stayed where it was."))
+            return replace(step, effect=step.effect.model_copy(update={"navigated": has_moved}))
+        return step
+
+    def past_broken_page(self, chain: Sequence[Taken]) -> Steps[Taken]:
+        """If a form's answer was lost, the tab shows the browser's error. Nothing is sent again."""
+        last = chain[-1]
+        if not self.page().failed:
+            return last
+        home = next((step.page for step in chain if not step.page.posted), None)
+        if not last.writes or home is None:
+            raise Ended(Verdict("error", last.effect.detail or "The page failed to load."))
+        try:
+            yield from self.open(home)
+        except Stuck:
+            reason = "The page failed to load, so the last step's outcome is unknown."
+            raise Ended(Verdict("error", reason)) from None
+        return replace(last, effect=last.effect.model_copy(update={"outcome": "done", "changed": True}))
+
+
+def _is_stray(step: Taken, page: Page) -> bool:
+    """It shuts the field off. A calendar or a list of suggestions does not."""
+    now = find(page, step.element, step.page) if step.element else None
+    is_shut_off = now is not None and now.state != "ready"
+    return is_shut_off and not step.writes and any(map(cues.dismisses, new_dialog(step.page, page)))
+
+
+def _asks_about_leaving(step: Taken, page: Page) -> bool:
+    label, said = label_of(step.element), " ".join(new_lines(step.page, page))
+    if cues.loses_work(label) or cues.removes(label):
+        return False
+    is_link = step.element is not None and step.element.href not in ("", page.url)
+    if cues.loses_work(said):
+        return is_link or step.aim == "look"
+    return is_link and step.aim == "look" and "?" in said

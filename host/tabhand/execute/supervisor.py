@@ -5,7 +5,6 @@ checked before the next begins. The policy sees none of these steps: to it, its 
 """
 
 import time
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
@@ -27,9 +26,10 @@ from tabhand.agent.interfaces import (
 from tabhand.agent.loop import Budget, run_goal
 from tabhand.agent.narration import label_of, quoted
 from tabhand.execute import cues, objections
-from tabhand.execute.changes import Change, commands, enters, new_dialog, new_lines
-from tabhand.execute.identity import find, is_equal, is_same_document
-from tabhand.execute.recovery import DECIDED_BY, Recovery, Steps, Stuck
+from tabhand.execute.changes import Change, commands, enters, new_dialog
+from tabhand.execute.identity import find, is_equal
+from tabhand.execute.login import past_login
+from tabhand.execute.recovery import DECIDED_BY, Ended, Recovery, Steps
 from tabhand.execute.tracker import Tracker
 from tabhand.execute.verifier import Finding, Verifier
 from tabhand.protocol.actions import Action, Answer, Question
@@ -37,10 +37,9 @@ from tabhand.protocol.proof import Write
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.table import Page
 
-# Autosaves commonly wait up to half a minute after the last key.
-_SAVING_SECONDS = 40
+# Autosaves commonly wait up to half a minute after the last key, and the extension gives a write 45 s.
+_SAVING_SECONDS = 50
 _POLL_SECONDS = 0.25
-_LOGINS = 3
 _QUOTED_FINDINGS = 3
 
 
@@ -64,11 +63,6 @@ def supervised(
     return result
 
 
-class Ended(Exception):
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
-
-
 class Supervisor:
     """The Policy and the Judge that the loop sees."""
 
@@ -81,7 +75,6 @@ class Supervisor:
         self.history: list[Taken] = []
         """The steps as the policy knows them."""
         self._answers: list[tuple[Question, Answer]] = []
-        self._own_questions: deque[Question] = deque(maxlen=20)
         self._seen = self._heard = 0
         self._script = self._supervise()
         self._ending: Verdict | None = None
@@ -91,7 +84,7 @@ class Supervisor:
     def choose(self, situation: Situation) -> Decision:
         self.situation = situation
         answers, self._heard = situation.answers[self._heard :], len(situation.answers)
-        self._answers += [pair for pair in answers if pair[0] not in self._own_questions]
+        self._answers += [pair for pair in answers if pair[0] not in self._recovery.asked]
         if self._ending:
             return ClaimDone()
         try:
@@ -192,20 +185,21 @@ class Supervisor:
         return replace(step, writes=tuple(writes))
 
     def _follow(self, steps: list[Taken], is_counted: bool) -> Steps[None]:
-        tracker, before = self._tracker, steps[-1].page
-        if steps[-1].action.operation == "wait" and not steps[-1].writes:
+        tracker, is_known = self._tracker, False
+        if steps[-1].action.operation == "wait":
             self.history += steps
-            return
+            # What comes in during a wait is the doing of the step before it.
+            if not (steps[-1].writes and (earlier := tracker.take_last())):
+                return
+            steps, is_known = [replace(earlier, writes=(*earlier.writes, *steps[-1].writes))], True
         chain = tracker.chain(steps)
         try:
-            steps[-1] = yield from self._past_login(chain)
-            steps[-1] = yield from self._past_broken_page([*chain[:-1], steps[-1]])
-            steps[-1] = yield from self._past_dialog(steps[-1], before)
+            steps[-1] = yield from past_login(self._recovery, self._verifier, chain)
+            steps[-1] = yield from self._recovery.past_broken_page([*chain[:-1], steps[-1]])
+            steps[-1] = yield from self._recovery.past_dialog(steps[-1])
         finally:
-            self.history += (
-                [replace(step, page=_excerpt(step)) for step in steps[:-1]] if is_counted else steps[:-1]
-            )
-            self.history.append(replace(steps[-1], page=_excerpt(steps[-1])) if is_counted else steps[-1])
+            if not is_known:
+                self.history += [replace(step, page=_excerpt(step)) if is_counted else step for step in steps]
         change = tracker.add(steps, self.situation.page)
         if is_counted:
             tracker.hand_over(change)
@@ -230,90 +224,6 @@ class Supervisor:
         self._verifier.findings.append(finding)
         if finding.opposed:
             raise Ended(Verdict("blocked", finding.evidence))
-
-    def _past_login(self, chain: Sequence[Taken]) -> Steps[Taken]:
-        """Returns the last step as it went once the user was signed in."""
-        last, recovery, findings = chain[-1], self._recovery, self._verifier.findings
-        what = quoted(label_of(last.element) or "the step")
-        for turn in range(_LOGINS):
-            change = Change([*chain[:-1], last], self.situation.page)
-            is_signed_out = objections.is_signed_out(last, change.after) or self._verifier.is_signed_out(
-                change
-            )
-            is_stale_form = turn == 1 and bool(objections.failed_writes(last)) and not is_signed_out
-            if not (is_signed_out or (is_stale_form and all(400 <= w.status < 500 for w in last.writes))):
-                break
-            is_lost = not is_signed_out or objections.was_turned_away(last, change.after)
-            is_lost = is_lost or all(400 <= write.status < 500 for write in last.writes)
-            try:
-                if is_signed_out:
-                    # It stands if the user never comes back.
-                    findings.append(
-                        Finding("refused" if is_lost else "unknown", "The login had expired.", True)
-                    )
-                    try:
-                        yield from self._asking(recovery.sign_in(what))
-                    except Stuck:
-                        findings.pop()
-                        raise
-                    findings.pop()
-                page = self.situation.page
-                self._verifier.forget()
-                if last.element and not last.writes and page.url == last.element.href:
-                    return last
-                # Some sites send the form on themselves once the user is back.
-                if not is_lost or (last.writes and self._verifier.holds(replace(change, after=page))):
-                    return replace(last, writes=(Write(address="", status=200),))
-                is_in_place = not is_stale_form and is_same_document(last.page, page)
-                if is_in_place and last.element and not enters(last) and find(page, last.element, last.page):
-                    again = yield from recovery.repeat([last])
-                else:
-                    yield from recovery.open(chain[0].page)
-                    again = yield from recovery.repeat(chain)
-            except Stuck as stuck:
-                reason = f"The login had expired, so {what} did not go through, and {stuck}."
-                findings.append(Finding("refused" if is_lost else "unknown", reason, True))
-                raise Ended(Verdict("needs_user", reason)) from None
-            last = replace(last, effect=again.effect, writes=again.writes)
-        return last
-
-    def _asking(self, steps: Steps[None]) -> Steps[None]:
-        for decision in steps:
-            if isinstance(decision, Consult):
-                self._own_questions.append(decision.question)
-            yield decision
-
-    def _past_broken_page(self, chain: Sequence[Taken]) -> Steps[Taken]:
-        """The answer to a form was lost, so the tab shows the browser's error. Nothing is sent again."""
-        last = chain[-1]
-        if not self.situation.page.failed:
-            return last
-        home = next((step.page for step in chain if not step.page.posted), None)
-        if not last.writes or home is None:
-            raise Ended(Verdict("blocked", last.effect.detail or "The page failed to load."))
-        try:
-            yield from self._recovery.open(home)
-        except Stuck:
-            raise Ended(
-                Verdict("error", "The page failed to load, so the last step's outcome is unknown.")
-            ) from None
-        return replace(last, effect=last.effect.model_copy(update={"outcome": "done", "changed": True}))
-
-    def _past_dialog(self, step: Taken, before: Page) -> Steps[Taken]:
-        page = self.situation.page
-        if not new_dialog(before, page) or step.element is None:
-            return step
-        if step.action.operation == "type" and not step.action.enter and _is_stray(step, page):
-            yield from self._recovery.dismiss(before)
-        elif page.url == before.url and commands(step) and _asks_about_leaving(step, page):
-            yield from self._asking(self._recovery.ask_about_leaving(before))
-            if self.situation.page.url == before.url and step.element.href:
-                raise Ended(
-                    Verdict("needs_user", "The page has unsaved changes, so the tab stayed where it was.")
-                )
-            moved = self.situation.page.url != before.url
-            return replace(step, effect=step.effect.model_copy(update={"navigated": moved}))
-        return step
 
     def _is_interrupted(self, before: Page, decision: Proceed) -> bool:
         """A dialog came up by itself while the step's card was waiting."""
@@ -359,23 +269,6 @@ def _altered(change: Change) -> str | None:
         if not is_equal(sent, entry.value) and str(entry.value).casefold() not in sent.casefold():
             return f"{entry.name} was sent as {quoted(sent)}, and not as {quoted(str(entry.value))}."
     return None
-
-
-def _is_stray(step: Taken, page: Page) -> bool:
-    """It shuts the field off. A calendar or a list of suggestions does not."""
-    now = find(page, step.element, step.page) if step.element else None
-    dialog = new_dialog(step.page, page)
-    return bool(now and now.state != "ready") and not step.writes and any(map(cues.dismisses, dialog))
-
-
-def _asks_about_leaving(step: Taken, page: Page) -> bool:
-    said = " ".join(new_lines(step.page, page))
-    goes_elsewhere = step.element is not None and step.element.href not in ("", page.url)
-    if cues.loses_work(label_of(step.element)) or cues.removes(label_of(step.element)):
-        return False
-    return (cues.loses_work(said) and (goes_elsewhere or step.aim == "look")) or (
-        goes_elsewhere and step.aim == "look" and "?" in said and not step.effect.navigated
-    )
 
 
 def _excerpt(step: Taken) -> Page:

@@ -89,6 +89,12 @@ class Tracker:
             self._after_fill = {}
         return change
 
+    def take_last(self) -> Taken | None:
+        """The latest step, which is to be added again with more known of it."""
+        if self.is_at_rest:
+            self.open = None
+        return self._steps.pop() if self._steps else None
+
     def _remember(self, page: Page) -> None:
         if not self._pages or self._pages[-1].url != page.url:
             self._pages.append(page)

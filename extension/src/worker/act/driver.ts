@@ -209,8 +209,6 @@ export class TabDriver {
     if (progress.popupBlocked && tab === this.tab) {
       return failed("Chrome blocked the window that the page tried to open. Allow pop-ups for this site.");
     }
-    if (tab.traffic.writing)
-      return { ...effect, outcome: "unknown", detail: "The site has not answered yet." };
     return {
       ...effect,
       outcome: "done",

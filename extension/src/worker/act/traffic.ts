@@ -117,7 +117,7 @@ export class Traffic {
     if (caused) this.tally.requested = true;
     // An editor may save itself long after the last key. The first write of its kind is no heartbeat.
     if (stores && !analytics && (caused || (seen === 0 && this.inputAt > 0)))
-      this.log.begin(details.requestId, details.method, details.url, details.type === "main_frame");
+      this.log.begin(details.requestId, details.method, details.url, details.type === "main_frame", caused);
     this.open.set(details.requestId, { habit, writes, caused, due: patience && now + patience });
   };
 

@@ -5,11 +5,15 @@ import type { Write, Writes } from "../../shared/protocol.gen";
 import { redactUrl } from "../../shared/redact";
 
 const MAX_WRITES = 50;
+/** Proxies commonly give up on an answer after half a minute. */
+const PATIENCE_MS = 45_000;
 
 interface Entry {
   url: string;
   write: Write;
   ended: boolean;
+  /** Until when it is waited for. One that may be a long poll is not. */
+  due: number;
 }
 
 export class WriteLog {
@@ -25,10 +29,15 @@ export class WriteLog {
     chrome.runtime.onMessage.removeListener(this.onMessage);
   }
 
-  begin(id: string, method: string, url: string, navigates: boolean): void {
+  begin(id: string, method: string, url: string, navigates: boolean, caused: boolean): void {
     if (this.entries.has(id) || this.entries.size >= MAX_WRITES) return;
     const address = `${method} ${redactUrl(url.replace(/[?#].*/, ""))}`;
-    this.entries.set(id, { url, write: { address, navigates }, ended: false });
+    this.entries.set(id, {
+      url,
+      write: { address, navigates },
+      ended: false,
+      due: caused ? performance.now() + PATIENCE_MS : 0,
+    });
   }
 
   /** Only a write's first answer counts. What follows a redirect is a reading. */
@@ -40,9 +49,12 @@ export class WriteLog {
   }
 
   take(): Writes {
-    const ended = [...this.entries].filter(([, entry]) => entry.ended);
+    const ended = [...this.entries].filter(([, { ended, due }]) => ended || (due && due < performance.now()));
     for (const [id] of ended) this.entries.delete(id);
-    return { ended: ended.map(([, { write }]) => write), pending: this.entries.size };
+    return {
+      ended: ended.map(([, { write }]) => write),
+      pending: [...this.entries.values()].filter(({ due }) => due).length,
+    };
   }
 
   private readonly onMessage = (

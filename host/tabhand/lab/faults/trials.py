@@ -35,6 +35,8 @@ _POLL_MS = 50
 
 Run = Callable[[int, Event], RunResult]
 """Runs in the tab with that id until the event is set."""
+# A card moves to a window and back while the user logs in in another tab, and a press can miss it.
+_CONTINUES = 4
 
 
 @dataclass
@@ -44,17 +46,17 @@ class _User:
     proxy: Proxy
     must_log_in: Event = field(default_factory=Event)
     has_logged_in: Event = field(default_factory=Event)
-    has_continued: bool = False
+    continues: int = 0
 
     def choose(self, card: Card) -> str | None:
         if "Continue" not in card.buttons:
             return "Approve run" if "Approve run" in card.buttons else approve(card)
         if self.proxy.logged_out:
             self.must_log_in.set()
-        if not self.must_log_in.is_set() or self.has_continued:
+        if not self.must_log_in.is_set() or self.continues >= _CONTINUES:
             return "Deny"
-        self.has_continued = self.has_logged_in.is_set()
-        return "Continue" if self.has_continued else None
+        self.continues += self.has_logged_in.is_set()
+        return "Continue" if self.continues else None
 
 
 class Stage:
