@@ -10,6 +10,7 @@ from tabhand.agent.narration import label_of
 from tabhand.agent.validation import is_fill
 from tabhand.goals.words import coverage, fold
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.secrecy import MASK
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls, evidence, records, templates
 from tabhand.routines.controls import name_of
@@ -18,7 +19,6 @@ from tabhand.routines.model import MAX_STEPS, Routine, Step, Target
 from tabhand.routines.records import Key
 from tabhand.routines.trimming import essentials
 
-_MASK = "[redacted]"
 _MAX_LABEL = 60
 _PAGE_NUMBER = re.compile(r"[?&/](p|page|offset|start)[=/]\d", re.IGNORECASE)
 
@@ -94,7 +94,7 @@ class _Maker:
                 and not self._fills(taken)
             ):
                 self._pause(taken, field)
-        if element and (element.secret or _MASK in (taken.action.value or "")) and self._fills(taken):
+        if element and (element.secret or MASK in (taken.action.value or "")) and self._fills(taken):
             self._pause(taken, element)
         else:
             self.steps.append(self._step(taken))

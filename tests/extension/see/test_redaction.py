@@ -221,6 +221,8 @@ ORDINARY = [
     "Project key: OPS2024",
     "Pin 1042 to the board",
     "Commit 5f2c9e1ab04d7733c1e09b6a",
+    "Change password",
+    "dana1999",
 ]
 
 

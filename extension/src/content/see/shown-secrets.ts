@@ -30,6 +30,10 @@ const HANDS_OVER = new RegExp(
   "i",
 );
 const ANY_CUE = new RegExp(`${NOUN}|\\bkey\\b|${CODE_LIST.source}|${SHOWN_ONCE.source}`, "i");
+/** For the page's text in one string, where the words of neighbouring elements run together. */
+const LOOSE_CUE = new RegExp(`key|pin|otp|cv[vc]|psk|pwd|token|secret|${ANY_CUE.source}`, "i");
+/** "Change password" is a link, and what follows "Password last changed" a date. */
+const NO_LABEL = /\b(?:last|change|reset|forgot|edit|manage|expir|update|age)|^pin$/i;
 const LONG_NUMBER = /\d(?:[ .\-\u00a0]?\d){12}/;
 const RECOVERY_CODE = /^(?:\d{1,2}[.)] )?((?:[a-z\d]{3,12}[ -]){1,5}[a-z\d]{3,12}|[a-z\d]{6,32})$/i;
 /** How many pieces of text may stand between a cue and its secret: a sentence or two, and some buttons. */
@@ -83,20 +87,22 @@ function recoveryCodes(pieces: Piece[]): string[] {
 }
 
 function search(pieces: Piece[], shown: Shown): void {
+  const hasCue = ANY_CUE.test(pieces.map(({ text }) => text).join("\n"));
   pieces.forEach((piece, at) => {
     const { text } = piece;
     if (LONG_NUMBER.test(text) && namesOtherNumber(labelOf(piece, pieces[at - 1]))) {
       for (const [start, end] of cardNumbersIn(text)) shown.otherNumbers.add(text.slice(start, end));
     }
+    if (!hasCue) return;
     if (text.length >= 6 && !/\s/.test(text) && isCodeLike(text) && isShown(piece)) {
       const label = labelOf(piece, pieces[at - 1]);
-      const isLabel =
-        label.split(" ").length <= 4 && !/\b(?:last|changed|expir|updated|age)|^pin$/i.test(label);
+      const isLabel = label.split(" ").length <= 4 && !NO_LABEL.test(label);
       if (isLabel && soundsSecret(label)) shown.secrets.push(text);
     }
     if (text.length > MAX_CUE_LENGTH || !ANY_CUE.test(text)) return;
     // A word that is no more than a word stays: masking its copies would hide the page's own labels.
-    shown.secrets.push(...statedSecrets(`${text} ${pieces[at + 1]?.text ?? ""}`).filter(isCodeLike));
+    const rest = /(?:[:：=]| is| to)$/.test(text) ? (pieces[at + 1]?.text ?? "") : "";
+    shown.secrets.push(...statedSecrets(`${text} ${rest}`).filter(isCodeLike));
     if (CODE_LIST.test(text)) shown.secrets.push(...recoveryCodes(pieces.slice(at + 1, at + LIST_REACH)));
     const once = SHOWN_ONCE.test(text);
     if (once || (HANDS_OVER.test(text) && isShown(piece))) {
@@ -109,10 +115,7 @@ function search(pieces: Piece[], shown: Shown): void {
 export function shownSecrets(roots: Node[]): Shown {
   const shown: Shown = { secrets: [], otherNumbers: new Set() };
   // The browser joins a large page's text much faster than we can walk it.
-  const mayHold = ({ textContent }: Node) =>
-    /key|token|secret|pass|code|again|once|pin|[^\0-\x7f]/i.test(textContent ?? "") ||
-    LONG_NUMBER.test(textContent ?? "");
-  for (const root of roots)
-    if (mayHold(root) || (root as Element).querySelector("input")) search(piecesOf(root), shown);
+  const mayHold = (text: string) => LOOSE_CUE.test(text) || LONG_NUMBER.test(text);
+  for (const root of roots) if (mayHold(root.textContent ?? "")) search(piecesOf(root), shown);
   return shown;
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tabhand.apps import forgetting
+from tabhand.apps.host.calls.routines import forget_files
 from tabhand.apps.host.routes import Caller, Routes
 from tabhand.memory import recent
 from tabhand.memory.history import Store
@@ -32,6 +33,7 @@ def _changing() -> Iterator[Store]:
 
 def _forget(call: ForgetRuns, caller: Caller) -> None:
     recent.forget(call.id)
+    forget_files(call.tab_id)
     caller.extension.request(call, _FORGET_SECONDS)
 
 

@@ -80,6 +80,11 @@ def _run_rows(rows: "Rows", start: Start, caller: "Caller") -> RoutineResult:
     return rows.result(caller.run(start, work))
 
 
+def forget_files(tab_id: int | None) -> None:
+    for tab in [tab for tab in _last_files if tab_id in (None, tab)]:
+        _last_files.pop(tab, None)
+
+
 def _retry(call: RetryRow, caller: "Caller") -> RoutineResult:
     if call.tab_id not in _last_files:
         raise TabhandError(
