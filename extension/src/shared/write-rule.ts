@@ -10,7 +10,7 @@ import type { Outgoing } from "./writes";
 const READ_METHODS = ["GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY"];
 /** Not "read" or "check": /messages/7/read marks a message, and /tasks/7/check ticks a task. */
 const READING =
-  /^(get|fetch|load|find|m?search|query|lookup|suggest(ions?)?|autocomplete|typeahead|preview|markup|markdown|count|datatables?)$/;
+  /^(get|fetch|load|find|(?!re)[a-z]*search|query|lookup|suggest(ions?)?|autocomplete|typeahead|preview|markup|markdown|count|datatables?)$/;
 /** These name a thing as often as they name an act, so alone they say nothing. */
 const READING_IN_A_PHRASE = /^(list|filter|show|render|describe|validate)$/;
 const CHANGING =
@@ -32,6 +32,7 @@ const OPERATION_FIELDS = [
   "method",
   "op",
   "operation",
+  "call",
   "cmd",
   "command",
   "do",

@@ -89,6 +89,7 @@ WRITES = [
     'POST /rpc [{"method":"user.get"},{"method":"user.update"}]',
     'POST /rpc {"method":"getOrCreateUser"}',
     'SOCKET / 42["rename",7]',
+    "POST /api/research topic=tea",
     "PUT /search",
 ]
 READS = [
@@ -103,6 +104,7 @@ READS = [
     "POST /rows draw=1&start=0&length=10&customer=7",
     "POST /cities term=Ber&csrf_token=x",
     'POST /api/orders {"offset":20,"limit":20}',
+    "POST /ajax.php call=livesearch&q=a",
     "POST /g/collect",
     "POST /ajax.php action=heartbeat",
     "SOCKET / 2",
