@@ -1,11 +1,14 @@
 """Questions and exports through the real extension, host and model."""
 
 import csv
+import io
 import json
+import random
 import re
 from pathlib import Path
 
 import pytest
+from python_calamine import CalamineWorkbook
 from support.commands import succeeded, tabhand
 from support.site import ROOT
 from tabhand.scratch.cards import deny
@@ -104,6 +107,50 @@ def test_ten_thousand_rows_are_all_counted_and_exported(browser, site):
     assert records[9875] == {"Invoice": "INV-9876", "Status": "Paid", "Amount": "$9,876.50"}
 
 
+def test_a_workbook_larger_than_a_message_arrives_whole(browser, site):
+    rng = random.Random(1)
+    notes = ["".join(rng.choices([chr(0x4E00 + n) for n in range(4000)], k=3000)) for _ in range(180)]
+    rows = "".join(
+        f"<tr><td><a href=/part/{n}>{n:05}</a><td>=A{n}<br>{note}<td>${n:,}.50<td><button>Edit</button>"
+        for n, note in enumerate(notes)
+    )
+    head = "<meta charset=utf-8><table><thead><tr><th>Code<th>Note<th>Price<th>Actions</thead>"
+    page = browser.open(site.page(f"{head}{rows}</table>"))
+    data = saved(browser.run("export this table to excel", page, timeout=120).result.reason)
+    assert len(data) > 1 << 20
+    assert CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python() == [
+        ["Code", "Note", "Price", "Code link"],
+        *([f"{n:05}", f"=A{n}\n{note}", n + 0.5, site.url(f"part/{n}")] for n, note in enumerate(notes)),
+    ]
+
+
+def test_values_are_read_whole_and_once(browser, site):
+    page = browser.open(
+        site.page("""<h1>Your order</h1>
+        <p><b>Shipping address:</b><br>Ada Li<br>4 Mill Lane<br>Leeds LS1 2AB</p>
+        <div><h3>Billing address</h3><div>Bo Orr</div><div>9 Quay Road</div><div>York YO1 7HH</div>
+          <h3>Return address</h3><p>Depot North</p><p>1 Dock Street</p><p>Hull</p></div>
+        <p>Pickup address: Kiosk Three<br>2 High Street<br>Bath</p>
+        <div><h3>Kettle</h3><p><span style="text-decoration:line-through">$59.00</span> $27.00</p></div>
+        <table><tr><th>Order<th>Item<th>Postage<th>Weight
+        <tr><td rowspan=3>1001<td>Mug<td rowspan=3>$16.00<td>1 kg<tr><td>Pot<td>2 kg<tr><td>Lid<td>soon
+        <tr><td>1002<td>Colgate Total<td>$4.00<td>1 kg<tr><td>1008<td>Pan<td>$5.00<td>3 kg
+        <tr><td colspan=2><b>Balance due</b><td><b>$25.00</b><td></table>""")
+    )
+    expected = {
+        "what's the shipping address": ("done", "Ada Li\n4 Mill Lane\nLeeds LS1 2AB"),
+        "what's the billing address": ("done", "Bo Orr\n9 Quay Road\nYork YO1 7HH"),
+        "what's the return address": ("done", "Depot North\n1 Dock Street\nHull"),
+        "what's the pickup address": ("done", "Kiosk Three\n2 High Street\nBath"),
+        "how much is the kettle": ("done", "$27.00"),
+        "total postage": ("done", "$25.00"),
+        "how many orders": ("done", "3"),
+        "sum of the weights": ("unverified", "7 kg"),
+    }
+    results = {goal: browser.run(goal, page).result for goal in expected}
+    assert {goal: (result.status, result.answer) for goal, result in results.items()} == expected
+
+
 def test_a_paginated_list_is_read_from_its_first_page_to_its_last(browser, paged):
     page = browser.open(paged(2))
     ran = browser.run("how many of these are overdue", page, cards=run_approved)
@@ -176,6 +223,7 @@ def test_an_export_stays_text_in_a_spreadsheet(browser, site):
         succeeded(tabhand("run", "this table -> csv pls", "--json", TABHAND_HOME=browser.home))
     )
     assert list(csv.reader(printed["answer"].splitlines())) == expected
+    assert "secrets in 1 cell masked" in printed["reason"]
     data = saved(printed["reason"])
     assert data.startswith(b"\xef\xbb\xbf")
     assert list(csv.reader(data.decode("utf-8-sig").splitlines())) == expected

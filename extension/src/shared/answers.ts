@@ -17,6 +17,9 @@ export interface AnswersApi {
   markAnswer(quotes: Quote[], stay: boolean): void;
 }
 
+/** The one type whose `text` is base64. */
+export const XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
 /** Asks the offscreen page, since a worker has neither a clipboard nor object URLs. */
 export interface Handing {
   handing: "copy" | "link";

@@ -994,11 +994,14 @@ export interface DeleteRoutine {
 export interface Deliver {
   method: "deliver";
   run: string;
-  to: "csv" | "json" | "clipboard";
+  to: "csv" | "json" | "xlsx" | "clipboard";
   /**
    * The file's name, without its ending.
    */
   name?: string;
+  /**
+   * Text, or base64 for a workbook.
+   */
   part: string;
   more?: boolean;
 }

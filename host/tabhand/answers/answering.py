@@ -16,6 +16,8 @@ from tabhand.decision.builtin import model
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.words import stem, words
+from tabhand.page.query import unread_in_words
+from tabhand.page.totals import with_rows
 from tabhand.protocol.answers import Content, Sheet
 from tabhand.protocol.table import Page
 
@@ -31,6 +33,14 @@ class Reply:
     """The list that the answer is reckoned from, or would be. Its other pages may change the answer."""
     again: Callable[[Sheet], Finding] | None = None
     """The same reckoning over more of that list."""
+
+
+@dataclass(frozen=True)
+class Narrowed:
+    sheet: Sheet
+    note: str = ""
+    """Sentences on how the words were read, and on cells that could not be."""
+    unsure: bool = False
 
 
 def respelled(asked: Asked, content: Content, meaning: Meaning) -> Asked:
@@ -79,24 +89,28 @@ def _may_change(asked: Asked, stated: Finding, sheet: Sheet) -> bool:
     return stated.several or (bool(named) and not is_exact and not re.search(r"\d", asked.text))
 
 
-def _is_summed_column(reckoning: Reckoning, stated: Finding, content: Content) -> bool:
-    """ "Total shipping" is not the shipping of the row "Colgate Total"."""
+def _is_about_rows(reckoning: Reckoning, stated: Finding, content: Content) -> bool:
+    """Whether the stated answer is only a cell of a row that shares words with a question about many rows."""
     sheet = _sheet_under(stated, content)
-    if reckoning.operation != "sum" or sheet is None or stated.quotes[0].node not in sheet.nodes:
+    if sheet is None or stated.quotes[0].node not in sheet.nodes:
         return False
     terms = terms_of(reckoning.text)
-    return bool(terms) and len(found_in(terms, " ".join(sheet.columns))) == len(terms)
+    if reckoning.operation == "sum":
+        # "Total shipping" is not the shipping of the row "Colgate Total".
+        return bool(terms) and len(found_in(terms, " ".join(sheet.columns))) == len(terms)
+    # "How many wool socks" names a row and asks for its quantity. "How many invoices" names the list.
+    row = sheet.rows[sheet.nodes.index(stated.quotes[0].node)]
+    header = " ".join(name for name, cell in zip(sheet.columns, row, strict=True) if cell == stated.answer)
+    is_named = found_in(terms, row[sheets.key_column(sheet)]) and not found_in(terms[:1], sheet.title)
+    return reckoning.operation == "count" and not is_named and not found_in(terms[:1], header)
 
 
 def _answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     stated = nothing("") if asked.how_to else lookup.look_up(asked, content, meaning)
     reckoning = None if asked.how_to else reckoning_of(asked)
-    must_reckon = reckoning and (
-        stated.several
-        or asked.pages == "all"
-        or asked.wants == "whether"
-        or (asked.tally and _is_summed_column(reckoning, stated, content))
-    )
+    if reckoning and asked.tally and _is_about_rows(reckoning, stated, content):
+        stated = nothing("")
+    must_reckon = reckoning and (stated.several or asked.pages == "all" or asked.wants == "whether")
     is_total = reckoning and reckoning.operation == "sum" and stated.answer and not terms_of(reckoning.text)
     if (stated.score >= lookup.CLEAR or (is_total and "total" in asked.text)) and not must_reckon:
         return Reply(stated)
@@ -191,7 +205,7 @@ def stated_later(asked: Asked, content: Content) -> Sheet | None:
 
 def exported(
     about: str, content: Content, meaning: Callable[[], Meaning]
-) -> tuple[Sheet, Callable[[Sheet], Sheet | str]] | str:
+) -> tuple[Sheet, Callable[[Sheet], Narrowed | str]] | str:
     """The list that the words mean and a way to narrow it to their rows, or why there is none."""
     page, ordinal = content.page, grammar.ORDINAL.match(re.sub(r"^the ", "", about))
     usable = [sheet for sheet in content.sheets if sheet.rows]
@@ -200,23 +214,19 @@ def exported(
     if not usable or abs(position or 0) > len(tables):
         return "Found no such table or list on this page."
     if position:
-        return tables[position - (position > 0)], lambda sheet: sheet
+        return tables[position - (position > 0)], Narrowed
     terms = terms_of(about)
 
-    def narrowed(sheet: Sheet) -> Sheet | str:
+    def narrowed(sheet: Sheet) -> Narrowed | str:
         if len(found_in(terms, sheet.title)) == len(terms):
-            return sheet
+            return Narrowed(sheet)
         picker = Picker(sheet, meaning(), page.language, [page.title, *page.headings[:2]])
         columns, rest = picker.wanted_columns(about)
         picked = picker.rows(rest)
         if picked.problem or not picked.rows:
             return picked.problem or f"No row fits {quoted(picked.condition)}, so there is nothing to export."
-        kept = {
-            "columns": [sheet.columns[at] for at in columns],
-            "rows": [[sheet.rows[row][at] for at in columns] for row in picked.rows],
-            "nodes": [sheet.nodes[row] for row in picked.rows],
-        }
-        return sheet.model_copy(update=kept)
+        kept = sheets.with_columns(with_rows(sheet, picked.rows), columns)
+        return Narrowed(kept, f"{picked.note} {unread_in_words(picked.unread)}".rstrip(), bool(picked.unread))
 
     return sheets.ranked(usable, terms)[0], narrowed
 

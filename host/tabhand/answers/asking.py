@@ -84,6 +84,8 @@ def _certainty(text: str, bare: str, told: bool) -> Certainty | None:
     if opening := next(filter(None, tallies), None):
         return "likely" if re.match(r"count|number of|sum(?! up)|add up|addiere", opening[0]) else "maybe"
     extreme = any(pattern.match(re.sub(r"^the ", "", bare)) for _, pattern, _ in EXTREMES)
+    if re.match(r"(?:the )?top \w+ \w+ by ", bare):
+        return "maybe"
     measures = re.search(r"(?:总和|合计|平均[^\W\d]{0,3})$", bare)
     return (
         "maybe" if measures or (extreme and re.match(r"(the )?(m[ai]|high|low|larg|small)", bare)) else None

@@ -1,23 +1,16 @@
-"""Goals that ask for a list as data, and that data as text which a spreadsheet won't reinterpret."""
+"""Goals that ask for a list as data."""
 
-import csv
-import io
-import json
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from tabhand.answers.asking import Pages, outside_quotes, pages_in, plain
-from tabhand.page.table import headers_of
-from tabhand.protocol.answers import Sheet
-
-Format = Literal["csv", "json", "tsv"]
+from tabhand.answers.formats import Format
 
 _SPREADSHEET = (
     r"csv|excel|xlsx?|spreadsheet|google sheets?|tabellenkalkulation|hoja de calculo|tableur|电子表格"
 )
 _FORMAT = re.compile(
-    r"(?<![a-z0-9_/-])(?:(?P<name>[\w-]+)\.(?=csv|json)|\.)?(?P<format>json|tsv"
+    r"(?<![a-z0-9_/-])(?:(?P<name>[\w-]+)\.(?=csv|json|xlsx)|\.)?(?P<format>json|tsv"
     rf"|{_SPREADSHEET})(?![a-z])(?:[ -]?(?:file|format|datei|文件|格式))?"
 )
 _CLIPBOARD = re.compile(r"\b(?:clip ?board|zwischenablage|portapapeles|presse.papiers?)\b|剪[贴切]板")
@@ -46,10 +39,6 @@ _JOINTS = re.compile(
     r"->|=>|→|\b(?:as|into|to|in|a|an|me|i|'d|it|can|out|data|contents?|whole|entire|full|als|como"
     r"|en|au|al|dans|mir)\b|[把为成到]"
 )
-_NUMBER = re.compile(r"[-+]?[$€£¥]? ?\d[\d.,]*(?: ?[$€£%]| [A-Z]{3})?")
-# A spreadsheet would run these as formulas, or drop zeros or digits, or take them for a date or an exponent.
-_FORMULA = re.compile(r"\s*[=+@\-＝＋＠－]|[\t\r]")
-_MANGLED = re.compile(r"0\d+|\d{12,}|\+\d{7,}|\d+[eE][-+]?\d+|\d\d?[-/]\d\d?")
 
 
 @dataclass(frozen=True)
@@ -93,6 +82,7 @@ def export_in(goal: str) -> Export | None:
     said = named["format"] if named else ""
     to_clipboard = bool(clipboard or (_COPIES.search(bare) and said in ("", "csv", "json", "tsv")))
     kind: Format = "json" if said == "json" else "tsv" if to_clipboard and said != "csv" else "csv"
+    kind = "xlsx" if said not in ("", "csv", "json", "tsv") and not to_clipboard else kind
     pages, about = pages_in(text)
     for pattern in (_FORMAT, _CLIPBOARD, _TAKES, _LIST, _POINTS):
         about = pattern.sub(" ", about)
@@ -109,30 +99,3 @@ def export_in(goal: str) -> Export | None:
         bool(listed or _POINTS.search(bare)),
         bool(said),
     )
-
-
-def inert(cell: str) -> str:
-    """A leading apostrophe is how spreadsheets mark text. Amounts stay numbers, negative ones too."""
-    if _MANGLED.fullmatch(cell) or (_FORMULA.match(cell) and not _NUMBER.fullmatch(cell) and cell != "-"):
-        cell = f"'{cell}"
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell there.
-    return re.sub(r";(?=\s*(?:[=+@]|-\D))", ";'", cell)
-
-
-def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
-    out = io.StringIO()
-    csv.writer(out, delimiter=delimiter).writerows(
-        map(inert, row) for row in (headers_of(sheet), *sheet.rows)
-    )
-    return out.getvalue()
-
-
-def as_json(sheet: Sheet) -> str:
-    """An object for each row. Every value is a string, exactly as the page has it."""
-    headers = headers_of(sheet)
-    lines = (json.dumps(dict(zip(headers, row, strict=True)), ensure_ascii=False) for row in sheet.rows)
-    return "[\n" + ",\n".join(lines) + "\n]\n"
-
-
-def written(sheet: Sheet, kind: Format) -> str:
-    return as_json(sheet) if kind == "json" else as_csv(sheet, "\t" if kind == "tsv" else ",")

@@ -185,6 +185,13 @@ class Picker:
             and all(cell.isdecimal() and len(cell) > 2 for cell in self.table.columns[at].sample)
         ]
         at, used = self._named(noun, [*self._worded, *singular])
+        plurals = (
+            at
+            for at in self._worded
+            if re.fullmatch(rf"{re.escape(phrase_of(self._headers[at]))}e?[ns]", "".join(noun))
+        )
+        if at is None and (at := next(plurals, None)) is not None:
+            used = noun
         if at is None or not self.repeats(at) or self.table.columns[at].flags or self._is_cell(used):
             return None, text
         header = [stem(term) for term in self._headers[at] if term not in ("name", "id", "number")]

@@ -14,7 +14,8 @@ from tabhand.protocol.table import Element, Page
 
 _SURE = 0.6
 _EXPORTING = re.compile(r"export|download|herunterladen|descargar|telecharger|导出|下载")
-_FORMATS = {"csv": r"csv|excel|xlsx?|spreadsheet", "json": "json", "tsv": r"copy|clipboard"}
+_SPREADSHEET = r"csv|excel|xlsx?|spreadsheet"
+_FORMATS = {"csv": _SPREADSHEET, "xlsx": _SPREADSHEET, "json": "json", "tsv": r"copy|clipboard"}
 
 
 def _pressable(page: Page) -> Iterator[Element]:

@@ -27,6 +27,22 @@ def _name_for(values: Sequence[str]) -> str:
     return next((kind for kind, count in kinds.most_common(1) if count * 3 > kinds.total() * 2), "")
 
 
+def with_columns(sheet: Sheet, kept: Sequence[int]) -> Sheet:
+    """Only those columns, in that order."""
+    if list(kept) == list(range(len(sheet.columns))):
+        return sheet
+    details = [
+        detail.model_copy(
+            update={"cells": {new: detail.cells[at] for new, at in enumerate(kept) if at in detail.cells}}
+        )
+        for detail in sheet.details
+    ]
+    columns, *rows = ([line[at] for at in kept] for line in (sheet.columns, *sheet.rows))
+    return sheet.model_copy(
+        update={"columns": columns, "rows": rows, "details": details, "footer": [], "footer_nodes": []}
+    )
+
+
 def identifies(header: str, at: int) -> bool:
     """Whether a column's numbers would only name their rows."""
     return at == 0 or names_rows(header)

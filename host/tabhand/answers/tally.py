@@ -41,7 +41,10 @@ class Reckoning:
 
 
 def reckoning_of(asked: Asked) -> Reckoning | None:
-    text = asked.text
+    text = re.sub(
+        r"\btop (\d{1,3}|three|five|ten) (?!rows|entries|lines|results)", r"\1 largest ", asked.text
+    )
+    text = re.sub(r"\b(most|least) (?:common|frequent|often)\b", r"\1 rows", text)
     extreme = next(
         ((kind, m, measure) for kind, pattern, measure in EXTREMES if (m := pattern.search(text))), None
     )
@@ -87,7 +90,15 @@ def reckon(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
 
 
 def _which(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
-    picked = picker.rows(reckoning.text)
+    text = reckoning.text
+    # "The 3 biggest customers" are groups of rows.
+    if (ranking := ranking_in(text)) and ranking.measure == "":
+        by, rest = picker.counted(f"{text[: ranking.start]} § {text[ranking.end :]}")
+        at, rest = picker.measure(re.sub(r"\bby\b", " ", rest))
+        if by is not None and at is not None:
+            rest = re.sub(r"\btotal\b", " ", rest)
+            return _best_group("sum", ranking.descending, picker, by, at, rest, ranking.take.count)
+    picked = picker.rows(text)
     is_ranked = picked.ranked_by is not None
     if picked.problem or not picked.rows or (len(picked.rows) == picker.table.size and not is_ranked):
         return nothing(picked.problem)
@@ -169,8 +180,12 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
     text = mean or reckoning.text
     at, rest = picker.dated(text) if is_dated else picker.measure(text, reckoning.measure)
     key, is_of_rows = picker.naming(lead, person), picker.is_of(terms_of(tail)[:1])
+    is_counted = re.search(r"most|fewest|least|meisten|wenigsten|number of|最[多少]", asked.text)
+    by, unnamed = picker.counted(rest)
+    # "Our biggest customer" names what the rows are grouped by, and nothing before it does.
+    if by is not None and at is not None and not (is_counted or reckoning.measure or terms_of(lead)):
+        return _best_group("sum", best is max, picker, by, at, unnamed)
     if asked.which and not reckoning.measure:
-        is_counted = re.search(r"most|fewest|least|meisten|wenigsten|number of|最[多少]", asked.text)
         if (
             is_counted
             and asked.tally != "sum"
@@ -221,7 +236,7 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
 
 
 def _best_group(
-    operation: Operation, most: bool, picker: Picker, by: int, at: int | None, text: str
+    operation: Operation, most: bool, picker: Picker, by: int, at: int | None, text: str, count: int = 1
 ) -> Finding:
     """ "Who has the most tickets", "which customer has the highest total"."""
     picked, key = picker.rows(picker.without_name(text, by)), picker.table.columns[by]
@@ -233,8 +248,10 @@ def _best_group(
         return nothing(picked.problem or f"{_title(picker.sheet)} has no column to compare by.")
     if column and len({value.unit for result in results.values() for value in result.values}) > 1:
         return nothing(f"{quoted(column.name)} mixes units or currencies, which can't be compared.")
-    top = (max if most else min)(values.values())
-    winners = [name for name, value in values.items() if value == top]
+    ranked = sorted(values, key=values.__getitem__, reverse=most)
+    winners = [
+        name for at, name in enumerate(ranked) if at < count or values[name] == values[ranked[count - 1]]
+    ]
     answer = _lines([f"{name} ({_written(operation, results[name], column)})" for name in winners], _LISTED)
     reason = f"{_done(operation, column)} {_rows(picker.sheet, picked)}, for each {quoted(key.name)}."
     unread = query.aggregate(operation, picked.rows, column).unread

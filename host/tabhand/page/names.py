@@ -14,6 +14,7 @@ from tabhand.page.table import WHOLE_ROW, Table, stems
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
 _SENDER = re.compile(r"from|sender|author|von|absender|de|remitente|expediteur|auteur|autor|发件人|.* by")
+_PARTIES = re.compile(r"customer|client|supplier|vendor|company|payee|owner|assignee|kunde|firma|客户")
 _TAGS = re.compile(r"(tag|label|categor|etiquet|标签).*")
 _SHORT_WORDS = 3
 _FEW_VALUES = 15
@@ -157,7 +158,11 @@ class Names:
         values = [value for value in self.values[column] if value]
         is_short = all(len(words(_ADDRESS.sub("", value))) <= 2 * _SHORT_WORDS for value in values)
         recurs = len(values) < len(self.table.fields[column].filled)
-        return is_short and (is_party or recurs) and not self._holds_lists(column)
+        return (
+            is_short
+            and (is_party or recurs or bool(_PARTIES.match(column)))
+            and not self._holds_lists(column)
+        )
 
     def _holds_lists(self, column: str) -> bool:
         """In "bug, ui" each part is a name that also comes first somewhere. "Inc." never does."""

@@ -133,10 +133,11 @@ class Deliver(Wire):
 
     method: Literal["deliver"]
     run: str
-    to: Literal["csv", "json", "clipboard"]
+    to: Literal["csv", "json", "xlsx", "clipboard"]
     name: str = ""
     """The file's name, without its ending."""
     part: str
+    """Text, or base64 for a workbook."""
     more: bool = False
 
 

@@ -68,6 +68,8 @@ def test_steps_are_split_from_their_question_but_a_message_is_not():
         ("this table -> csv pls", "csv", False, ""),
         ("export the unpaid invoices from all pages as JSON", "json", False, "the unpaid invoices"),
         ("save the list as people.csv", "csv", False, ""),
+        ("save the list as people.xlsx", "xlsx", False, ""),
+        ("export this table to excel", "xlsx", False, ""),
         ("copy this table", "tsv", True, ""),
         ("copy the rows to my clipboard as csv", "csv", True, ""),
         ("Tabelle als CSV exportieren", "csv", False, ""),

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tabhand.answers.answering import answer
 from tabhand.answers.asking import asked_in
-from tabhand.answers.export import as_csv, as_json, inert
+from tabhand.answers.formats import as_csv, as_json, inert
 from tabhand.answers.sheets import joined, tidied
 from tabhand.page.amounts import Amount
 from tabhand.page.figures import figures_in, written_like

@@ -12,7 +12,7 @@ import { Tree } from "../see/tree";
 import { sideBySide } from "./joining";
 import { Repeats, sheetOfList, sheetOfTree } from "./lists";
 import { pairsIn } from "./pairs";
-import { core, isButton, isField, isMute, isSentence, piecesOf, safe, said } from "./saying";
+import { core, isButton, isField, isMute, isSentence, piecesOf, safe, safeLines, said } from "./saying";
 import { isTable, sheetOfTable } from "./tables";
 
 const MAX_LINES = 4000;
@@ -207,7 +207,12 @@ export class ContentReader {
   private readPairs(box: Box): void {
     for (const { label, value, box: holder } of pairsIn(box)) {
       const { section } = this;
-      this.facts.push({ label: safeLine(label), value: safe(value), node: nodeId(holder.element), section });
+      this.facts.push({
+        label: safeLine(label),
+        value: safeLines(value),
+        node: nodeId(holder.element),
+        section,
+      });
     }
   }
 

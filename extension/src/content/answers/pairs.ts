@@ -3,11 +3,15 @@
 import { type Box, type Part, perBox } from "../see/box";
 import { isHeading } from "../see/roles";
 import { isInline } from "../see/text";
-import { core, isButton, isField, isSentence, piecesOf, said, shownBy } from "./saying";
+import { core, isButton, isField, isSentence, piecesOf, said, shownBy, written } from "./saying";
 
 const MAX_LABEL = 60;
 const MAX_VALUE = 400;
 const LABEL_MARK = / (label|key|term|caption) /;
+const ADDRESS =
+  /(?<!mail |ip |web )(address|adresse|anschrift|direcci[oó]n|地址|住所)$|^(ship|bill|deliver|sold|sen[dt])\w* to$/i;
+/** A name, a company, two lines of street, a city and a country. */
+const MAX_LINES = 6;
 
 export interface Pair {
   label: string;
@@ -43,7 +47,7 @@ function readsAsLabel(part: Part): boolean {
 
 function pair(label: Part, values: Part[], box: Box, sure: boolean): Pair[] {
   const [first] = values;
-  const value = values.map((part) => (isBox(part) ? shownBy(part) : said(part))).join(" ");
+  const value = linesIn(box, values).map(textOf).join("\n");
   const isPart = (part: Part) =>
     isBox(part) &&
     !sure &&
@@ -68,8 +72,9 @@ function declaredPairs(box: Box): Pair[] {
     const [next] = following;
     // A field is read with its label elsewhere, and a block's later siblings are other things.
     if (isBox(next) && (isField(core(next)) || next.find((inner) => inner.tag === "input"))) return [];
-    const end = following.findIndex((part, place) => place > 0 && endsLine(box, following[place - 1], part));
-    return pair(label, box.tag === "dl" || end < 0 ? following : following.slice(0, end), box, true);
+    const lines = linesIn(box, following);
+    const value = box.tag === "dl" ? following : (addressIn(said(label), lines) ?? lines[0] ?? []);
+    return pair(label, value, box, true);
   });
 }
 
@@ -77,6 +82,49 @@ function endsLine(box: Box, before: Part | undefined, part: Part): boolean {
   if ([before, part].some((each) => isBox(each) && !isInline(each))) return true;
   const between = box.parts.slice(box.parts.indexOf(before as Part), box.parts.indexOf(part));
   return between.some((each) => isBox(each) && each.tag === "br");
+}
+
+function linesIn(box: Box, parts: Part[]): Part[][] {
+  const lines: Part[][] = [];
+  parts.forEach((part, at) => {
+    if (at && !endsLine(box, parts[at - 1], part)) lines.at(-1)?.push(part);
+    else lines.push([part]);
+  });
+  return lines;
+}
+
+const textOf = (line: Part[]): string =>
+  line.map((part) => (isBox(part) ? written(part) || shownBy(part) : said(part))).join(" ");
+
+/** The lines that belong together as an address does: short, one with a number, and none labelled or priced. */
+function addressIn(label: string, lines: Part[][]): Part[] | undefined {
+  const isOther = (part: Part) =>
+    isLink(part) || (isBox(part) && !!part.find((inner) => isHeading(inner) || isField(inner)));
+  const ends = (line: Part[]) =>
+    line.some(isOther) || /[:：$€£¥!?]|[^\n]{61}|(\S+ ){4}\S+\.$/.test(textOf(line));
+  const end = lines.findIndex(ends);
+  const own = lines.slice(0, end < 0 ? undefined : end);
+  const enough = ADDRESS.test(label.replace(/\s*[:：]$/, "")) ? 2 : 3;
+  const fits = own.length >= enough && own.length <= MAX_LINES && own.some((line) => /\d/.test(textOf(line)));
+  return fits ? own.flat() : undefined;
+}
+
+/** An address under its heading, or one whose first line follows its label in the same text. */
+function addresses(box: Box, pieces: Part[]): Pair[] {
+  return pieces.flatMap((piece, at) => {
+    const [label = "", first = ""] = said(piece).split(/\s*[:：]\s*/);
+    if (label.length > MAX_LABEL || !ADDRESS.test(label) || declaresLabel(piece)) return [];
+    const rest = pieces.slice(at + 1);
+    const next = rest.findIndex(
+      (part) =>
+        ADDRESS.test(said(part)) ||
+        (look(part) === look(piece) && isBox(part) && /^(b|strong)$/.test(core(part).tag)),
+    );
+    const lines = linesIn(box, rest.slice(0, next < 0 ? undefined : next));
+    const parts = addressIn(label, lines);
+    const value = [first, ...linesIn(box, parts ?? []).map(textOf)].filter(Boolean).join("\n");
+    return parts ? [{ label, value, box, sure: false }] : [];
+  });
 }
 
 const look = (part: Part): string => (isBox(part) ? `${part.tag}.${part.classes}` : "");
@@ -109,6 +157,8 @@ export const pairsIn: (box: Box) => Pair[] = perBox((box) => {
   const pieces = piecesOf(box).filter((part) => !isBox(part) || !isButton(core(part)));
   if (!pieces.length || pieces.length > 200 || isHeading(box)) return [];
   const declared = declaredPairs(box);
+  const headed = addresses(box, pieces);
+  if (headed.length) return [...declared, ...headed];
   const [first, second] = pieces;
   if (declared.length || pieces.some(declaresLabel) || first === undefined || second === undefined)
     return declared;

@@ -1,6 +1,6 @@
 /** The unseen page that lends the worker a clipboard and object URLs. */
 
-import type { Handing } from "../../shared/answers";
+import { type Handing, XLSX } from "../../shared/answers";
 
 function copy(text: string): boolean {
   // `navigator.clipboard` needs the focus, which this page never has.
@@ -16,5 +16,7 @@ chrome.runtime.onMessage.addListener(({ handing, text, type }: Handing, sender, 
   // A content script can send messages too, and always comes with its tab.
   if (sender.tab) return;
   if (handing === "copy") reply(copy(text) ? "copied" : "");
-  if (handing === "link") reply(URL.createObjectURL(new Blob([text], { type })));
+  if (handing !== "link") return;
+  const data = type === XLSX ? Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)) : text;
+  reply(URL.createObjectURL(new Blob([data], { type })));
 });

@@ -1,6 +1,6 @@
 /** Hands an export to the user: as a download, or on the clipboard. Neither passes through a web page. */
 
-import type { Handing } from "../../shared/answers";
+import { type Handing, XLSX } from "../../shared/answers";
 import type { Deliver, Delivered } from "../../shared/protocol.gen";
 import { Refusal } from "../refusal";
 import type { Run } from "../run/run";
@@ -9,6 +9,7 @@ import { abortable, sleep } from "../waiting";
 const TYPES = new Map([
   ["csv", "text/csv"],
   ["json", "application/json"],
+  ["xlsx", XLSX],
   ["clipboard", "text/plain"],
 ]);
 const MAX_LENGTH = 30_000_000;
@@ -67,7 +68,8 @@ export async function deliver(run: Run, { to, name, part, more }: Deliver): Prom
   const type = TYPES.get(to);
   const text = (pending.get(run) ?? "") + String(part);
   pending.delete(run);
-  if (!type) throw new Refusal("bad_request", "An export is CSV or JSON, or goes to the clipboard.");
+  if (!type)
+    throw new Refusal("bad_request", "An export is CSV, JSON or a workbook, or goes to the clipboard.");
   if (text.length > MAX_LENGTH) throw new Refusal("bad_request", "The export is too large to hand over.");
   if (more) {
     pending.set(run, text);

@@ -28,7 +28,7 @@ from tabhand.intent.records import (
     Text,
 )
 from tabhand.page import query
-from tabhand.page.amounts import share_a_sign
+from tabhand.page.amounts import amount_of, share_a_sign
 from tabhand.page.names import Names
 from tabhand.page.periods import period_in
 from tabhand.page.table import WHOLE_ROW, Table
@@ -113,6 +113,10 @@ def select(
 def names_list(word: str, about: Sequence[str], meaning: Meaning) -> bool:
     """Whether a list with these titles is one of such things."""
     if any(coverage(word, title) >= 0.7 for title in about):
+        return True
+    # German says "Anträge" for the rows under "Urlaubsanträge".
+    compound = re.compile(rf"\w{{4,}}{re.escape(fold(word))}\b")
+    if len(word) > 5 and any(compound.search(fold(title)) for title in about):
         return True
     # A list of posts is no list of drafts, however close the two words are.
     state = _state_of(word, meaning)
@@ -238,7 +242,9 @@ class _Reader:
                 (headers[t] for t in beside if self.names.hits(term.text, headers[t], term.within)), None
             )
             column = column or (headers[beside[0]] if beside and term.quoted else None)
-            if (test := self._having(term, column, alone)) is None:
+            if equal := self._equal(term, [headers[t] for t in beside]):
+                column = equal.field
+            if (test := equal or self._having(term, column, alone)) is None:
                 continue
             used.add(column)
             test = Not(test) if term.negated else test
@@ -255,7 +261,7 @@ class _Reader:
             field = self._measure_for(bound.value, measures, criteria.text)
             tests.append(Compare(field, bound.op, bound.value, self._unit_for(bound.unit, field)))
             used.add(field)
-        limits = [test for test in tests if isinstance(test, Compare)]
+        limits = [test for test in tests if isinstance(test, Compare) and test.op != "="]
         # "Not between 10 and 20" leaves two ends that no amount can meet at once.
         if [test.op for test in limits] == ["<", ">"] and limits[0].value <= limits[1].value:
             tests = [*(test for test in tests if test not in limits), Or(tuple(limits))]
@@ -269,6 +275,14 @@ class _Reader:
             if header not in used and (is_flag or term.negated or not self._is_kind(term, alone=False)):
                 tests.append(State(header, not term.negated))
         return _all_of(tests)
+
+    def _equal(self, term: Term, beside: Sequence[str]) -> Compare | None:
+        """ "With a quantity of 3" and "of $5" compare, so that 5 is 5.00 and not part of 5.50."""
+        amount = None if term.quoted or term.within else amount_of(term.text, self.table.language)
+        field = next((key for key in beside if self.table.fields[key].is_measure), "")
+        if amount is None or not (amount.is_money or (field and not amount.unit)):
+            return None
+        return Compare(field, "=", amount.value, self._unit_for(amount.unit, field))
 
     def _measure_for(self, value: object, measures: Sequence[str], phrase: str) -> str:
         """Of the columns that the phrase names, the one nearest before the number."""
@@ -367,6 +381,8 @@ class _Reader:
     def _likeness(self, text: str, value: str) -> float:
         if not _agree(text, value) or stem(value) == stem(_REVERSING.sub(r"\2", text)):
             return 0
+        if len(value) > 5 and re.fullmatch(rf"{re.escape(value)}e?[mnrs]?", text):
+            return 1
         score = self.meaning.alike(self.names.spelled(text), self.names.spelled(value))
         is_inflected = Prefix.similarity(text, value) >= max(4, len(text) - 3, len(value) - 3)
         return score + 0.2 * (is_inflected and score > 0.5)

@@ -223,6 +223,7 @@ def _opened(period: Period, lead: str, trail: str) -> tuple[Period, str, str]:
 
 def _terms(text: str) -> list[Term]:
     text = re.sub(r"\bsent (?=by|from|on|in|before|after|;)", "", re.sub(r"n['’]t\b", " not", text))
+    text = re.sub(r"\bneither (.+?) nor\b", r"not \1 or", text)
     text = _IDLE_ZH.sub(r" \g<0> ", text)
     terms: list[Term] = []
     coming, is_open = Term(""), False

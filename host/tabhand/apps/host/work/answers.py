@@ -1,5 +1,6 @@
 """Questions about the page, and exports of its lists. Only turning a page is a step."""
 
+import base64
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,9 +8,19 @@ from dataclasses import dataclass, replace
 from tabhand.agent.loop import Budget
 from tabhand.agent.narration import quoted
 from tabhand.answers import routing, sheets
-from tabhand.answers.answering import Reply, answer, exported, meaning_for, respelled, stated_later, value_of
+from tabhand.answers.answering import (
+    MASK,
+    Reply,
+    answer,
+    exported,
+    meaning_for,
+    respelled,
+    stated_later,
+    value_of,
+)
 from tabhand.answers.asking import Asked, Pages, asked_in, split_off_steps
-from tabhand.answers.export import Export, export_in, written
+from tabhand.answers.export import Export, export_in
+from tabhand.answers.formats import as_text, as_xlsx, in_full
 from tabhand.answers.gathering import Gathering, has_more
 from tabhand.apps.host.job import Job
 from tabhand.decision.builtin import model, weights
@@ -132,8 +143,12 @@ def _listed(job: Job, content: Content, about: str, pages: Pages) -> _Listed | s
         return reply
     sheet, narrowed = reply
     listed = _whole(job, sheet, content, pages)
-    kept = narrowed(listed.sheet) if listed.run.status in _FINISHED else listed.sheet
-    return kept if isinstance(kept, str) else replace(listed, sheet=kept)
+    if listed.run.status not in _FINISHED:
+        return listed
+    if isinstance(kept := narrowed(listed.sheet), str):
+        return kept + listed.covered
+    run = listed.run.model_copy(update={"status": "unverified"}) if kept.unsure else listed.run
+    return replace(listed, sheet=kept.sheet, covered=listed.covered + kept.note, run=run)
 
 
 def extract(job: Job, what: str = "", all_pages: bool = False) -> Sheet:
@@ -150,7 +165,7 @@ def extract(job: Job, what: str = "", all_pages: bool = False) -> Sheet:
 
 
 def _deliver(job: Job, export: Export, text: str, name: str) -> Delivered:
-    to = "clipboard" if export.to_clipboard else "json" if export.format == "json" else "csv"
+    to = "clipboard" if export.to_clipboard or export.format == "tsv" else export.format
     # Excel reads a file as UTF-8 only if it starts with this mark.
     text = "\ufeff" * (to == "csv") + text
     for start in range(0, len(text), _PART):
@@ -194,12 +209,17 @@ def _export(job: Job, export: Export) -> RunResult | None:
         return RunResult(status="blocked", reason=listed) if export.points else None
     if listed.run.status not in _FINISHED:
         return listed.run
-    sheet, text = listed.sheet, written(listed.sheet, export.format)
-    path = _deliver(job, export, text, export.name or sheet.title or content.page.title).path
+    sheet = in_full(listed.sheet)
+    data = text = as_text(sheet, export.format)
+    if export.format == "xlsx":
+        data = base64.b64encode(as_xlsx(sheet, content.page.language)).decode()
+    path = _deliver(job, export, data, export.name or sheet.title or content.page.title).path
     _mark(job, tuple(Quote(node=node) for node in sheet.nodes[-200:] if node))
     rows = f"{len(sheet.rows):,} row{'s' * (len(sheet.rows) != 1)}" + (
         f" of {quoted(sheet.title)}" if sheet.title else ""
     )
+    if masked := sum(MASK in cell for row in sheet.rows for cell in row):
+        rows += f", with secrets in {masked:,} cell{'s' * (masked != 1)} masked as {quoted(MASK)},"
     reason = f"Saved {rows} to {path}." if path else f"Copied {rows} to the clipboard."
     # A program wants the data itself. The popup has no room for it, and a message none for a large export.
     shown = text.replace("\r\n", "\n") if job.client and len(text) <= _PART else path or None
