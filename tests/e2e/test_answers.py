@@ -156,12 +156,14 @@ def test_a_paginated_list_is_read_from_its_first_page_to_its_last(browser, paged
     ran = browser.run("how many of these are overdue", page, cards=run_approved)
     assert (ran.result.status, ran.result.answer) == ("done", str(len(overdue(range(1, 12)))))
     assert "all 3 pages" in ran.result.reason
-    assert [step.label for step in ran.result.steps] == ["1", "2", "3"]
+    assert [step.label for step in ran.result.steps] == ["1", "2", "3", ""]
+    assert (len(ran.cards), address(page)) == (1, paged(2))
+    assert [marked.split()[0][:5] for marked in page.evaluate(MARKED)] == ["INV-7"]
 
     here = browser.run("how many are overdue on this page", page)
     assert (here.result.answer, here.cards) == ("1", [])
     denied = browser.run("how many invoices are there", page, cards=deny).result
-    assert (denied.status, denied.answer, address(page)) == ("denied", None, paged(3))
+    assert (denied.status, denied.answer, address(page)) == ("denied", None, paged(2))
 
     page.goto(paged(1))
     later = browser.run("what's the amount of INV-6", page, cards=run_approved).result

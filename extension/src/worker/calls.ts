@@ -4,6 +4,7 @@ import { agents } from "./agents/feature";
 import { answers } from "./answers/feature";
 import { bulk } from "./bulk/feature";
 import type { HostLink } from "./host/link";
+import { lists } from "./lists/feature";
 import { pixels } from "./pixels/feature";
 import { privacy } from "./privacy/feature";
 import { proof } from "./proof/feature";
@@ -12,7 +13,7 @@ import { Refusal } from "./refusal";
 import { tabs } from "./tabs/feature";
 import { writing } from "./writing/feature";
 
-const FEATURES = [agents, answers, bulk, pixels, privacy, proof, recording, tabs, writing];
+const FEATURES = [agents, answers, bulk, lists, pixels, privacy, proof, recording, tabs, writing];
 const CALLS = new Map(FEATURES.flatMap(({ calls }) => Object.entries(calls)));
 
 export function startFeatures(host: HostLink): void {

@@ -89,39 +89,3 @@ def ranked(sheets: Sequence[Sheet], terms: Terms) -> list[Sheet]:
         )
 
     return sorted(sheets, key=merit, reverse=True)
-
-
-def counterpart(sheet: Sheet, later: Sequence[Sheet]) -> Sheet | None:
-    """The same list, on another of its pages."""
-
-    def likeness(other: Sheet) -> tuple[float, ...]:
-        names, others = set(sheet.columns), set(other.columns)
-        shared = len(names & others) / (len(names | others) or 1)
-        return (shared + (sheet.marks == other.marks) / 2, sheet.title == other.title, weight(other))
-
-    best = max((other for other in later if other.kind == sheet.kind), key=likeness, default=None)
-    return best if best and likeness(best)[0] >= 0.7 else None
-
-
-def joined(earlier: Sheet, later: Sheet, skip: int = 0) -> Sheet:
-    """With the later rows from `skip` on. Only rows that are still in the page keep their nodes."""
-
-    def keys(sheet: Sheet) -> list[tuple[str, int]]:
-        return [(name, sheet.columns[:at].count(name)) for at, name in enumerate(sheet.columns)]
-
-    columns = list(dict.fromkeys([*keys(earlier), *keys(later)]))
-
-    def aligned(sheet: Sheet, rows: Sequence[list[str]]) -> list[list[str]]:
-        own = keys(sheet)
-        if own == columns:
-            return list(rows)
-        return [[row[own.index(key)] if key in own else "" for key in columns] for row in rows]
-
-    update = {
-        "columns": [name for name, _ in columns],
-        "rows": aligned(earlier, earlier.rows) + aligned(later, later.rows[skip:]),
-        "nodes": [""] * (len(earlier.rows) - skip) + later.nodes,
-        "footer": aligned(later, later.footer),
-        "footer_nodes": later.footer_nodes,
-    }
-    return earlier.model_copy(update=update)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tabhand.answers.answering import answer
 from tabhand.answers.asking import asked_in
 from tabhand.answers.formats import as_csv, as_json, inert
-from tabhand.answers.sheets import joined, tidied
+from tabhand.answers.sheets import tidied
 from tabhand.page.amounts import Amount
 from tabhand.page.figures import figures_in, written_like
 from tabhand.protocol.answers import Content, Sheet
@@ -69,11 +69,6 @@ def test_a_condition_that_is_not_understood_is_not_counted_as_zero(builtin):
     finding = asking(builtin, "how many are purple", sheet_of("Job|Status", "a1|Done", "b2|Failed"))
     assert not finding.answer
     assert "purple" in finding.reason
-
-
-def test_pages_whose_cards_have_other_parts_line_up():
-    both = joined(sheet_of("Title|Price", "Mug|$4"), sheet_of("Title|Tag|Price", "Pot|New|$9"))
-    assert (both.columns, both.rows) == (["Title", "Price", "Tag"], [["Mug", "$4", ""], ["Pot", "$9", "New"]])
 
 
 @pytest.mark.parametrize(

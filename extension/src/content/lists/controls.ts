@@ -12,7 +12,7 @@ import { pageNamed, speaksOfPages, type Way, wayNamed, waySigned } from "./words
 
 const PAGER_MARK = / (pager|paging|pagination|paginator|paginate|pagenav|pages) /;
 const CURRENT_MARK = / (active|current|selected|this page) /;
-export const PAGE_FIELD = /^(.*[_.$[-])?(p|pg|page\w*|\w*page|offset|start|skip|cursor|after|before)]?$/i;
+export const PAGE_FIELD = /^(.*[_.$[@-])?(p|pg|page\w*|\w*page|offset|start\w*|skip|cursor|after|before)]?$/i;
 
 export interface Control {
   box: Box;
@@ -31,18 +31,31 @@ function withWrappers(box: Box): Box[] {
   return wraps ? [box, ...withWrappers(parent).slice(0, 2)] : [box];
 }
 
+/** Within what is marked as a pager, a name may be in any language, or say what is listed: "Older bills". */
+function wayMarked(box: Box, name: string): Way | null {
+  if (name.length > 30 || !isMarkedAsPager(box)) return null;
+  const marks = [box.attribute("rel"), ...withWrappers(box).map((one) => one.marks)].join(" ");
+  // "Next 5 pages" leaps.
+  if (/\b(jump|ellipsis|more)\b/.test(marks) || /\d/.test(name)) return null;
+  const way =
+    wayNamed(name.replace(/ \p{L}+\P{L}*$/u, "")) ??
+    wayNamed(/\b(next|prev|previous)\b/.exec(marks)?.[0] ?? "");
+  return way === "next" || way === "previous" ? way : null;
+}
+
 /** Null if its name says that it does something else. One with no name or known icon has neither way nor number. */
 export function controlAt(box: Box): Control | null {
   const shown = box.tag === "input" ? box.attribute("value") : said(box);
   if (hasWords(shown)) {
-    const [way, number] = [wayNamed(shown), pageNamed(shown)];
+    const number = pageNamed(shown);
+    const way = wayNamed(shown) ?? (number ? null : wayMarked(box, shown));
     return way || number ? { box, name: shown, way, number, isSign: false } : null;
   }
   if (/^(…|\.\.\.|•••)$/.test(shown)) return null;
   const around = withWrappers(box);
   const labels = around.flatMap((one) => [one.attribute("aria-label"), tooltipOf(one)]);
   const label = [...labels, oneLine(box.element.textContent ?? ""), pictureText(box)].find(hasWords);
-  const named = label ? wayNamed(label) : null;
+  const named = label ? (wayNamed(label) ?? wayMarked(box, label)) : null;
   // An icon called "more" opens a menu.
   if (label && named && named !== "more") return { box, name: label, way: named, number: 0, isSign: false };
   if (label && !/^((chevron|arrow|angle|caret|double|right|left|icon)[\s_-]*)+$/i.test(label)) return null;
@@ -94,6 +107,13 @@ export function wiringOf(box: Box): Offer["wiring"] {
   const declared = box.element.matches("[data-method], [data-turbo-method], [hx-post], [href*=doPostBack]");
   if (method?.toLowerCase() === "post" || declared) return "post";
   return box.tag === "a" && addressOf(box) && !box.attribute("onclick") ? "link" : "script";
+}
+
+export function namesPage(box: Box): boolean {
+  const address = addressOf(box);
+  const hidden = box.tag === "a" ? [] : fieldsOf(formOf(box), "input[type=hidden]").map(({ name }) => name);
+  const names = [...(address?.searchParams.keys() ?? []), box.attribute("name"), ...hidden];
+  return names.some((name) => PAGE_FIELD.test(name)) || /\/page[/-]?\d/.test(address?.pathname ?? "");
 }
 
 export function offerOf(box: Box, name: string): Offer {

@@ -9,7 +9,7 @@ const pattern = (source: string): RegExp => new RegExp(source.replaceAll("#", NU
 
 // "of 100+" and "of about 100" give no total.
 const RANGE = pattern(
-  `(?<![\\d/.-])# ?(?:[-–—~]|to|through|bis|à|al?|tot|till|по) ?# ?${NOUN}${OF} ?(?:un total de |insgesamt )?#(?![\\d+/]| ?\\+)`,
+  `(?<![\\d/.-])# ?(?:[-–—~]|\\.\\.|to|through|bis|à|al?|tot|till|по) ?# ?${NOUN}${OF} ?(?:un total de |insgesamt )?#(?![\\d+/]| ?\\+)`,
 );
 const RANGE_CJK = pattern("# ?[-–~到至〜] ?# ?[条项件][^\\d]{0,6}[共全] ?#");
 const SHOWN = pattern(`(?<![\\d.,])# ${NOUN}${OF} #(?![\\d+%]| ?\\+)`);

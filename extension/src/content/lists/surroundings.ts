@@ -20,6 +20,9 @@ export function meetingOf(one: Box, other: Box): Box {
   return a;
 }
 
+export const areNear = (one: Box, other: Box, levels: number): boolean =>
+  Math.min(one.depth, other.depth) - meetingOf(one, other).depth <= levels;
+
 const filledIn = ({ sheet: { rows = [] } }: Listed): number => {
   const sample = rows.slice(0, SAMPLED);
   return sample.flat().filter(Boolean).length / (sample.length || 1);

@@ -1,7 +1,7 @@
 import type { Deliver, MarkAnswer, ReadContent } from "../../shared/protocol.gen";
 import type { Feature } from "../feature";
 import { callAllFrames } from "../frames";
-import { lists } from "../lists/feature";
+
 import { runNamed } from "../run/runs";
 import { currentRules } from "../run/tabs";
 import { within } from "../waiting";
@@ -12,8 +12,6 @@ const MARK_MS = 3000;
 
 export const answers: Feature = {
   calls: {
-    ...lists.calls,
-
     async read_content({ run: name, tab_id, words }: ReadContent) {
       const run = runNamed(name);
       const wanted = Array.isArray(words) ? words.map(String) : [];

@@ -22,7 +22,7 @@ const UNSURE = "Little on the page shows that this control only turns pages.";
 /** On the list's own page, only a field that gives a command counts: a search may be for any word. */
 function commandsIn(destination: string): string {
   const fields = [...new URLSearchParams(destination.replace(/^[^?]*/, ""))];
-  const giving = fields.filter(([name]) => /^(action|do|cmd|command|op|_method)$/i.test(name) || warns(name));
+  const giving = fields.filter(([name]) => /^(action|do|cmd|command|op|_method)$/i.test(name));
   return String(new URLSearchParams(giving));
 }
 

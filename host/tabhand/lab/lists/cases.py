@@ -100,7 +100,7 @@ def figure_flaw(result: RunResult, expected: Decimal | int) -> str:
 
 def exported(result: RunResult) -> list[list[str]]:
     """The rows of the file that it saved, with their header."""
-    named = re.search(r" to (.+?\.csv)\b", result.reason)
+    named = re.search(r" to (/\S+?)\.(?: |$)", result.reason)
     if not named:
         return []
     with Path(named[1]).open(encoding="utf-8-sig", newline="") as file:

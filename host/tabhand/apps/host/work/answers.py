@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from tabhand.agent.loop import Budget
 from tabhand.agent.narration import quoted
 from tabhand.answers import routing, sheets
 from tabhand.answers.answering import (
@@ -21,22 +20,22 @@ from tabhand.answers.answering import (
 from tabhand.answers.asking import Asked, Pages, asked_in, split_off_steps
 from tabhand.answers.export import Export, export_in
 from tabhand.answers.formats import as_text, as_xlsx, in_full
-from tabhand.answers.gathering import Gathering, has_more
 from tabhand.apps.host.job import Job
 from tabhand.decision.builtin import model, weights
 from tabhand.page.table import headers_of
+from tabhand.page.walk import Walk
+from tabhand.page.walker import Walker, read_list, read_page
 from tabhand.protocol.answers import Content, Deliver, Delivered, MarkAnswer, Quote, ReadContent, Sheet
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.runs import RunResult
 
-_PAGING = Budget(steps=200, seconds=600)
 # In characters, each of which may take six bytes in a message of at most 1 MiB.
 _PART = 150_000
 _FINISHED = ("done", "unverified")
 
 
 def read(job: Job, words: str = "", tab_id: int | None = None) -> Content:
-    wanted = list(dict.fromkeys(re.findall(r"\w+", f"{words} next".casefold())))
+    wanted = list(dict.fromkeys(re.findall(r"\w+", words.casefold())))
     call = ReadContent(method="read_content", run=job.browser.run, words=wanted, tab_id=tab_id)
     content = job.browser.call(call, Content)
     return content.model_copy(
@@ -53,28 +52,25 @@ class _Listed:
 
 
 def _whole(
-    job: Job, sheet: Sheet, content: Content, pages: Pages, enough: Callable[[Content], bool] | None = None
+    job: Job,
+    sheet: Sheet,
+    content: Content,
+    pages: Pages,
+    until: Callable[[Sheet], bool] | None = None,
+    tab_id: int | None = None,
 ) -> _Listed:
-    cut = " The page is too large to be read to its end." * content.cut
-    if not has_more(sheet, content):
-        return _Listed(sheet, cut)
-    if pages == "this":
-        return _Listed(sheet, f" That covers only the rows on this page; the list has more.{cut}")
-    gathering = Gathering(sheet, job.browser, lambda: read(job), enough)
-    run = job.pursue(job.goal, gathering, gathering, gathering, _PAGING)
-    while gathering.unfinished and run.status == "done" and len(run.steps) < _PAGING.steps:
-        run = after(run, job.pursue(job.goal, gathering, gathering, gathering, _PAGING))
-    extent = f"{gathering.pages:,} pages" if gathering.pages > 1 else "the whole list"
-    covered = f" That covers {'all ' * (gathering.pages > 1)}{extent}."
-    if gathering.gap or gathering.unfinished or run.status != "done":
-        covered = (
-            f" That covers only the first {len(gathering.sheet.rows):,}"
-            f" rows{gathering.gap and ': '}{gathering.gap}."
-        )
-        run = run.model_copy(
-            update={"status": "unverified" if run.status in ("done", "limit") else run.status}
-        )
-    return _Listed(gathering.sheet, covered + cut, run)
+    if tab_id is not None:
+        walker = Walker.open(job.browser, job.listener, sheet, tab_id=tab_id)
+        walk = walker.here() if walker and pages != "this" else Walk(sheet)
+    elif pages == "this":
+        walk = read_page(job.browser, job.listener, sheet)
+    else:
+        walk = read_list(job.browser, job.listener, sheet, until)
+    run = RunResult(
+        status=walk.status, reason="" if walk.status in _FINISHED else walk.gap, steps=list(walk.steps)
+    )
+    covered = f" {walk.coverage}" if walk.coverage else ""
+    return _Listed(sheets.tidied(walk.sheet, content.page.language), covered, run)
 
 
 def after(earlier: RunResult, later: RunResult) -> RunResult:
@@ -84,8 +80,10 @@ def after(earlier: RunResult, later: RunResult) -> RunResult:
     return later.model_copy(update={"status": status, **both})
 
 
-def _mark(job: Job, quotes: tuple[Quote, ...]) -> None:
-    job.browser.call(MarkAnswer(method="mark_answer", run=job.browser.run, quotes=list(quotes)), Wire)
+def _mark(job: Job, quotes: tuple[Quote, ...], stay: bool = False) -> None:
+    job.browser.call(
+        MarkAnswer(method="mark_answer", run=job.browser.run, quotes=list(quotes), stay=stay), Wire
+    )
 
 
 def _unreadable(content: Content) -> RunResult | None:
@@ -109,18 +107,18 @@ def ask(job: Job, goal: str, asked: Asked, tab_id: int | None = None) -> RunResu
     if refusal := _unreadable(content):
         return refusal
     finding, listed = reply.finding, _Listed(Sheet())
-    pages: Pages = "this" if tab_id is not None else asked.pages
     if reply.sheet and reply.again:
-        listed = _whole(job, reply.sheet, content, pages)
-        finding = reply.again(listed.sheet) if listed.sheet is not reply.sheet else finding
+        listed = _whole(job, reply.sheet, content, asked.pages, tab_id=tab_id)
+        finding = reply.again(listed.sheet) if listed.run.status in _FINISHED else finding
     elif not finding.answer and (sheet := stated_later(asked, content)):
         later: list[Reply] = []
 
-        def has_it(page: Content) -> bool:
-            later.append(answer(asked, page, meaning))
+        def has_it(rows: Sheet) -> bool:
+            shown = content.model_copy(update={"sheets": [sheets.tidied(rows, content.page.language)]})
+            later.append(answer(asked, shown, meaning))
             return bool(later[-1].finding.answer)
 
-        listed = _whole(job, sheet, content, pages, has_it)
+        listed = _whole(job, sheet, content, asked.pages, has_it, tab_id)
         if later and later[-1].finding.answer:
             finding, listed = later[-1].finding, replace(listed, covered="")
     if listed.run.status not in _FINISHED:
@@ -128,7 +126,7 @@ def ask(job: Job, goal: str, asked: Asked, tab_id: int | None = None) -> RunResu
     if not finding.answer:
         return after(listed.run, RunResult(status="blocked", reason=finding.reason + listed.covered))
     if tab_id is None:
-        _mark(job, finding.quotes)
+        _mark(job, finding.quotes, stay=bool(listed.run.steps and listed.covered))
     reason = finding.reason + listed.covered
     return after(
         listed.run,
@@ -214,7 +212,7 @@ def _export(job: Job, export: Export) -> RunResult | None:
     if export.format == "xlsx":
         data = base64.b64encode(as_xlsx(sheet, content.page.language)).decode()
     path = _deliver(job, export, data, export.name or sheet.title or content.page.title).path
-    _mark(job, tuple(Quote(node=node) for node in sheet.nodes[-200:] if node))
+    _mark(job, tuple(Quote(node=node) for node in sheet.nodes if node)[:200], stay=True)
     rows = f"{len(sheet.rows):,} row{'s' * (len(sheet.rows) != 1)}" + (
         f" of {quoted(sheet.title)}" if sheet.title else ""
     )
