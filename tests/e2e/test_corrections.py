@@ -33,7 +33,7 @@ def test_a_correction_is_followed_remembered_for_the_site_and_forgotten(browser,
     browser.cards.press("Approve")
     result = running.result(60)
     assert [request.path for request in site.writes] == ["/full"]
-    assert (result.status, [step.decided_by for step in result.steps]) == ("done", ["user"])
+    assert (result.status, [step.decided_by for step in result.steps]) == ("unverified", ["user"])
     assert stat.S_IMODE((browser.home / "corrections.json").stat().st_mode) == 0o600
 
     assert pressed_by("could you download my report", page) == ["/full"]

@@ -166,8 +166,8 @@ def test_two_profiles_share_a_home_and_the_tab_is_found_in_either(browser, visit
 def test_an_extension_of_another_version(tmp_path):
     other = shutil.copytree(built_extension(), tmp_path / "extension")
     worker = (other / "worker.js").read_text()
-    assert "PROTOCOL_VERSION = 1;" in worker
-    (other / "worker.js").write_text(worker.replace("PROTOCOL_VERSION = 1;", "PROTOCOL_VERSION = 2;"))
+    assert "PROTOCOL_VERSION = 2;" in worker
+    (other / "worker.js").write_text(worker.replace("PROTOCOL_VERSION = 2;", "PROTOCOL_VERSION = 3;"))
     with lab_browser(extension=other) as browser, shopping(browser) as visit:
         assert "different versions" in browser.run_from_popup(ADD, visit.page)[0]
         with pytest.raises(TabhandError, match=r"different versions.*reload"), hosts(browser.home):

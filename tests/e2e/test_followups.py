@@ -76,7 +76,7 @@ def test_the_other_one_after_a_step_or_a_denied_card(browser, site, history):
     history.switch(False)
     page = browser.open(site.page(DOWNLOADS))
     assert browser.run("click the first download button", page, cards=deny).result.status == "denied"
-    assert browser.run("no not that one, the other download button", page).result.status == "done"
+    assert browser.run("no not that one, the other download button", page).result.status == "unverified"
     assert browser.run("no, the other one", page).result.status == "blocked"
     browser.run("try again", page)
     assert [request.path for request in site.writes] == ["/nightly", "/retried"]

@@ -33,6 +33,7 @@ class Office:
     contacts: list = field(default_factory=lambda: ["Amara Osei", "Bruno Keller", "Chen Wei"])
     cart: list = field(default_factory=list)
     stored: list = field(default_factory=list)
+    dropped: dict | None = None
     wall: str = ""
     url: str = ""
 
@@ -98,6 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/login":
             office.wall = ""
             return self._send(303, Location="/shop")
+        if office.dropped == sent:  # Chrome itself sends a request again if an idle socket closes under it.
+            return None
         fault = office.faults.pop(0) if office.faults and not office.wall else None
         office.wall = {"expire": SIGN_IN, "sso": SINGLE_SIGN_ON}.get(fault, office.wall)
         lines = {
@@ -114,6 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         if fault in (None, "500-after", "drop"):
             office.store(path, sent)
         if fault == "drop":
+            office.dropped = sent
             return None
         if fault in ("500", "500-after"):
             return self._send(500, "<h1>Server error</h1>")

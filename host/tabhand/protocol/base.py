@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 HOST_NAME = "dev.tabhand.host"
 MAX_GOAL_LENGTH = 4000
 

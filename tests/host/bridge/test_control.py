@@ -17,7 +17,7 @@ both_forms = pytest.mark.parametrize("loopback", [False, True], ids=["unix", "lo
 
 
 def serving(loopback=False):
-    state = HostState(protocol=1, version="test", model="cold")
+    state = HostState(protocol=2, version="test", model="cold")
     return control_socket(lambda peer, request: state, lambda peer: None, loopback)
 
 

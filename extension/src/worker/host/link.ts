@@ -6,7 +6,7 @@ import { failureOf, Refusal } from "../refusal";
 
 type Call = HostRequest["call"] | { method: string; [field: string]: unknown };
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 const HOST_NAME = "dev.tabhand.host";
 const REQUEST_MS = 30_000;
 const FIRST_RETRY_MS = 100;

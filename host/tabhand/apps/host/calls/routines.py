@@ -149,7 +149,8 @@ def _keep(job: Job, result: RunResult) -> None:
 
     store.keep_last_run(None, "The last run could not be kept.")  # Never an older run in its place.
     try:
-        if end is None or result.answer is not None or len(result.steps) > len(job.taken):
+        own = [step for step in result.steps if step.decided_by != DECIDED_BY]
+        if end is None or result.answer is not None or len(own) > len(job.taken):
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
         taken, screen = job.taken[notes_of(job).approach :], Screen(job.browser.peer, job.browser.run)
         return store.keep_last_run(routine_from(taken, end, screen, job.goal))
