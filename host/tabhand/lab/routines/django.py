@@ -11,6 +11,7 @@ from tabhand.lab.errands import running
 from tabhand.lab.routines.recording import recording
 from tabhand.protocol.routines import RoutineResult, RunRoutine
 from tabhand.routines.client import run_routine
+from tabhand.routines.store import Store
 from tabhand.scratch.cards import approve
 
 
@@ -41,7 +42,12 @@ def add_pages(browser: LabBrowser, count: int) -> Outcome:
             page.get_by_text("was added successfully").wait_for()
         before = len(database.execute(query).fetchall())
         csv = base64.b64encode("\r\n".join(lines).encode("cp1252")).decode()
-        call = RunRoutine(method="run_routine", name="Add a page", csv=csv, tab_id=browser.tab_id(page))
+        # The file has no column for the site, about which a card would ask.
+        fields = Store(browser.home).load("Add a page").values({})
+        fixed = {name: value for name, value in fields.items() if name.casefold().startswith("site")}
+        call = RunRoutine(
+            method="run_routine", name="Add a page", values=fixed, csv=csv, tab_id=browser.tab_id(page)
+        )
         started = time.monotonic()
         with browser.cards.answering(approve) as cards:
             result = run_routine(call, root=browser.home)
