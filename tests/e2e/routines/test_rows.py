@@ -99,6 +99,7 @@ def test_a_refused_row_is_retried_alone_and_what_is_in_doubt_is_asked(browser, s
         (4, "refused"),
     ]
     assert "1 of 3 rows done, 2 refused (lines 3, 4)" in result["reason"]
+    assert "That name is already taken" in result["rows"][1]["reason"]
     assert posted(site) == [{"name": "Ann", "fee": "1200"}, {"name": "Bo", "fee": "2500.25"}]
 
     page.evaluate("localStorage.open = 1")
