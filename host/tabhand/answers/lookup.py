@@ -90,6 +90,8 @@ def _distinct(claims: Sequence[Claim]) -> list[Claim]:
     """One value that is stated twice is one answer, but two rows are two."""
     rows = {(claim.node, claim.value): claim for claim in claims if claim.title}
     told = {fold(claim.value) for claim in rows.values()}
+    # An address's first line is also read alone, where it stands beside its label.
+    told |= {fold(claim.value.partition("\n")[0]) for claim in claims if "\n" in claim.value}
     others: dict[str, Claim] = {}
     for claim in claims:
         if fold(claim.value) not in told:

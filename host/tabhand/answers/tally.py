@@ -15,6 +15,7 @@ from tabhand.intent.records import Operation
 from tabhand.page import query
 from tabhand.page.figures import written_like
 from tabhand.page.table import Column
+from tabhand.page.totals import doubtful_total
 from tabhand.protocol.answers import Quote, Sheet
 
 _ONE_PRICE = re.compile(
@@ -280,6 +281,9 @@ def _found(
 ) -> Finding:
     """`rows` are highlighted: their cells in the column `at`, or the whole of them."""
     sheet, unread = picker.sheet, list(dict.fromkeys([*picked.unread, *unread]))
+    if (last := doubtful_total(picker.table)) is not None and last in picked.rows:
+        column = next(column for column in picker.table.columns if column.filled[-1:] == [last])
+        unread.append(query.Unread(last, column.name, column.cells[last], "was counted, but may be a total"))
     shown = [row for row in rows if sheet.nodes[row]][:_MARKED]
     marks = (
         Quote(node=sheet.nodes[row], text="" if at is None else sheet.rows[row][at][:200]) for row in shown

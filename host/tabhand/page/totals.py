@@ -7,7 +7,7 @@ the more surprising its arithmetic has to be.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from tabhand.page.table import Table
 from tabhand.protocol.answers import RowDetail, Sheet
@@ -16,6 +16,8 @@ Key = tuple[int, str]
 """A column's place and a unit: what is added up together."""
 # Subtotal, discount, shipping, tax, total and balance.
 _CLOSING_ROWS = 6
+# A column with more values than this holds no state.
+_STATES = 6
 
 
 @dataclass(frozen=True)
@@ -220,6 +222,49 @@ def _of_more_rows(rows: list[_Row], totals: set[int]) -> set[int]:
     return found
 
 
+def _of_some_rows(table: Table, rows: list[_Row], totals: set[int]) -> set[int]:
+    """A closing row with the mean, or with the sum for one state or all but one, such as what is unpaid."""
+    data = [row for row in rows if not row.is_bare and row.at not in totals]
+    closing = [row for row in rows[data[-1].at + 1 :] if row.at not in totals] if len(data) > 2 else []
+    found = set()
+    for last in closing:
+        for key, value in last.values.items():
+            values = {row.at: row.values[key] for row in data if key in row.values}
+            whole = sum(values.values(), Decimal())
+            sums = (
+                {(whole / len(values)).quantize(value, ROUND_HALF_UP, Context(100))}
+                if len(values) > 2
+                else set()
+            )
+            for at in last.lacks:
+                groups: dict[str, list[Decimal]] = defaultdict(list)
+                for row, own in values.items():
+                    groups[table.columns[at].cells[row]].append(own)
+                if 1 < len(groups) <= _STATES < len(values) * 2:
+                    sums |= {sum(own, Decimal()) for own in groups.values() if len(own) > 1}
+                    sums |= {whole - sum(own) for own in groups.values() if len(values) - len(own) > 1}
+            if (
+                value in sums
+                and len(value.normalize().as_tuple().digits) > 1
+                and value not in values.values()
+            ):
+                found.add(last.at)
+    return found
+
+
+def doubtful_total(table: Table) -> int | None:
+    """The last row, if it is as bare as a total although it adds nothing up."""
+    last = table.size - 1
+    lacking = [
+        column for column in table.columns if len(column.filled) == last > 2 and last not in column.filled
+    ]
+    own = [column for column in table.columns if column.filled[-1:] == [last]]
+    labels = (
+        sum(not (column.is_measure and column.amounts[last]) for column in own) if len(lacking) > 1 else 0
+    )
+    return last if len(lacking) > 1 and labels <= 1 and len(own) > labels else None
+
+
 def total_rows(table: Table) -> set[int]:
     if table.size < 2 or not any(column.is_measure for column in table.columns):
         return set()
@@ -227,6 +272,7 @@ def total_rows(table: Table) -> set[int]:
     totals = _below(rows)
     totals |= _above([row for row in rows if row.at not in totals] or rows)
     totals |= _of_more_rows(rows, totals)
+    totals |= _of_some_rows(table, rows, totals)
     return totals | _like_totals(rows, totals)
 
 

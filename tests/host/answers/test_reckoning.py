@@ -32,6 +32,7 @@ SHEETS = {
         "Total 2026|||$2,215.00|",
         title="Invoices",
     ),
+    "bare": sheet_of("Id|Who|Day|Amount", "a|Al|Mon|$4", "b|Bo|Tue|$9", "c|Cy|Wed|$6", "Carried over|||$17"),
     "mixed": sheet_of("Payee|Amount", "Ada|$1,200.50", "Bo|¥1,200", "Cy|$10.00", "Di|¥300"),
     "coded": sheet_of("Payee|Qty|Amount|Currency", "Ada|1|10.00|USD", "Bo|2|500|JPY", "Cy|1|2.50|USD"),
     "statement": sheet_of("Text|Amount", "Salary|$900.00 CR", "Rent|$600.00 DR", "Food|$50.25 DR"),
@@ -155,3 +156,9 @@ def test_what_the_first_page_states_gives_way_to_the_whole_list(builtin, goal, a
     content = Content(page=Page(table="t", url="https://a.test/"), sheets=[first])
     reply = answer(asked_in(goal), content, builtin.english.meaning)
     assert (reply.finding.answer, reply.again(whole).answer) == (at_first, in_the_end)
+
+
+def test_a_last_row_that_looks_like_a_total_and_adds_nothing_up_is_named(builtin):
+    finding = asking(builtin, "bare", "sum of the amounts")
+    assert (finding.answer, finding.unsure) == ("$36", True)
+    assert "“Carried over” in row 4" in finding.reason

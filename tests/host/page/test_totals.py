@@ -31,6 +31,8 @@ TABLES = {
     "two columns": "Item|Price / Mug|$4.50 / Pot|$9.25 / Net|$13.75! / VAT|$2.75! / Due|$16.50!",
     "currencies": "Who|Day|Sum / a|Mon|$4 / b|Tue|¥900 / c|Wed|$7 / d|Thu|¥50 / USD||$11! / JPY||¥950!",
     "every page": "Id|Who|Sum / a|x|$4 / b|y|$9 / All||$25! / c|x|$7 / d|y|$5 / All||$25!",
+    "unpaid": "Id|State|Sum / a|Paid|$40 / b|Late|$19 / c|Paid|$70 / d|Sent|$15 / Still due||$34!",
+    "mean": "Id|State|Sum / a|Paid|$40.00 / b|Late|$19.00 / c|Paid|$71.00 / Typical||$43.33!",
     "spanned": "Order|Item|Post / A1|Mug|$16 / ^|Pot|^ / A2|Pan|$5 / All||$21!",
 }
 
