@@ -146,6 +146,7 @@ def _keep(job: Job, result: RunResult) -> None:
         ending = f"The last run did not finish ({result.status}), so it would make no routine."
         return store.keep_last_run(None, ending)
     from tabhand.apps.host.safe_routines import routine_from
+    from tabhand.execute.recovery import DECIDED_BY
 
     store.keep_last_run(None, "The last run could not be kept.")  # Never an older run in its place.
     try:
