@@ -299,6 +299,8 @@ def _bulk_control(trail: Trail, task: Task) -> Pick | None:
 
 def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[None]:
     """Tick the row and no other, then use the list's own command. A stale card starts that over."""
+    # Some boxes don't show that they are ticked.
+    is_ticked = False
     while True:
         if (box := box_of(trail, found)) is None:
             found = yield from locator.locate()
@@ -306,15 +308,17 @@ def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[
             break
         if (yield from untick_others(trail, box)):
             continue
-        if not box.is_chosen:
+        if not (box.is_chosen or is_ticked):
             tick = Action(operation="click", index=box.element.index, checked=True)
             if taken := (yield from trail.attempt(tick, found.choices)):
                 fail_if_refused(taken)
                 trail.unsaved.append(taken)
+                is_ticked = True
             continue
         chosen = _bulk_control(trail, task)
         if chosen is None:
             break
         if (yield from press(trail, task, chosen, found)):
             return
+        is_ticked = False
     yield from _seek(trail, task, Explorer(trail), found, budget=1)

@@ -24,7 +24,8 @@ def box_of(trail: Trail, found: Found) -> Control | None:
     box, row = found.thing.box, found.thing.row
     if not (box and row):
         return None
-    alike = [each for each in _row_boxes(trail) if each.row and each.row.text == row.text]
+    like = (each for each in trail.view.controls if each.element.role == box.element.role and each.is_toggle)
+    alike = [each for each in like if each.row and each.row.text == row.text and each.label == box.label]
     same_node = (each for each in alike if each.element.node == box.element.node)
     return next(same_node, alike[0] if len(alike) == 1 else None)
 
@@ -41,7 +42,10 @@ def untick_others(trail: Trail, box: Control) -> Steps[bool]:
     others = [
         other.element
         for other in _row_boxes(trail)
-        if other is not box and other.is_chosen and other.element.operations and _shares_selection(box, other)
+        if other.row is not box.row
+        and other.is_chosen
+        and other.element.operations
+        and _shares_selection(box, other)
     ]
     batch = [element for element in others if element.form == others[0].form][:_MAX_FILLS]
     moves = [Move(Action(operation="click", index=element.index, checked=False)) for element in batch]
