@@ -62,7 +62,7 @@ function changeOf(step: BoundStep, then: State, now: State, reached: boolean): C
   const lines = opened ? "same" : compareLines(then, now, reached || then.hovered !== now.hovered);
   const marked = opened || [...then.marks].every(([name, value]) => now.marks.get(name) === value);
   const another = "The record is no longer the one that was shown.";
-  if (lines === "other" || !same(then.headings, now.headings)) return change(another);
+  if (lines === "other" || (!opened && !same(then.headings, now.headings))) return change(another);
   if (!opened && !holdsTheSame(then.held, now.held)) return change("The form now holds other values.");
   if (!marked) return change(another);
   return lines === "may_tick" && !reached ? change(another, true) : null;

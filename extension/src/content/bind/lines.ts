@@ -19,6 +19,7 @@ export interface TextLine {
 
 const LIVE_ROLES = /^(timer|log|feed|marquee|progressbar|tooltip)$/;
 const LIVE_MARK = / (clock|timer|countdown|ticker|counter|tooltip|toast|snackbar|flash) /;
+const FIELD_POPUP = /picker|pickr|popper|calendar|suggest|autocomplete/;
 const AROUND_THE_CONTENT = /^(navigation|header|footer|aside)$/;
 const AUDIENCE = /\d+ (\p{L}+ )?(are )?(online|unread|viewers|viewing|views|watching|notifications)\b/giu;
 const CLOCK = /\b(\d?\d):(\d\d)\b/g;
@@ -46,8 +47,12 @@ function isLive(box: Box): boolean {
   return LIVE_ROLES.test(box.role) || (marked && box.element.textContent.length < NOTICE_LENGTH);
 }
 
+/** A field's calendar or suggestions come and go with the focus, which the card takes and gives back. */
+export const isFieldPopup = (box: Box): boolean => box.floats && FIELD_POPUP.test(box.marks);
+
 function isApart(box: Box, survey: Survey): boolean {
   if (box.hidden || box.transparent || isLigature(box) || isPopup(box) || isDialog(box)) return true;
+  if (isFieldPopup(box)) return true;
   const landmark = landmarkOf(box);
   return (
     /^(button|menuitem)$/.test(box.control?.role ?? "") ||

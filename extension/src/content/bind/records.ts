@@ -8,7 +8,7 @@ import type { Survey } from "../see/survey";
 import { gridOf, tableOf } from "../see/tables";
 import { oneLine, textOf } from "../see/text";
 import { checkedOf, selectedOf } from "../see/values";
-import { linesOf, steady, type TextLine } from "./lines";
+import { isFieldPopup, linesOf, steady, type TextLine } from "./lines";
 
 export interface Place {
   kind: "row" | "pane" | "dialog";
@@ -59,6 +59,9 @@ function isOtherRow(box: Box): boolean {
 }
 
 function paneAround(control: Box, survey: Survey): Place {
+  const titles = survey.titles.filter(
+    (title) => !title.fold && !title.closest((above) => isFieldPopup(above) && !above.holds(control)),
+  );
   const known = new Map<Box, boolean>();
   const skip = (box: Box) => {
     if (!box.parent || !memberAt(box) || isChosen(box)) return false;
@@ -70,7 +73,7 @@ function paneAround(control: Box, survey: Survey): Place {
     !!text && !survey.tree.boxes.get(element)?.closest((above) => isHeading(above) || above.control, 2);
   while (scope.parent && scope.tag !== "body") {
     scope = scope.parent;
-    const titled = survey.titles.some((title) => !title.fold && scope.holds(title));
+    const titled = titles.some((title) => scope.holds(title));
     const asks = survey.layers.dialogOf(scope) === scope;
     const bounds = titled || PANE_TAGS.test(scope.tag) || PANE_MARK.test(scope.marks) || scope.tag === "form";
     if (nearest.length && !bounds && !asks && scope.tag !== "body") continue;
@@ -80,9 +83,8 @@ function paneAround(control: Box, survey: Survey): Place {
     if (bounds && nearest.length && !survey.layers.dialogOf(scope)) break;
   }
   // A toolbar stands above its pane's heading.
-  const below = survey.titles.find(
+  const below = titles.find(
     (title) =>
-      !title.fold &&
       scope.holds(title) &&
       title.order > control.order &&
       (levelOf(title) <= 3 || lines.slice(0, 3).some(({ text }) => text === textOf(title))),
