@@ -24,7 +24,7 @@ _PASSES = 3
 _WORTH_RESIZING = 4
 # Past this, drawing one page takes a grid longer than turning several.
 _MAX_SIZE = 1000
-_MATCH = "the walk stopped at a match"
+MATCH = "the walk stopped at a match"
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Walker:
         self._cursor = Cursor(extension, listener, view)
         self._home_page = view.pager.page
         self._rows: dict[str, Sighting] = {}
+        self._has_shown = False
 
     @classmethod
     def open(
@@ -88,19 +89,33 @@ class Walker:
         gap = "the list has more" if turns or view.sheet.partial else _shortfall(pile, view)
         return self._result(pile, pile.rows(), gap, "")
 
+    @property
+    def is_virtual(self) -> bool:
+        """It draws only the rows that are scrolled into view."""
+        return self._home.sheet.partial
+
+    @property
+    def is_lost(self) -> bool:
+        return self._cursor.is_lost
+
+    def this_page(self) -> Walk:
+        """The rows of the page that the user is on, as a list of their own."""
+        gap = "the page draws only some of its rows at a time" * self.is_virtual
+        return replace(self.here(), gap=gap, status="unverified" if gap else "done")
+
     def walk(self, until: Callable[[Sheet], bool] | None = None, resize: bool = True) -> Walk:
         """Reads the list from its first row, and stays where it ends.
 
         `until` is given each new batch of rows, those in view first, and ends the walk by returning True.
         """
         if until and until((first := self.here()).sheet):
-            return replace(first, gap=first.gap and _MATCH, status="done")
+            return replace(first, gap=first.gap and MATCH, status="done")
         earlier = None
         for _ in range(_PASSES):
             pile = Pile(self._home.sheet)
             try:
                 if self._read_into(pile, until, resize):
-                    return replace(self._result(pile, pile.rows(), _MATCH, ""), status="done")
+                    return replace(self._result(pile, pile.rows(), MATCH, ""), status="done")
             except Stuck as stuck:
                 if not pile.count:
                     return replace(self.here(), gap=str(stuck), status="unverified")
@@ -178,16 +193,19 @@ class Walker:
         steps, self._cursor.steps = self._cursor.steps, []
         return steps
 
-    def forget(self, key: str) -> None:
-        """The row has left the list, or no longer reads as it did. Its twins move up."""
-        self._rows.pop(key, None)
+    def is_drawn(self, key: str) -> bool:
+        """Whether `show` would find the row with no move."""
+        identity = self._rows[key].identity
+        is_alone = sum(row.identity == identity for row in self._rows.values()) == 1
+        return is_alone and any(row.identity == identity for row in sightings(self._cursor.view))
 
     def show(self, key: str) -> Shown | None:
         """Brings a walked row into view, from wherever the tab is. None if the list no longer has it.
 
-        Raises Stuck if a page fails, and then nothing is known of the row.
+        Twins are told apart by their order, so change the last of them first. Raises Stuck if a page fails,
+        and then nothing is known of the row.
         """
-        wanted = self._rows[key]
+        wanted, self._has_shown = self._rows[key], True
         found = self._find(key)
         if found is None:
             return None
@@ -200,7 +218,11 @@ class Walker:
     def _refresh(self) -> None:
         self._cursor.make("look")
         if self._cursor.is_lost:
-            self._cursor.go_to(self._cursor.page)
+            try:
+                self._cursor.go_to(self._cursor.page)
+            except Stuck:
+                # The last page goes with its last row.
+                self._cursor.go_to(1)
 
     def _find(self, key: str) -> Sighting | None:
         wanted = self._rows[key]
@@ -254,13 +276,15 @@ class Walker:
         """Puts back the user's page, page size and scroll position, unless the tab is to `stay` as it is."""
         if not stay:
             try:
-                self._go_home()
+                self.go_home()
             except Stuck as stuck:
                 self._listener.notice(f"The list could not be put back as it was: {stuck}.")
         self._extension.call(CloseList(method="close_list", run=self._extension.run, stay=stay), Wire)
 
-    def _go_home(self) -> None:
+    def go_home(self) -> None:
         cursor, home = self._cursor, self._home
+        if self._has_shown:
+            cursor.make("look")
         if cursor.is_lost:
             cursor.make(
                 "address", cursor.view.address if cursor.view.pager.size != home.pager.size else home.address
@@ -324,7 +348,7 @@ def _read(extension: Extension, listener: Listener, like: Sheet, how: Callable[[
         return Walk(like, "the page changed while it was read", status="unverified")
     try:
         walk = how(walker)
-        walker.close(stay=walk.gap == _MATCH)
+        walker.close(stay=walk.gap == MATCH)
     except Refused as refused:
         return Walk(
             like, refused.verdict.reason, status=refused.verdict.status, steps=tuple(walker.take_steps())

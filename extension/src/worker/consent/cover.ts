@@ -1,4 +1,4 @@
-import type { Action, Page } from "../../shared/protocol.gen";
+import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt } from "./requests";
 
 /** What a card for several steps allows. */
@@ -12,6 +12,8 @@ export interface Cover {
   refund?(): void;
   /** The user approved these, which it did not cover, on a card of their own. */
   approved?(page: Page, actions: Action[]): void;
+  /** A walk has brought the row with these cells and controls into view. */
+  shown?(page: Page, cells: string[], controls: Element[]): void;
 }
 
 /** Getting about a list: scrolling, waiting, coming back to it, and opening or closing a menu. */

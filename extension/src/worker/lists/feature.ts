@@ -22,8 +22,9 @@ async function showRow(run: Run, { node, words }: ShowRow): Promise<ShownRow> {
   const page = await run.observe(Array.isArray(words) ? words.map(String) : []);
   const elements = page.elements ?? [];
   const inRow = await walk.nodesInRow(String(node), ["", ...elements.map((element) => element.node ?? "")]);
-  const indexes = elements.filter((element) => inRow?.includes(element.node ?? "")).map(({ index }) => index);
-  return { page, indexes };
+  const controls = elements.filter((element) => inRow?.includes(element.node ?? ""));
+  run.cover?.shown?.(page, walk.cellsOf(String(node)), controls);
+  return { page, indexes: controls.map(({ index }) => index) };
 }
 
 async function glance(run: Run, tabId: number, call: OpenList): Promise<ListTurn> {

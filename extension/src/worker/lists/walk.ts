@@ -131,6 +131,11 @@ export class ListWalk {
     await this.tab.ask(() => callFrame(frame, "leaveList", stay ? [] : this.scrolledTo)).catch(() => {});
   }
 
+  cellsOf(row: string): string[] {
+    const { rows = [], nodes = [] } = this.last?.view?.sheet ?? {};
+    return rows[nodes.indexOf(row)] ?? [];
+  }
+
   nodesInRow(row: string, nodes: string[]): Promise<string[] | null> {
     const frame = { tabId: this.run.tabId, frameId: this.frameId };
     return this.tab.ask(() => callFrame(frame, "nodesInRow", row, nodes)).catch(() => null);
