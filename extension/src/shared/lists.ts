@@ -9,6 +9,8 @@ export interface Likeness {
   sheet: Sheet | null;
   /** A node in one of its rows. */
   node: string;
+  /** As a look gave it. */
+  place: string;
   /** Its pager has turned a page, so it needs no other proof of being one. */
   hasTurned: boolean;
 }
@@ -27,6 +29,8 @@ export interface Look {
   origin: string;
   path: string;
   view: ListView | null;
+  /** Where in the markup its rows stand. A page with one card left shows no repeat to know it by. */
+  place: string;
   /** One of its rows holds the node that it was asked for by. */
   holdsNode: boolean;
   /** Differs whenever the list shows other rows. */

@@ -114,7 +114,9 @@ class Cursor:
             self._listener.step(self.steps[-1])
 
     def _bring(self, what: str, move: ListMove, number: float = 0) -> ListTurn:
-        turn = self.make(move, number)
+        return self._check(what, self.make(move, number))
+
+    def _check(self, what: str, turn: ListTurn) -> ListTurn:
         if turn.failure:
             raise Stuck(f"{what} did not load, since {turn.failure}")
         if self.is_lost:
@@ -123,8 +125,12 @@ class Cursor:
 
     def rewind(self) -> None:
         """To the first page."""
+        seen = []
         for _ in range(MAX_PAGES):
             pager = self.view.pager
+            if self.view.sheet.rows in seen:
+                raise Stuck("its pages go round, and none is marked as the first")
+            seen.append(self.view.sheet.rows)
             if pager.page == 1 or pager.first == 1:
                 break
             ways = [way for way in _WAYS_BACK if self.offers(way) and (way != "page" or 1 in pager.numbers)]
@@ -157,7 +163,11 @@ class Cursor:
             if pager.pages or any(number > following for number in pager.numbers):
                 raise Stuck(f"the page offers no way to page {following}")
             return False
-        turn = self._bring(f"page {following}", move, following)
+        turn = self.make(move, following)
+        # After its last rows, a list may lead on to a page that only says that there are none.
+        if self.is_lost and is_short and not (turn.failure or pager.pages):
+            return False
+        self._check(f"page {following}", turn)
         now = self.view.pager
         if not turn.moved:
             # Some pagers leave Next as it is on the last page, where it does nothing or brings an empty page.
@@ -222,6 +232,8 @@ class Cursor:
                     break
                 view = self.view
             else:
+                if not view.sheet.partial and not joins(view, self.view):
+                    raise Stuck("some rows were not drawn as it scrolled")
                 # A list that only estimates its rows' heights may leap past some.
                 for _ in range(_STEPS_BACK):
                     if not view.sheet.partial or joins(view, self.view):

@@ -81,6 +81,7 @@ def test_one_card_covers_the_walk_and_nothing_turns_without_it(puppet, ledger):
         ("server links", 502, "page 2 did not load, since the site answered with status 502"),
         ("server links", 302, "page 2 did not load, since the site asks you to log in again"),
         ("script buttons", 502, "page 2 did not load, since the site answered with status 502"),
+        ("script feed", 302, "the rest did not load, since the site asks you to log in again"),
         ("script feed", 500, "the rest did not load, since the site answered with status 500"),
     ],
 )
@@ -157,6 +158,39 @@ def test_a_pager_that_turns_into_something_else_needs_another_card(puppet, site)
         run,
     ):
         assert (walked(run).status, len(run.cards), site.writes) == ("denied", 2, [])
+
+
+def test_a_last_page_with_one_card_is_still_the_list(puppet, site, ledger):
+    def cards(numbers, pager):
+        items = "".join(f"<div class=card><h3>Lamp {n}</h3><p>Price: ${n}</p></div>" for n in numbers)
+        return f"<h1>Lamps</h1><div>{items}</div><div class=pagination>{pager}</div>"
+
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    site.page(cards([4], "<a href=1.html>Newer lamps</a>"), "lamps/2.html")
+    with listing(puppet, site.page(cards([1, 2, 3], "<a href=2.html>Older lamps</a>"), "lamps/1.html")) as (
+        _,
+        run,
+    ):
+        walk = walked(run)
+    assert (walk.sheet.rows, walk.gap) == ([[f"Lamp {n}", f"${n}"] for n in range(1, 5)], "")
+
+
+def test_rows_that_the_page_itself_scrolls_in_and_out_after_a_pause(puppet, site, ledger):
+    html = """<div id=room style="position:relative"></div><script>
+    let count = 40, timer;
+    function draw() {
+      const first = Math.floor(scrollY / 40);
+      room.style.height = `${count * 40}px`;
+      room.innerHTML = [...Array(count).keys()].slice(first, first + 25).map((n) =>
+        `<div class=card style="position:absolute;height:40px;top:${n * 40}px"><b>Parcel</b> <i>${n}</i></div>`
+      ).join("");
+      if (first + 25 >= 40) timer ??= setTimeout(() => { count = 50; draw() }, 700);
+    }
+    (onscroll = draw)()</script>"""
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    with listing(puppet, site.page(html)) as (_, run):
+        walk = walked(run)
+    assert ([row[-1] for row in walk.sheet.rows], walk.gap) == ([str(n) for n in range(50)], "")
 
 
 def test_a_cell_keeps_its_lines_links_times_and_states(puppet, site):

@@ -41,6 +41,17 @@ export interface Listed {
   rows: Box[];
 }
 
+/** A script keeps room for undrawn rows with a height or a padding, on their holder or on an empty box in it. */
+function isSizedByScript(box: Box): boolean {
+  const keepsRoom = ({ element }: Box) =>
+    /(^|[; ])(height|padding-(top|bottom)): ?\d{3,}/.test(element.getAttribute("style") ?? "");
+  const ends = [box.kids[0], box.kids.at(-1)];
+  return (
+    (keepsRoom(box) && box.rect.height > innerHeight) ||
+    ends.some((kid) => kid && !said(kid) && keepsRoom(kid))
+  );
+}
+
 /** A list that draws only the rows in view leaves room for the others. */
 function scrolling(rows: Box[], holder: Box): { pane: Box | null; roomy: boolean } {
   const [first, last] = [rows[0], rows.at(-1)];
@@ -55,10 +66,11 @@ function scrolling(rows: Box[], holder: Box): { pane: Box | null; roomy: boolean
   );
   const isOwn =
     pane && (holder.holds(pane) || (first.depth - pane.depth < 6 && textShare(first, pane) > 0.7));
-  const room = isOwn ? pane.element.scrollHeight : first.parent.rect.height;
+  const sized = first.parent.closest(isSizedByScript, 3);
+  const room = isOwn ? pane.element.scrollHeight : (sized ?? first.parent).rect.height;
   const drawn = last.rect.bottom - first.rect.top;
   // A header and a foot take room too, and a page's layout may stretch a short list.
-  const slack = isOwn ? 4 * first.rect.height : drawn + innerHeight;
+  const slack = isOwn || sized ? 4 * first.rect.height : drawn + innerHeight;
   return { pane, roomy: !first.parent.skipped && room > drawn + slack };
 }
 
@@ -81,14 +93,17 @@ export class ContentReader {
   }
 
   lists(): Listed[] {
-    const lists = this.repeats.lists().flatMap((members) => {
-      const headingOver = (box: Box) => this.trails.get(box.parent ?? box)?.at(-1)?.text ?? "";
-      const first = members[0] as Box;
-      const sheet = sheetOfList(members, (box) => this.trails.get(box)?.at(-1)?.text ?? headingOver(box));
-      return sheet?.columns?.length ? [this.described(sheet, first.parent ?? first)] : [];
-    });
+    const lists = this.repeats.lists().flatMap((members) => this.listOf(members));
     const size = ({ sheet }: Listed) => (sheet.rows?.length ?? 0) * (sheet.columns?.length ?? 0);
     return [...sideBySide(this.tables), ...lists.sort((a, b) => size(b) - size(a))].slice(0, MAX_SHEETS);
+  }
+
+  listOf(members: Box[]): Listed[] {
+    const [first] = members;
+    const headingOver = (box: Box) => this.trails.get(box.parent ?? box)?.at(-1)?.text ?? "";
+    const sheet =
+      first && sheetOfList(members, (box) => this.trails.get(box)?.at(-1)?.text ?? headingOver(box));
+    return first && sheet?.columns?.length ? [this.described(sheet, first.parent ?? first)] : [];
   }
 
   private described(sheet: Sheet, holder: Box): Listed {

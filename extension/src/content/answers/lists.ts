@@ -43,7 +43,7 @@ const firstClass = (box: Box): string =>
     .split(/\s+/)
     .find((name) => name && !STATE_CLASS.test(name))
     ?.replace(/\d+$/, "") ?? "";
-const kindOf = (box: Box): string => (isItem(box) ? box.tag : `${box.tag}.${firstClass(box)}`);
+export const kindOf = (box: Box): string => (isItem(box) ? box.tag : `${box.tag}.${firstClass(box)}`);
 const isRich = (box: Box): boolean => piecesOf(core(box)).length > 1;
 const textLength = (boxes: Box[]): number => boxes.reduce((sum, box) => sum + said(box).length, 0);
 
@@ -175,7 +175,8 @@ function columnsOf(members: Box[]): Column[] {
         if (
           label &&
           box !== member &&
-          members.slice(0, SAMPLED).some((other) => other !== member && said(other).includes(`${label}:`))
+          (members.length === 1 ||
+            members.slice(0, SAMPLED).some((other) => other !== member && said(other).includes(`${label}:`)))
         )
           put(label, label, () => label, value, box);
         else if (said(box)) put(key, place, () => nameOf(box, member), written(box), box);

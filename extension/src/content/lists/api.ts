@@ -1,4 +1,5 @@
 import type { ListsApi } from "../../shared/lists";
+import { hook } from "../act/hook";
 import { partsOf } from "../answers/cells";
 import { holds } from "../see/flat";
 import { elementOf } from "../see/registry";
@@ -21,6 +22,7 @@ export const listsApi: ListsApi = {
     panes().forEach((pane, at) => {
       if (at < tops.length) pane.scrollTo({ top: tops[at], behavior: "instant" });
     });
+    hook.arm(0);
     stopWatching();
     dropSight();
   },

@@ -6,6 +6,9 @@ import { hook } from "../act/hook";
 import { digest, partsOf } from "../answers/cells";
 import { ContentReader, type Listed, wholeTree } from "../answers/content";
 import { addColumns } from "../answers/joining";
+import { kindOf } from "../answers/lists";
+import { said } from "../answers/saying";
+import type { Box } from "../see/box";
 import { holds } from "../see/flat";
 import { elementOf } from "../see/registry";
 import { safeUrl } from "../see/secrets";
@@ -32,6 +35,9 @@ let latest: Sight | null = null;
 /** Rows that the worker has passed on, with their text then. */
 const passedOn = new Map<Element, string | null>();
 
+/** Signs of loading that were there before the last move, and so say nothing of it. */
+let spinning = new Set<Element>();
+
 export const latestSight = (): Sight | null => latest;
 
 export function dropSight(): void {
@@ -39,9 +45,17 @@ export function dropSight(): void {
   passedOn.clear();
 }
 
-/** Call it before a move that adds rows to those of the last look. */
-export function notePassedOn(): void {
-  if (latest?.list?.sheet.partial) return;
+function spinners(): Element[] {
+  const holder = latest?.list?.holder.element;
+  const around = holder?.parentElement ?? holder;
+  const signs = [holder?.closest("[aria-busy=true]"), ...(around?.querySelectorAll(LOADING) ?? [])];
+  return signs.filter((sign): sign is Element => !!sign?.checkVisibility({ opacityProperty: true }));
+}
+
+/** `grows`: the move adds rows to those of the last look. */
+export function beforeMove(grows: boolean): void {
+  spinning = new Set(spinners());
+  if (!grows || latest?.list?.sheet.partial) return;
   for (const { element } of latest?.list?.rows ?? []) passedOn.set(element, element.textContent);
 }
 
@@ -84,11 +98,17 @@ export const closedBranches = ({ rows, sheet, holder }: Listed): Element[] =>
     )
     .map(({ element }) => element);
 
+const placeOf = (row: Box): string =>
+  digest([row.depth, kindOf(row), row.parent && kindOf(row.parent)].join(" "));
+
 function read(like: Likeness, known: Set<Element>): Sight {
   const tree = wholeTree(new Set([...known].flatMap(partsOf)));
   watchFrom(tree?.shadowRoots ?? []);
-  const lists = tree ? new ContentReader(tree, false).lists() : [];
-  const list = pick(lists, like);
+  const reader = tree && new ContentReader(tree, false);
+  const lists = reader?.lists() ?? [];
+  const lone = () =>
+    [...(tree?.boxes.values() ?? [])].filter((box) => !box.fold && placeOf(box) === like.place && said(box));
+  const list = pick(lists, like) ?? (like.place && reader ? pick(reader.listOf(lone()), like) : undefined);
   const asksForPassword = [...document.querySelectorAll("[type=password]")].some((field) =>
     field.checkVisibility(),
   );
@@ -97,6 +117,7 @@ function read(like: Likeness, known: Set<Element>): Sight {
     path: safeUrl(location.href, 2000)
       .slice(origin.length)
       .replace(/[?#].*/, ""),
+    place: list?.rows[0] ? placeOf(list.rows[0]) : "",
     holdsNode: !!elementOf(like.node),
     view: null,
     print: "",
@@ -168,9 +189,7 @@ export async function lookAtList(
     const pane = latest.list && sidewaysPane(latest.list);
     if (pane) latest = await readAcross(latest, pane, like);
   }
-  const holder = latest.list?.holder.element;
-  const isLoading =
-    !!holder && (!!holder.closest("[aria-busy=true]") || !!holder.querySelector(LOADING)?.checkVisibility());
+  const isLoading = spinners().some((sign) => !spinning.has(sign));
   return {
     ...latest.look,
     isSteady: latest.look.isSteady && !isLoading,

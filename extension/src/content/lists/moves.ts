@@ -9,11 +9,12 @@ import { click, emit, focus, press } from "../act/synthetic";
 import { elementOf } from "../see/registry";
 import { fieldsOf } from "./controls";
 import { changes, drawn, forget } from "./drawing";
-import { closedBranches, latestSight, notePassedOn } from "./look";
+import { beforeMove, closedBranches, latestSight } from "./look";
 import { paneOf, scrollOnward } from "./scrolling";
 
 /** A page that takes this long to start on its next rows is still waited for. */
 const TIMER_MS = 10_000;
+const OBSERVED_FRAMES = 3;
 const TWISTY =
   "[class*=expand i], [class*=toggle i], [class*=twist i], [class*=switcher i], [class*=caret i]";
 
@@ -31,6 +32,12 @@ async function toggle(branch: Element, key: "ArrowRight" | "ArrowLeft"): Promise
     branch.role === "treeitem" && !branch.firstElementChild?.matches("a, input, button, [role=group]");
   const twisty = branch.querySelector(TWISTY) ?? (label ? (branch.firstElementChild ?? branch) : null);
   if (twisty) click(twisty, centreOf(twisty));
+}
+
+/** Observers hear of a scroll only after a frame. The timers that they set follow from it all the same. */
+function creditFrames(frames: number): void {
+  hook.noteCause();
+  if (frames) requestAnimationFrame(() => creditFrames(frames - 1));
 }
 
 function choose(select: HTMLSelectElement, option: number): void {
@@ -62,7 +69,7 @@ export async function moveList(move: Move, number: number): Promise<boolean> {
   const control = elementOf(found.offers[key]?.node ?? "");
   // Since it was judged, the page may have rewired it.
   if (key in found.offers && (!control || (await changes(0)))) return false;
-  if (move === "more" || move === "down") notePassedOn();
+  beforeMove(move === "more" || move === "down");
   hook.arm(TIMER_MS);
   if (move === "down") await scrollOnward(list);
   else if (move === "scroll") scrollPane(paneOf(list), number);
@@ -78,5 +85,6 @@ export async function moveList(move: Move, number: number): Promise<boolean> {
   else if (control) click(control, centreOf(control));
   else return false;
   if (!control) forget();
+  if (move === "down" || move === "scroll") creditFrames(OBSERVED_FRAMES);
   return true;
 }

@@ -17,7 +17,9 @@ import { LOGGED_OUT, Loads } from "./loads";
 const PAGE_MS = 30_000;
 /** A move has come to nothing once the page has been idle this long. Debounced loads are seen as timers. */
 const IDLE_MS = 400;
-const SCROLL_IDLE_MS = 120;
+const VIRTUAL_IDLE_MS = 120;
+/** A feed may look at its scroll position on a clock of its own, so its end is waited for longer. */
+const FEED_IDLE_MS = 1000;
 /** Rows that may be half drawn are taken once the page has been idle this long, or busy for the longer time. */
 const CALM_MS = 60;
 const UNSTEADY_MS = 3000;
@@ -58,6 +60,7 @@ function looksWhole(now: Look, before: Look, move: Move): boolean {
 export const likenessOf = ({ like, node }: OpenList): Likeness => ({
   sheet: like ?? null,
   node: String(node || like?.nodes?.[0] || ""),
+  place: "",
   hasTurned: false,
 });
 
@@ -103,6 +106,7 @@ export class ListWalk {
     const scrolledTo = await callFrame({ tabId, documentId }, "listScroll");
     const consent = consentFor(run, [origin, originOf(look.origin) ?? "null"], look);
     like.sheet = { ...best.result.view.sheet, rows: [], nodes: [], details: [] };
+    like.place = look.place;
     run.originsRead.add(look.origin);
     const seen = { ...withoutSuspects(look), documentId, url: frame?.url ?? "" };
     const walk = new ListWalk(run, frameId, like, look.origin, consent, scrolledTo, seen);
@@ -198,7 +202,7 @@ export class ListWalk {
     const line = lineFor(move, offer);
     run.reading = null;
     run.show("acting", asText([line]));
-    const loads = new Loads(run.tabId, this.frameId);
+    const loads = new Loads(run.tabId, this.frameId, this.origin);
     const watched = {
       line,
       documentIds: before && offer?.wiring !== "link" ? [before.documentId] : [],
@@ -245,7 +249,8 @@ export class ListWalk {
   private async awaitRows(before: Look & Partial<Seen>, move: Move, loads: Loads): Promise<ListTurn> {
     const clock = () => performance.now() - this.tab.hold.waitedMs;
     const start = clock();
-    const scrolls = move === "down" || move === "scroll";
+    const redraws = (move === "down" || move === "scroll") && before.view?.sheet.partial;
+    const idleMs = redraws ? VIRTUAL_IDLE_MS : move === "down" && this.isFeed ? FEED_IDLE_MS : IDLE_MS;
     let [busyAt, changedAt, print] = [start, start, before.print];
     for (;;) {
       const now = await this.look(POLL_MS, move === "more" || move === "down");
@@ -275,7 +280,7 @@ export class ListWalk {
         }
       } else if (
         now &&
-        clock() - Math.max(busyAt, changedAt) > (scrolls && !loads.isRequested ? SCROLL_IDLE_MS : IDLE_MS)
+        clock() - Math.max(busyAt, changedAt) > Math.max(idleMs, loads.isRequested ? IDLE_MS : 0)
       ) {
         const isAway = !now.view && (now.asksForPassword || now.origin !== this.origin);
         return { failure: isAway ? LOGGED_OUT : loads.failure, fetched: loads.isRequested };
@@ -289,6 +294,7 @@ export class ListWalk {
 const NO_LOOK: Look = {
   origin: "",
   path: "",
+  place: "",
   view: null,
   print: "",
   count: 0,

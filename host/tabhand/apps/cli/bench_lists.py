@@ -51,12 +51,8 @@ def lists(
     shapes = [shape for shape in SHAPES if {shape.widget, shape.name} & set(names)]
     with serving_ledger() as ledger:
         if speed:
-            for time in timings(ledger, rounds):
-                ratio, growth = time.thousand / time.loop, time.ten_thousand / time.thousand
-                say(
-                    f"{time.name}: 1,000 rows in {time.thousand:.2f} s, {ratio:.2f}× the loop;"
-                    f" 10,000 in {time.ten_thousand:.1f} s, {growth:.1f}× the 1,000"
-                )
+            for line in timings(ledger, shapes, rounds):
+                say(line)
             return
         if any(shape.widget not in ("server", "script") for shape in shapes):
             build_widgets()

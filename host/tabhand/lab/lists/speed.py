@@ -2,27 +2,20 @@
 
 import json
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from playwright.sync_api import Page
 
+from tabhand.lab.lists.cases import Shape
 from tabhand.lab.lists.ledger import Ledger
 from tabhand.lab.puppet import Puppet, puppet_browser
 from tabhand.page.walker import Walker
 from tabhand.protocol.base import TabhandError
 
+TIMED = ("server/links", "script/buttons")
 _SIZE = 50
 _CELLS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerText))"
-
-
-@dataclass(frozen=True)
-class Timing:
-    name: str
-    loop: float
-    thousand: float
-    ten_thousand: float
 
 
 def _looped(page: Page) -> tuple[float, int]:
@@ -45,24 +38,26 @@ def _walked(puppet: Puppet, page: Page) -> tuple[float, int]:
         return time.perf_counter() - started, len(rows)
 
 
-def timings(ledger: Ledger, rounds: int) -> Iterator[Timing]:
+def timings(ledger: Ledger, shapes: Sequence[Shape], rounds: int) -> Iterator[str]:
     """Medians. The site is allowed, so that no time goes to a card. Neither side goes back at the end."""
     with puppet_browser() as puppet:
         puppet.browser.scratch.in_worker(
             f"chrome.storage.local.set({json.dumps({'sites': {ledger.url: 'allow'}})})"
         )
 
-        def timed(widget: str, mode: str, count: int, by_loop: bool) -> float:
+        def timed(shape: Shape, count: int, by_loop: bool) -> float:
             puppet.reset()
             ledger.reset(count)
-            page = puppet.open(ledger.address(widget, mode, size=_SIZE))
+            page = puppet.open(ledger.address(shape.widget, shape.mode, size=_SIZE))
             page.wait_for_selector("td")
             seconds, rows = _looped(page) if by_loop else _walked(puppet, page)
             if rows != count:
-                raise TabhandError("internal", f"{widget}/{mode} gave {rows:,} of {count:,} rows.")
+                raise TabhandError("internal", f"{shape.name} gave {rows:,} of {count:,} rows.")
             return seconds
 
-        for shape in (("server", "links"), ("script", "buttons")):
-            pairs = [(timed(*shape, 1000, True), timed(*shape, 1000, False)) for _ in range(rounds)]
+        for shape in (shape for shape in shapes if shape.name in TIMED):
+            pairs = [(timed(shape, 1000, True), timed(shape, 1000, False)) for _ in range(rounds)]
             loop, walk = (median(times) for times in zip(*pairs, strict=True))
-            yield Timing("/".join(shape), loop, walk, timed(*shape, 10_000, False))
+            yield f"{shape.name}: 1,000 rows in {walk:.2f} s, {walk / loop:.2f}× the loop's {loop:.2f} s"
+            long = timed(shape, 10_000, False)
+            yield f"{shape.name}: 10,000 rows in {long:.1f} s, {long / walk:.1f}× the time of 1,000"
