@@ -182,7 +182,8 @@ def test_rows_that_the_page_itself_scrolls_in_and_out_after_a_pause(puppet, site
       const first = Math.floor(scrollY / 40);
       room.style.height = `${count * 40}px`;
       room.innerHTML = [...Array(count).keys()].slice(first, first + 25).map((n) =>
-        `<div class=card style="position:absolute;height:40px;top:${n * 40}px"><b>Parcel</b> <i>${n}</i></div>`
+        `<div class=card style="position:absolute;height:40px;top:${n * 40}px">
+         <b>Parcel</b> <i>${n}</i></div>`
       ).join("");
       if (first + 25 >= 40) timer ??= setTimeout(() => { count = 50; draw() }, 700);
     }

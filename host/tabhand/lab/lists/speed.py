@@ -46,11 +46,12 @@ def timings(ledger: Ledger, shapes: Sequence[Shape], rounds: int) -> Iterator[st
         )
 
         def timed(shape: Shape, count: int, by_loop: bool) -> float:
-            puppet.reset()
             ledger.reset(count)
             page = puppet.open(ledger.address(shape.widget, shape.mode, size=_SIZE))
             page.wait_for_selector("td")
             seconds, rows = _looped(page) if by_loop else _walked(puppet, page)
+            puppet.host.payloads.clear()
+            page.goto("about:blank")
             if rows != count:
                 raise TabhandError("internal", f"{shape.name} gave {rows:,} of {count:,} rows.")
             return seconds
