@@ -244,3 +244,17 @@ def test_steps_may_come_before_the_question(browser, site):
     )
     result = browser.run("open the ferry booking and tell me the arrival time", page).result
     assert (result.answer, len(result.steps)) == ("11:10", 1)
+
+
+def test_a_name_on_a_later_page_beats_a_lookalike_on_an_earlier_one(browser, site):
+    pages = [("Globex", "Hooli"), ("Acme Labs", "Initech"), ("Acme", "Umbrella")]
+    for number, names in enumerate(pages, 1):
+        rows = "".join(f"<tr><td>{name}<td>Plan {number}<td>${number}0.00" for name in names)
+        links = " ".join(f"<a href='{n}.html'>{n}</a>" if n != number else f"<b>{n}</b>" for n in (1, 2, 3))
+        table = f"<table><tr><th>Customer<th>Plan<th>Balance{rows}</table>"
+        site.page(f"<h1>Accounts</h1>{table}<nav>{links}</nav>", f"accounts/{number}.html")
+    page = browser.open(site.url("accounts/1.html"))
+    for start in (1, 2):
+        page.goto(site.url(f"accounts/{start}.html"))
+        result = browser.run("what's the balance of Acme", page, cards=run_approved).result
+        assert (result.status, result.answer) == ("done", "$30.00"), result.reason

@@ -47,7 +47,9 @@ class Mark:
             return expected == ("loop" if result is None else "none" if result.status == "blocked" else "")
         if self.case.kind == "export":
             return f" {expected.removeprefix('rows ')} row" in result.reason
-        first = " ".join((result.answer or "").partition("\n")[0].split())
+        # One stated value may have several lines. Of several values, only the first counts.
+        lines = (result.answer or "").split("\n")
+        first = " ".join(" ".join(lines if result.reason.startswith("The page shows") else lines[:1]).split())
         # A bare number must be the answer, and not merely a part of it.
         start = (
             r"^\D*" if expected.isdecimal() and len(first) < 30 else r"(?<![\d.,])" * expected[0].isdigit()

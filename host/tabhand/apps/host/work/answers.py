@@ -9,6 +9,7 @@ from tabhand.agent.narration import quoted
 from tabhand.answers import routing, sheets
 from tabhand.answers.answering import (
     MASK,
+    NO_ANSWER,
     Reply,
     answer,
     exported,
@@ -116,15 +117,19 @@ def ask(job: Job, goal: str, asked: Asked, tab_id: int | None = None) -> RunResu
         def has_it(rows: Sheet) -> bool:
             shown = content.model_copy(update={"sheets": [sheets.tidied(rows, content.page.language)]})
             later.append(answer(asked, shown, meaning))
-            return bool(later[-1].finding.answer)
+            # A lookalike is no reason to stop.
+            return bool(later[-1].finding.answer and not later[-1].again)
 
         listed = _whole(job, sheet, content, asked.pages, has_it, tab_id)
-        if later and later[-1].finding.answer:
+        if later and later[-1].finding.answer and not later[-1].again:
             finding, listed = later[-1].finding, replace(listed, covered="")
+        elif any(reply.finding.answer for reply in later):
+            finding = answer(asked, content.model_copy(update={"sheets": [listed.sheet]}), meaning).finding
     if listed.run.status not in _FINISHED:
         return listed.run
     if not finding.answer:
-        return after(listed.run, RunResult(status="blocked", reason=finding.reason + listed.covered))
+        reason = f"{NO_ANSWER} {finding.reason.removeprefix(NO_ANSWER).strip()}".strip()
+        return after(listed.run, RunResult(status="blocked", reason=reason + listed.covered))
     if tab_id is None:
         _mark(job, finding.quotes, stay=bool(listed.run.steps and listed.covered))
     reason = finding.reason + listed.covered
