@@ -134,7 +134,8 @@ class Cursor:
             if pager.page == 1 or pager.first == 1:
                 break
             ways = [way for way in _WAYS_BACK if self.offers(way) and (way != "page" or 1 in pager.numbers)]
-            move = next(iter(ways), None)
+            # Where pages have no numbers, counting the steps back tells which one this is.
+            move = next(iter(ways if pager.page else reversed(ways)), None)
             if move is None and (pager.page or pager.first or pager.is_later):
                 earlier = [number for number in pager.numbers if number < pager.page]
                 if not earlier or not self._bring("an earlier page", "page", min(earlier)).moved:
