@@ -50,12 +50,18 @@ def waiting(browser, page, words):
     ids=lambda value: value[0] if isinstance(value, tuple) else str(value)[:12],
 )
 def test_the_ending_is_what_the_server_holds(browser, errand, by_fetch, fault, status, says):
-    tabs = len(browser.scratch.tabs())
     with office(by_fetch=by_fetch, faults=[fault]) as server:
         result = run(browser, server, *errand)
     assert (result.status, len(server.stored)) == (status, status == "done"), result.reason
     assert says in result.reason
-    assert len(browser.scratch.tabs()) == tabs + 1
+    assert (
+        sum(
+            target["url"].startswith(server.url)
+            for target in browser.scratch.cdp.targets()
+            if target["type"] == "page"
+        )
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
