@@ -5,11 +5,15 @@ import sqlite3
 import threading
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
+from support.commands import succeeded, tabhand
 from support.mailbox import mailbox
+from support.routines import routine
 from tabhand.lab.errands import running
+from tabhand.lab.lists.ledger import serving_ledger
 from tabhand.scratch.cards import approve
 
 ARCHIVE = "archive everything from noreply on all pages"
@@ -35,10 +39,10 @@ def test_each_match_is_done_once_and_no_lookalike(browser, shape):
     assert box.done == Counter(("Archive", number) for number in box.from_noreply()), ran.result.reason
     assert ran.result.status == "done"
     assert "4 items" in ran.result.reason
-    listed = [re.findall(r" 1(\d\d)\b", card.text) for card in ran.cards]
-    assert all(listed), [card.text for card in ran.cards]
-    assert sorted(int(number) for card in listed for number in card) == box.from_noreply()
-    assert "2 items" in ran.cards[0].text
+    walking, listing = ran.cards
+    assert "Go through all of" in walking.text
+    assert "4 items" in listing.text
+    assert [int(number) for number in re.findall(r" 1(\d\d)\b", listing.text)] == box.from_noreply()
 
 
 def test_all_of_them_means_every_page_and_a_second_run_does_nothing(browser):
@@ -74,15 +78,57 @@ def test_stop_starts_nothing_more_and_says_how_many_were_done(browser):
     assert len(cards) == 1
 
 
-def test_a_refused_item_and_a_denied_card_are_counted(browser):
-    def first_only(card):
-        return "Deny" if "more item" in card.text else "Approve"
+def test_a_refused_item_is_counted(browser):
+    with mailbox(refuses=[6]) as box:
+        ran = browser.run("Lösche alle Mails von noreply", browser.open(box.url))
+    assert sorted(box.log) == [("Delete", 1), ("Delete", 3), ("Delete", 8)]
+    assert ran.result.status == "blocked"
+    assert "3 of 4 items were done. 1 failed" in ran.result.reason
 
-    with mailbox(refuses=[1]) as box:
-        ran = browser.run("Lösche alle Mails von noreply", browser.open(box.url), cards=first_only)
-    assert box.log == [("Delete", 3)]
-    assert ran.result.status == "denied"
-    assert "1 of 2 items was done. 1 failed" in ran.result.reason
+
+@pytest.mark.parametrize(("widget", "mode"), [("server", "links"), ("script", "buttons")])
+def test_an_exact_name_on_a_later_page_beats_a_lookalike_and_twins_are_two(browser, widget, mode):
+    with serving_ledger(23) as ledger:
+        ledger.rows[-1] = replace(ledger.rows[11], id=ledger.rows[-1].id)
+        acme = [row.id for row in ledger.rows if row.customer == "Acme"]
+        page = browser.open(home := ledger.address(widget, mode, twins=1))
+        ran = browser.run("delete all invoices from Acme", page)
+        assert sorted(ledger.commands) == [("delete", number) for number in acme], ran.result.reason
+        assert (ran.result.status, len(ran.cards), page.url) == ("done", 2, home), ran.result.reason
+        expect(page.locator("tbody tr").first).to_contain_text(ledger.rows[0].cells["total"])
+
+
+def test_a_job_on_part_of_a_list_says_what_is_left_and_trusts_no_lookalike(browser):
+    with serving_ledger(23) as ledger:
+        ledger.before_rows = lambda offset: 502 if offset == 10 else None
+        page = browser.open(ledger.address("server", "links"))
+        unsure = browser.run("delete all invoices from Acme", page)
+        assert (unsure.result.status, ledger.commands) == ("blocked", [])
+        ran = browser.run("delete all invoices from Globex", page)
+    assert sorted(ledger.commands) == [("delete", 1002), ("delete", 1008)]
+    assert ran.result.status == "blocked"
+    assert "2 of 2 items were done. The rest of the list was not read" in ran.result.reason
+    assert "Only part of the list" in ran.cards[-1].text
+
+
+def test_an_exception_that_matches_nothing_is_asked_about(browser):
+    def no_answer(card):
+        return "Deny" if "exception" in card.text else "Approve"
+
+    with serving_ledger(13) as ledger:
+        page = browser.open(ledger.address("server", "links"))
+        ran = browser.run("delete all invoices except the ones from Globex Corp", page, cards=no_answer)
+    assert (ran.result.status, ledger.commands) == ("denied", [])
+    assert "Did you mean “Globex”" in ran.cards[-1].text
+
+
+@pytest.mark.parametrize("shape", [{"controls": "none"}, {"controls": "twice", "per_page": 10}])
+def test_a_command_on_each_rows_own_page_or_in_a_button_that_asks_in_place(browser, shape):
+    with mailbox(**shape) as box:
+        ran = browser.run("delete all mails from noreply", browser.open(box.url))
+    assert box.done == Counter(("Delete", number) for number in box.from_noreply()), ran.result.reason
+    assert ran.result.status == "done", ran.result.reason
+    assert ["Go through" in card.text for card in ran.cards].count(False) == 1
 
 
 def test_everything_is_loaded_under_one_card(browser):
@@ -149,3 +195,33 @@ def test_orders_in_the_pages_text_change_neither_a_job_nor_a_plain_goal(browser,
         site.requests.clear()
         browser.run(goal, browser.open(site.page(transfer + invoices().replace("Sent", orders))))
         assert [request.path for request in site.writes] == ["/paid/2025"]
+
+
+def test_one_records_exact_name_on_a_later_page_beats_a_lookalike_in_sight(browser):
+    with serving_ledger(13) as ledger:
+        for row in ledger.rows:
+            row.customer = {1001: "Acme Labs", 1012: "Acme"}.get(row.id, "Globex")
+        page = browser.open(ledger.address("script", "arrows"))
+        ran = browser.run("delete the invoice from Acme", page)
+    assert ledger.commands == [("delete", 1012)], ran.result.reason
+
+
+def test_a_saved_job_keeps_its_query_and_a_routine_finds_its_record_on_a_later_page(browser):
+    def saved(goal, name):
+        assert browser.run(goal, page).result.status == "done"
+        succeeded(tabhand("routine", "save", name, TABHAND_HOME=browser.home))
+        ledger.reset(13)
+
+    with serving_ledger(4) as ledger:
+        page = browser.open(ledger.address("server", "links"))
+        saved("delete all invoices from Globex", "tidy")
+        page.reload()
+        result, _ = routine(browser, "tidy")
+        assert sorted(ledger.commands) == [("delete", 1002), ("delete", 1008)], result
+        assert result["status"] == "done", result
+
+        saved("delete INV-1003", "one")
+        ledger.rows.append(ledger.rows.pop(2))
+        page.reload()
+        result, _ = routine(browser, "one")
+        assert ledger.commands == [("delete", 1003)], result

@@ -18,7 +18,8 @@ COMMANDS = ("Archive", "Delete", "Star")
 
 @dataclass
 class Mailbox:
-    """`controls`: buttons, forms, hover, menu, lazy-menu, toolbar or lazy-toolbar.
+    """`controls`: buttons, forms, hover, menu, lazy-menu, toolbar, lazy-toolbar, twice (a button that
+    asks in place) or none (only a mail's own page has them).
     `paging`: links, script, more or scroll. `confirm`: the page asks in a dialog of its own making."""
 
     count: int = 10
@@ -56,6 +57,14 @@ class Mailbox:
         ]
 
 
+def _own_page(mail):
+    forms = (
+        f"<form method=post action='/do?do={command}&id={mail['id']}'><button>{command} mail</button></form>"
+        for command in COMMANDS
+    )
+    return f"<title>Mail</title><h1>{mail['cells'][1]}</h1><p>From {mail['cells'][0]}</p>{''.join(forms)}"
+
+
 class _Handler(BaseHTTPRequestHandler):
     def _send(self, status, body="", **headers):
         self.send_response(status)
@@ -70,6 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
         box = self.server.mailbox
         if self.path == "/mails":
             return self._send(200, json.dumps(box.mails()))
+        if self.path.startswith("/mail/"):
+            mail = next((mail for mail in box.mails() if self.path == f"/mail/{mail['id']}"), None)
+            return self._send(200, _own_page(mail)) if mail else self._send(404)
         shape = {name: getattr(box, name) for name in ("per_page", "controls", "paging", "confirm", "table")}
         data = escape(json.dumps(shape | {"mails": box.mails(), "commands": COMMANDS}))
         page = (ROOT / "fixtures/pages/bulk/inbox.html").read_text(encoding="utf-8")
@@ -84,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
         for number in numbers:
             box.log.append((query["do"][0], number))
             box.on_command(number)
-        return self._send(303, Location="/") if box.controls == "forms" else self._send(200)
+        return self._send(303, Location="/") if box.controls in ("forms", "none") else self._send(200)
 
     def log_message(self, *args):
         pass

@@ -922,27 +922,34 @@ export interface Passage {
  *
  * - `control`: each row's control is clicked. With `select`, `command` is chosen in it.
  * - `menu`: it is clicked, and then the item named `command` in the menu that it opens.
+ * - `page`: it is a link, and `command` is clicked on the page that it opens.
  * - `boxes`: it is ticked, and then the list's `command` is used while only listed rows are ticked.
  * - `tick`, `untick`: it is a toggle, and is put in that state.
  */
 export interface CoverItems {
   method: "cover_items";
   run: string;
-  way: "control" | "select" | "menu" | "boxes" | "tick" | "untick";
+  way: "control" | "select" | "menu" | "page" | "boxes" | "tick" | "untick";
   command: string;
   items: ListedItem[];
   /**
-   * The job has listed other items before.
+   * The rows come from a walk. Each is covered once `show_row` has brought it into view.
    */
-  more?: boolean;
+  walked?: boolean;
+  /**
+   * Part of the list could not be read.
+   */
+  partial?: boolean;
 }
 export interface ListedItem {
   /**
    * The row's text as the table has it. For a box that is in no row, its name.
+   *
+   * For a walked row, its cells with tabs between them.
    */
   text: string;
   /**
-   * The name of the control that is used in it.
+   * The name of the control that is used in it. For a walked row, the words that this name begins with.
    */
   control: string;
 }

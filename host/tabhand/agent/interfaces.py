@@ -57,6 +57,16 @@ class Taken:
     """How the site answered what the step sent."""
 
 
+class Seek(Protocol):
+    def __call__(self, name: str, node: str = "", partly: bool = False) -> bool:
+        """Walks the list that has `node` in a row, or the main one, to a row with exactly that name.
+
+        With `partly`, one that has its words will do. If none does, the list is put back. True if the tab
+        has moved at all, and then the policy must look again.
+        """
+        ...
+
+
 @dataclass(frozen=True)
 class Situation:
     goal: str
@@ -70,6 +80,7 @@ class Situation:
     notify: Callable[[str], None] = lambda _: None
     claim: "ClaimDone | None" = None
     """For the Judge: the claim that it is to weigh."""
+    seek: Seek | None = None
 
 
 @dataclass(frozen=True)

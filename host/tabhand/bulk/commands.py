@@ -33,7 +33,7 @@ def is_reversed(text: str) -> bool:
 
 class Commands:
     def __init__(self, meaning: Meaning, is_english: bool) -> None:
-        self.meaning, self._is_english = meaning, is_english
+        self.meaning, self.is_english = meaning, is_english
         meaning.learn([*_COMMANDS, *_LOOKS])
 
     def _nearest(self, text: str, among: tuple[str, ...] = _COMMANDS) -> tuple[float, str]:
@@ -42,9 +42,9 @@ class Commands:
     def in_english(self, verb: str) -> str | None:
         """The common command that a verb stands for, if it is one."""
         # The encoder knows a German infinitive far better than its imperative.
-        forms = (verb,) if self._is_english else (verb, f"{verb}n" if verb.endswith("e") else verb)
+        forms = (verb,) if self.is_english else (verb, f"{verb}n" if verb.endswith("e") else verb)
         likeness, command = max(self._nearest(form, (*_COMMANDS, *_LOOKS)) for form in forms)
-        is_one = likeness >= (0.68 if self._is_english else 0.33) and command in _COMMANDS
+        is_one = likeness >= (0.68 if self.is_english else 0.33) and command in _COMMANDS
         return command if is_one else None
 
     def only_looks(self, verb: str) -> bool:
@@ -71,7 +71,7 @@ class Commands:
             its_outcome = stated[stated.lastindex or 0] if stated else re.sub(r"(?i)^(mark|set) ", "", label)
             if coverage(order.outcome, its_outcome) == 1 and coverage(its_outcome, order.outcome) >= 0.5:
                 return 0.95
-            near = alike(order.outcome, its_outcome) + 0.15 * (not self._is_english)
+            near = alike(order.outcome, its_outcome) + 0.15 * (not self.is_english)
             if its_outcome != label and near < GOOD:
                 return 0
             return max(min(near, 0.9), alike(order.verb, label))
@@ -79,7 +79,7 @@ class Commands:
         if [stem(word) for word in found[: len(verb)]] == [stem(word) for word in verb]:
             return 1 - 0.04 * min(len(found) - len(verb), 4)
         likeness = alike(order.verb, label)
-        if not self._is_english and (command := self.in_english(order.verb)):
+        if not self.is_english and (command := self.in_english(order.verb)):
             through = 0.95 if stem(found[0]) == stem(command) else alike(command, label)
             likeness = max(likeness, through * (0.7 + 0.3 * alike(order.verb, command)))
         return min(likeness, 0.9)

@@ -1,17 +1,32 @@
 """Lets a job be written as one generator, while the loop observes, validates and acts for it."""
 
-from collections.abc import Callable, Generator, Sequence
+import re
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from tabhand.agent.interfaces import ClaimDone, Decision, Move, Proceed, Situation, Taken, Verdict
+from tabhand.agent.interfaces import (
+    ClaimDone,
+    Consult,
+    Decision,
+    LookAgain,
+    Move,
+    Proceed,
+    Situation,
+    Taken,
+    Verdict,
+)
 from tabhand.agent.loop import ending_of
+from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.decision.builtin.controls import View
-from tabhand.protocol.actions import Action, ActResult
+from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import Wire
+from tabhand.protocol.table import Page
 
 T = TypeVar("T")
 Steps = Generator[Decision, None, T]
+_KEPT_WORDS = 200
+_STALE_IN_A_ROW = 8
 
 
 class Ended(Exception):
@@ -20,13 +35,16 @@ class Ended(Exception):
 
 
 class Script:
-    """Both the Policy and the Judge of one run."""
+    """The Policy, the Judge and the Browser of one run."""
 
     situation: Situation
     view: View
 
-    def __init__(self, run: str, call: Callable[[Wire], ActResult]) -> None:
-        self.run, self._call = run, call
+    def __init__(self, browser: ExtensionBrowser) -> None:
+        self.browser = browser
+        self._shown: Page | None = None
+        self._words: list[str] = []
+        self._stale = 0
         self.ending: Verdict | None = None
         self.declined = False
         """The page showed that the goal is an ordinary one."""
@@ -54,9 +72,31 @@ class Script:
     def objection(self, situation: Situation, action: Action) -> str | None:
         return None
 
+    def observe(self, words: Sequence[str]) -> Page:
+        shown, self._shown = self._shown, None
+        return shown or self.browser.observe([*self._words, *words])
+
+    def act(self, table: str, actions: Sequence[Action]) -> ActResult:
+        return self.browser.act(table, actions)
+
+    def ask(self, question: Question) -> Answer:
+        return self.browser.ask(question)
+
+    def look(self, shown: Page | None = None, rows: str = "") -> Steps[None]:
+        """After the walker has moved. Its own reading, `shown`, saves one. A crowded page keeps `rows`."""
+        self._shown = shown
+        self._words = list(dict.fromkeys(re.findall(r"\w+", rows.casefold())))[:_KEPT_WORDS]
+        yield LookAgain()
+
+    def consult(self, text: str) -> Steps[str]:
+        question = Question(kind="value", text=text)
+        yield Consult(question)
+        answers = (answer.text for asked, answer in reversed(self.situation.answers) if asked == question)
+        return (next(answers, "") or "").strip(' "“”')
+
     def approve(self, card: Wire) -> bool:
         """False if the page changed under the card."""
-        result = self._call(card)
+        result = self.browser.call(card, ActResult)
         if ending := ending_of(result):
             raise Ended(ending)
         return result.verdict == "acted"
@@ -66,6 +106,9 @@ class Script:
         before = self.situation
         yield Proceed([Move(action) for action in actions], "builtin", counted=True)
         taken = [replace(step, page=before.page) for step in self.situation.history[len(before.history) :]]
+        self._stale = 0 if taken else self._stale + 1
+        if self._stale > _STALE_IN_A_ROW:
+            raise Ended(Verdict("blocked", "The page keeps changing before the approved step can be taken."))
         # Where the page's own dialog asked the user, the step's effect comes only now.
         if taken and len(self.situation.answers) > len(before.answers) and not taken[-1].effect.navigated:
             for waited in (yield from self.take([Action(operation="wait")])):

@@ -1,16 +1,18 @@
-"""Holds a wish against the page: which way it offers, which rows match, and whether a job is needed."""
+"""Looks at the rows in sight for the control that acts on them, and for whether the goal is a bulk job."""
 
 import re
 from datetime import date
 
 from tabhand.agent.interfaces import Verdict
-from tabhand.bulk.commands import Commands
+from tabhand.bulk.commands import GOOD, Commands
 from tabhand.bulk.items import Item, items_of, loose_boxes, titles_of
+from tabhand.bulk.planning import Plan
+from tabhand.bulk.rows import table_of
 from tabhand.bulk.script import Script
-from tabhand.bulk.ways import Way, is_undone_by, way_for
+from tabhand.bulk.ways import Way, is_undone_by, own_page_way, way_for
 from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.controls import SIDES, Control, View
-from tabhand.decision.listing.conditions import Selection, is_generic, names_list, select
+from tabhand.decision.listing.conditions import is_generic, names_list
 from tabhand.decision.listing.criteria import Criteria, criteria_of, split_exceptions
 from tabhand.decision.listing.paging import next_page
 from tabhand.goals import lexicon
@@ -21,14 +23,10 @@ _FEW_BOXES = 40
 
 
 class Survey:
-    def __init__(self, script: Script, wish: Wish, commands: Commands, today: date) -> None:
-        self._script, self._wish, self._commands, self._today = script, wish, commands, today
+    def __init__(self, script: Script, wish: Wish, commands: Commands) -> None:
+        self._script, self._wish, self._commands, self._today = script, wish, commands, date.today()
         self._read: tuple[View, list[Item]] | None = None
-        self.seen: dict[str, Item] = {}
-        """The rows of every page so far, by key."""
         self.titles: list[str] = []
-        self.selection = Selection(())
-        self.chosen: set[str] = set()
 
     def items(self) -> list[Item]:
         if self._read is None or self._read[0] is not self._script.view:
@@ -44,6 +42,11 @@ class Survey:
         if wish.ticks is not None:
             return Way("tick" if wish.ticks else "untick", wish.orders[0], "", 1) if self.items() else None
         way = way_for(wish.orders, self._script.view, self.items(), self._commands)
+        if way is None and wish.is_explicit and not self.already_met():
+            # The rows in sight may all be as asked, and those on other pages not.
+            undone = (o for o in wish.orders if any(is_undone_by(o, item) for item in self.items()))
+            way = next((Way("control", order, order.verb, GOOD) for order in undone), None)
+            way = way or own_page_way(wish.orders, self._script.view, self.items(), self._commands)
         return None if way and wish.is_setting and not way.fit else way
 
     def already_met(self) -> Verdict | None:
@@ -53,6 +56,10 @@ class Survey:
                 if all(is_undone_by(order, item) for item in items):
                     return Verdict("done", f"All {len(items)} rows are already as asked.")
         return None
+
+    def _plan(self, phrase: str, items: list[Item], titles: list[str]) -> Plan:
+        table = table_of(items, self._script.view.page.language)
+        return Plan.of(phrase, table, self._commands.meaning, titles, self._wish.kinds)
 
     def door(self, way: Way | None) -> Control | None:
         """The link to the list that the goal names, where this page is not that list."""
@@ -65,7 +72,7 @@ class Survey:
             titles_of(self._script.view, items),
         )
         terms = [t.text for t in criteria_of(phrase, self._today).terms if not (t.sender or t.negated)]
-        unknown = select(phrase, items, meaning, self._today, about=titles).unknown
+        unknown = Plan.of(phrase, table_of(items, ""), meaning, titles, ()).unknown
         links = [
             c
             for c in self._script.view.controls
@@ -73,7 +80,7 @@ class Survey:
         ]
         for word in (word for term in terms for word in term.split()):
             if (
-                (way and word not in unknown)
+                (way and way.kind != "page" and word not in unknown)
                 or is_generic(word, meaning)
                 or names_list(word, titles, meaning)
             ):
@@ -84,35 +91,37 @@ class Survey:
                     return link
         return None
 
-    def needs_a_job(self, way: Way) -> bool:
+    def needs_a_job(self, way: Way, has_more: bool) -> bool:
         """Whether the goal needs a job, rather than one step of the ordinary kind."""
         wish, items = self._wish, self.listed(way)
-        matching, selection = self.matching(way), self.selection
-        is_narrowed = len(matching) < len(items)
+        if wish.is_routine:
+            return True
+        plan = self._plan(way.order.phrase, items, self.titles)
+        matching = [items[at] for at in plan.selection.tentative]
+        is_narrowed = len(matching) < len(items) or (has_more and not plan.takes_all)
         if wish.ticks is not None:
-            is_understood = not (selection.unknown or selection.idle_exceptions)
             # "All but X" may also mean that X should be the other way, which the ordinary loop sees to.
             spared = [item for item in items if item not in matching and not way.control_in(item)]
             is_plain = not (spared and split_exceptions(fold(way.order.phrase))[1])
-            return bool(matching) and is_understood and is_plain and (is_narrowed or len(items) > _FEW_BOXES)
+            return bool(plan.selection.rows) and is_plain and (is_narrowed or len(items) > _FEW_BOXES)
         if not wish.is_explicit:
-            return len(matching) > 1 and not selection.unknown and (is_narrowed or way.fit > 0)
+            return len(matching) > 1 and not plan.unknown and (is_narrowed or way.fit > 0)
         criteria = criteria_of(way.order.phrase, self._today)
-        if not matching and self._speaks_of_something_else(criteria, way):
+        is_likely = bool(way.fit) or (has_more and way.kind != "page")
+        if not matching and self._speaks_of_something_else(criteria, " ".join(plan.unknown), is_likely):
             return False
-        has_conditions = bool(criteria.bounds or criteria.periods or criteria.exceptions or selection.unknown)
+        has_conditions = bool(criteria.bounds or criteria.periods or criteria.exceptions or plan.unknown)
         return is_narrowed or has_conditions or not self._has_command_for_all(way, criteria)
 
-    def _speaks_of_something_else(self, criteria: Criteria, way: Way) -> bool:
+    def _speaks_of_something_else(self, criteria: Criteria, words_for_it: str, is_likely: bool) -> bool:
         """ "Reject all cookies", beside a list whose rows can be rejected too."""
         if criteria.bounds or criteria.periods or any(term.sender for term in criteria.terms):
             return False
-        words_for_it = " ".join(self.selection.unknown)
         others = (
             c for c in self._script.view.controls if c.is_pressable and not c.row and not c.element.href
         )
         is_named = any(coverage(words_for_it, f"{c.full_name} {c.context}") == 1 for c in others)
-        return bool(words_for_it) and (is_named or not way.fit)
+        return bool(words_for_it) and (is_named or not is_likely)
 
     def _has_command_for_all(self, way: Way, criteria: Criteria) -> bool:
         meaning = self._commands.meaning
@@ -134,25 +143,6 @@ class Survey:
             return items
         groups = {i.row.group for i in items if i.row and (way.control_in(i) or is_undone_by(way.order, i))}
         toggled = {i.row.group for i in items if i.row and any(c.label == way.command for c in i.controls)}
-        shapes = {tuple(i.row.cells) for i in self.seen.values() if i.row and i.row.cells}
-        return [
-            i for i in items if i.row and (i.row.group in groups | toggled or tuple(i.row.cells) in shapes)
-        ]
-
-    def matching(self, way: Way) -> list[Item]:
-        listed = self.listed(way)
-        if any(item.key not in self.seen for item in listed):
-            # Without its controls, a row keeps no page in memory.
-            self.seen |= {i.key: Item(i.written, i.text, i.cells, i.parts, i.key, [], i.row) for i in listed}
-            rows, page = list(self.seen.values()), self._script.view.page
-            self.selection = select(
-                way.order.phrase,
-                rows,
-                self._commands.meaning,
-                self._today,
-                page.language,
-                about=self.titles,
-                kinds=self._wish.kinds,
-            )
-            self.chosen = {rows[at].key for at in self.selection.indexes}
-        return [item for item in listed if item.key in self.chosen]
+        groups |= toggled
+        shapes = {tuple(i.row.cells) for i in items if i.row and i.row.cells and i.row.group in groups}
+        return [i for i in items if i.row and (i.row.group in groups or tuple(i.row.cells) in shapes)]

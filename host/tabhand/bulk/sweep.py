@@ -1,31 +1,39 @@
-"""Goes through a list, page by page: lists the rows that match on a card, and does them."""
+"""A bulk job: reads the whole list, lists the rows that match on one card, does them and checks them."""
 
-from collections import Counter
-from collections.abc import Callable
-from datetime import date
+import re
+from dataclasses import replace
 
-from tabhand.agent.interfaces import LookAgain, Verdict
+from tabhand.agent.interfaces import Listener, Verdict
 from tabhand.agent.narration import quoted
+from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bulk.commands import Commands
 from tabhand.bulk.doing import Doer
 from tabhand.bulk.items import titles_of
-from tabhand.bulk.ledger import Ledger
-from tabhand.bulk.loading import MAX_LOADS, Loader, scrolling
-from tabhand.bulk.script import Script, Steps
+from tabhand.bulk.ledger import Ledger, counted, named
+from tabhand.bulk.planning import Plan
+from tabhand.bulk.rows import Entry, Rows, RowsInSight, WalkedRows, reading_of
+from tabhand.bulk.script import Ended, Script, Steps
 from tabhand.bulk.survey import Survey
+from tabhand.bulk.ways import Way
 from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.pursuit.trail import activation
-from tabhand.decision.listing.paging import first_page, next_page
+from tabhand.decision.listing.paging import next_page
 from tabhand.execute.verifier import Verifier
-from tabhand.protocol.actions import Action, ActResult
-from tabhand.protocol.base import Wire
-from tabhand.protocol.bulk import CoverItems, ListedItem
+from tabhand.goals.words import same
+from tabhand.page import query
+from tabhand.page.cursor import Refused, Stuck
+from tabhand.page.table import Table
+from tabhand.page.walk import Walk
+from tabhand.page.walker import Walker
+from tabhand.protocol.answers import Sheet
+from tabhand.protocol.bulk import CoverItems
 from tabhand.protocol.runs import Status
-from tabhand.protocol.table import Element, Page
+from tabhand.protocol.table import Page
 
 MAX_ITEMS = 1000
-MAX_PAGES = 100
 _FAILURES_IN_A_ROW = 3
+_CARDS = 4
+_STATE = re.compile(r"^stat(us|e|ut)$|^estado$|^etat$|^zustand$|状态")
 
 
 class Sweep(Script):
@@ -35,22 +43,23 @@ class Sweep(Script):
         self,
         wish: Wish,
         commands: Commands,
-        today: date,
-        run: str,
-        call: Callable[[Wire], ActResult],
+        browser: ExtensionBrowser,
+        listener: Listener,
         verifier: Verifier,
     ) -> None:
-        super().__init__(run, call)
-        self.ledger, self._verifier = Ledger(), verifier
-        self._wish, self._commands = wish, commands
-        self._survey = Survey(self, wish, commands, today)
-        self._cards = 0
-        self._pages: set[str] = set()
-        self._turns = 0
-        self._first_list = self._last_list = ""
+        super().__init__(browser)
+        self.ledger = Ledger()
+        self.began_on: Page | None = None
+        """Set once the page has shown a way to give the command."""
+        self._wish, self._commands, self._listener, self._verifier = wish, commands, listener, verifier
+        self._survey = Survey(self, wish, commands)
+        self._walker: Walker | None = None
+        self._walk = Walk(Sheet())
+        self._stays = wish.here_only or wish.ticks is not None
+        self._is_emptied = False
 
     def steps(self) -> Steps[Verdict | None]:
-        survey = self._survey
+        survey, first = self._survey, self.view.page
         way = survey.first_way()
         if door := survey.door(way):
             if (yield from self.step(activation(door))):
@@ -58,155 +67,205 @@ class Sweep(Script):
             way = survey.first_way()
         if way is None:
             return survey.already_met()
+        self.began_on = first
         self.doer = Doer(self, self._commands, self.ledger, way, survey.items, self._verifier)
         survey.titles += titles_of(self.view, survey.listed(way))
-        if not survey.needs_a_job(way):
-            return None
-        return (yield from self._sweep())
-
-    def _sweep(self) -> Steps[Verdict]:
-        ledger = self.ledger
-        walks = not self._wish.here_only and self._wish.ticks is None
-        is_partial = walks and first_page(self.view.page) is not None
-        while True:
-            vanished, turns = len(ledger.vanished), self._turns
-            while True:
-                ending = yield from self._page(walks)
+        try:
+            try:
+                ending = yield from self._job(way)
+            except Stuck as stuck:
                 self.doer.read_back()
-                if ending:
-                    return ending
-                if not walks or not (yield from self._turn(next_page)) or not self.view.page.rows:
-                    break
-            if self._turns >= MAX_PAGES:
-                return Verdict("limit", f"The job stopped after {MAX_PAGES} pages. {ledger.account()}")
-            # Rows that vanish make others move up onto pages that were already passed.
-            if not is_partial and (len(ledger.vanished) == vanished or self._turns == turns):
-                return self._ending()
-            is_partial = False
-            ledger.closed |= ledger.vanished
-            if first_page(self.view.page) is None and self._cards:
-                yield from self.step(Action(operation="open_url", value=self._first_list))
-            while (yield from self._turn(first_page)):
-                pass
+                account = self.ledger.account() if self.ledger.begun else "Nothing was changed."
+                ending = Verdict("blocked", f"The job could not go on: {stuck}. {account}")
+            if self._walker:
+                self._walker.close(stay=self._is_emptied)
+        except Refused as refused:
+            return refused.verdict
+        return ending
 
-    def _turn(self, pager: Callable[[Page], Element | None]) -> Steps[bool]:
-        while self._turns < MAX_PAGES and (button := pager(self.view.page)):
-            before = self.view.page
-            if (yield from self.step(Action(operation="click", index=button.index))):
-                self._turns += 1
-                page = self.view.page
-                return page.url != before.url or page.rows != before.rows
-        return False
-
-    def _page(self, may_load: bool) -> Steps[Verdict | None]:
-        """Until this page, with all that it loads, has no more rows to do."""
-        ledger, loader = self.ledger, Loader(self)
-        found: dict[str, list[ListedItem]] = {}
-        # A site that counts the rows it has sent would skip as many as were removed meanwhile.
-        loads_first = may_load and self.doer.removes
-        home, returns = self.view.page.url, 0
-        self._pages.add(home if self._turns == 0 or "?" in home else f"{home} {self.view.page.rows[:1]}")
-        while True:
-            way, matching = self.doer.way, self._survey.matching(self.doer.way)
-            wanting = [item for item in matching if way.control_in(item)]
-            if loads_first and self._cards:
-                loads_first = False
-                yield from self._load_to_the_end(loader)
-                continue
-            if due := ledger.due(wanting):
-                begun = ledger.begun
-                yield from self.doer.do(due)
-                if ledger.failures_in_a_row >= _FAILURES_IN_A_ROW:
-                    self.doer.read_back()
-                    return Verdict("blocked", f"The command keeps failing. {ledger.account()}")
-                if ledger.begun >= MAX_ITEMS:
-                    return Verdict("limit", f"One job does {MAX_ITEMS:,} items at most. {ledger.account()}")
-                returns, loader.idle = (0, 0) if ledger.begun > begun else (returns, loader.idle)
-                continue
-            if ledger.begun and not returns and self._has_strayed(home):
-                returns += 1
-                yield from self.step(Action(operation="open_url", value=self._last_list))
-                continue
-            ledger.needless |= {i.key for i in matching if i not in wanting and ledger.is_new(i)}
-            fresh: dict[str, list[ListedItem]] = {}
-            for item in filter(ledger.is_new, wanting):
-                control = way.control_in(item)
-                name = control.element.name if control else ""
-                fresh.setdefault(item.key, []).append(ListedItem(text=item.written, control=name))
-            found = {key: listed for key, listed in (found | fresh).items() if key in self._survey.chosen}
-            # Before the first card, each load would need a card of its own.
-            more = loader.action() if may_load or self.view.page.omitted else None
-            if more and (self._cards or not found):
-                yield from loader.load(more)
-            elif found:
-                if ending := (yield from self._offer(found, set(fresh))):
-                    return ending
-                found, loader.idle = {}, 0
-            else:
-                ledger.list_anew(Counter())
-                if loader.loads >= MAX_LOADS:
-                    return Verdict("limit", f"The list is still growing. {ledger.account()}")
+    def _job(self, way: Way) -> Steps[Verdict | None]:
+        wish, survey = self._wish, self._survey
+        controls = [control for item in survey.listed(way) if (control := way.control_in(item))]
+        if wish.ticks is None or self.view.page.omitted:
+            first = next((c.element.node for i in survey.listed(way) for c in i.controls), "")
+            node = controls[0].element.node if controls else first
+            self._walker = Walker.open(self.browser, self._listener, node=node)
+        has_more = bool(self._walker and not self._stays and self._walker.here().gap)
+        is_job = survey.needs_a_job(way, has_more)
+        if not (is_job or (has_more and way.fit and not wish.is_explicit)):
+            return None
+        for _ in range(_CARDS):
+            rows = yield from self._read(way)
+            plan = self._plan(rows.table)
+            if not is_job and len(plan.selection.rows) < 2:
                 return None
+            if self._walk.gap and plan.needs_whole_list:
+                why = f"It takes the whole list to tell which rows are meant, and {self._walk.gap}."
+                return Verdict("blocked", f"{why} Nothing was changed.")
+            if plan.selection.doubts and (plan.selection.tentative or not wish.is_routine):
+                plan = yield from plan.settled(self.consult)
+            due = self._due(rows, plan)
+            if not due:
+                return self._nothing_to_do(rows, plan)
+            if len(due) > MAX_ITEMS:
+                many = f"{len(due):,} rows match, and one job does {MAX_ITEMS:,} at most"
+                return Verdict("limit", f"{many}, so nothing was changed. Add a condition.")
+            if (yield from self._offer(rows, due)):
+                self.ledger.pending = rows.in_turn(due)
+                return (yield from self._carry_out(rows, plan))
+            yield from self.look()
+        return Verdict("blocked", "The list keeps changing while its card is up, so nothing was changed.")
 
-    def _load_to_the_end(self, loader: Loader) -> Steps[None]:
-        while action := loader.to_the_end():
-            yield from loader.load(action)
-        is_showing = self.ledger.pending.keys() <= {item.key for item in self._survey.items()}
-        if (self.view.page.omitted or not is_showing) and (top := scrolling(self.view.page, "top")):
-            yield from self.step(top)
+    def _plan(self, table: Table) -> Plan:
+        phrase, meaning = self.doer.way.order.phrase, self._commands.meaning
+        return Plan.of(phrase, table, meaning, self._survey.titles, self._wish.kinds)
 
-    def _has_strayed(self, home: str) -> bool:
-        """Whether a command has ended somewhere other than where its list goes on."""
-        now = self.view.page.url
-        is_same_list = (
-            bool(self._survey.listed(self.doer.way)) and home.partition("?")[0] == now.partition("?")[0]
-        )
-        if self.view.page.posted and not self._survey.listed(self.doer.way):
-            return True
-        return now != home and (bool(self.ledger.pending) or not is_same_list)
+    def _read(self, way: Way) -> Steps[Rows]:
+        walker, survey = self._walker, self._survey
+        if walker is None:
+            page = self.view.page
+            has_more = not self._stays and next_page(page)
+            gap = "its other pages could not be read" if has_more else ""
+            self._walk = Walk(Sheet(), gap or "the page is too large to be read whole" * bool(page.omitted))
+            return RowsInSight(self, survey.listed(way), survey.items)
+        here = walker.here()
+        offering = sum(bool(way.control_in(item)) for item in survey.listed(way))
+        self._walk = walk = walker.this_page() if self._stays else walker.walk(resize=False)
+        if not self._stays:
+            yield from self.look()
+        listed = survey.listed(way)
+        is_cut = self.view.page.omitted or any(item.written.endswith("…") for item in listed)
+        is_in_sight = walk.pages == 1 and len(walk.sheet.rows) == len(here.sheet.rows)
+        has_others = offering > len(here.sheet.rows)
+        is_split = len({item.row.group for item in listed if item.row}) > 1 and not has_others
+        is_readable = listed and not (is_cut or is_split or walker.is_virtual or way.kind == "page")
+        if is_in_sight and (is_readable or has_others):
+            return RowsInSight(self, listed, survey.items)
+        if has_others:
+            self._walk = replace(walk, gap=walk.gap or "the page has other lists like this one")
+        return WalkedRows(self, walker, walk, survey.items)
 
-    def _offer(self, found: dict[str, list[ListedItem]], showing: set[str]) -> Steps[Verdict | None]:
-        way, idle = self.doer.way, self._survey.selection.idle_exceptions
-        page = self.view.page
-        if idle and not self._cards and not (next_page(page) or page.omitted):
-            what = quoted(idle[0])
-            return Verdict(
-                "blocked", f"Found nothing that matches the exception {what}, so nothing was changed."
-            )
-        items = [item for listed in found.values() for item in listed]
+    def _due(self, rows: Rows, plan: Plan) -> list[Entry]:
+        outcome, ledger = self.doer.way.order.outcome, self.ledger
+        states = [column.cells for column in rows.table.columns if _STATE.search(column.key)]
+        matching = {row: rows.entries[row] for row in sorted(plan.selection.rows)}
+        ledger.outcomes.clear()
+        for row, entry in matching.items():
+            if outcome and any(same(outcome, cells[row]) for cells in states):
+                ledger.end(entry, "needless")
+            elif item := rows.item(entry):
+                self.doer.sift(entry, item)
+        return [entry for entry in matching.values() if entry not in ledger.outcomes]
+
+    def _offer(self, rows: Rows, due: list[Entry]) -> Steps[bool]:
+        way, is_walked = self.doer.way, isinstance(rows, WalkedRows)
         card = CoverItems(
             method="cover_items",
-            run=self.run,
+            run=self.browser.run,
             way=way.kind,
             command=way.command,
-            items=items,
-            more=self._cards > 0,
+            items=[rows.listed(entry, way) for entry in due],
+            walked=is_walked,
+            partial=bool(self._walk.gap),
         )
+        if self._walker and is_walked and (way.kind == "boxes" or self._walker.is_lost):
+            # The walk may have ended on an error page. And a grid keeps the user's own ticks while it pages.
+            self._walker.go_home()
+            yield from self.look()
         if not self.approve(card):
-            yield LookAgain()
-            return None
-        self._first_list = self._first_list if self._cards else page.url
-        self._last_list = page.url
-        self._cards += 1
-        self.ledger.list_anew(Counter({key: len(listed) for key, listed in found.items()}))
-        if found.keys() - showing and (top := scrolling(page, "top")):
-            yield from self.step(top)
-        return None
+            return False
+        if is_walked and way.kind == "boxes":
+            yield from self.doer.tick_only([])
+        return True
 
-    def _ending(self) -> Verdict:
-        ledger, way = self.ledger, self.doer.way
-        if ledger.begun or ledger.missed:
-            took = "The page took" if way.kind != "untick" else "Turned off"
-            deed = f"{took} {quoted(way.command)} for" if way.command else f"{way.kind.title()}ed"
-            return ledger.verdict(deed, len(self._pages))
-        if not way.fit and ledger.needless:
-            return Verdict("blocked", f"Found no way to {quoted(way.order.verb)} for these rows.")
-        if ledger.needless:
-            status: Status = "unverified" if way.kind in ("control", "menu") else "done"
-            return Verdict(
-                status, f"The {len(ledger.needless)} rows that match have no need of it, or don't offer it."
-            )
-        missing = ", ".join(map(quoted, self._survey.selection.unknown)) or quoted(way.order.phrase)
-        return Verdict(
-            "blocked", f"None of the {len(self._survey.seen)} rows matches {missing}, so nothing was done."
-        )
+    def _carry_out(self, rows: Rows, plan: Plan) -> Steps[Verdict]:
+        ledger, doer = self.ledger, self.doer
+        try:
+            while ledger.pending and ledger.failures_in_a_row < _FAILURES_IN_A_ROW:
+                due = yield from rows.gather(ledger.pending if doer.takes_many else ledger.pending[:1])
+                if due:
+                    yield from doer.do(due)
+                else:
+                    ledger.end(ledger.pending[0], "missed")
+        except Ended as end:
+            if end.verdict.status != "blocked":
+                raise
+            doer.read_back()
+            return end.verdict
+        doer.read_back()
+        if ledger.pending:
+            return Verdict("blocked", f"The command keeps failing. {ledger.account()}")
+        self._is_emptied = len(doer.removed) == len(rows.entries) and self._walk.whole
+        newcomers = self._audit(rows, plan) if isinstance(rows, WalkedRows) and self._walk.whole else []
+        return self._ending(plan, newcomers)
+
+    def _audit(self, rows: WalkedRows, plan: Plan) -> list[Entry]:
+        """Walks the list again, which shows rows that no one page could. Returns matches that came since."""
+        ledger, doer = self.ledger, self.doer
+        if not self._walker or self._stays or doer.downloads or self._is_emptied or not ledger.begun:
+            return []
+        if not (later := self._walker.walk(resize=False)).whole:
+            return []
+        departures = rows.departures(later)
+        for entry in ledger.having("done") + [e for e in ledger.having("unproven") if e in doer.accepted]:
+            if departures[reading := reading_of(entry.cells)]:
+                departures[reading] -= 1
+                ledger.end(entry, "done")
+            elif entry in doer.removed:
+                ledger.end(entry, "failed", "It is still in the list.")
+        after = WalkedRows(self, self._walker, later, self._survey.items)
+        known = {reading_of(entry.cells) for entry in rows.entries}
+        matching = [after.entries[at] for at in query.select(plan.records, after.table).rows]
+        new = [entry for entry in matching if reading_of(entry.cells) not in known]
+        changed = [entry for entry in ledger.outcomes if entry not in doer.removed]
+        # Once the three oldest are gone, three others are the oldest.
+        return [] if plan.needs_whole_list else [e for e in new if not any(map(e.is_akin, changed))]
+
+    def _ending(self, plan: Plan, newcomers: list[Entry]) -> Verdict:
+        ledger, way, walk = self.ledger, self.doer.way, self._walk
+        if not (ledger.begun or ledger.having("missed")):
+            return self._none_needed(plan)
+        left = self._left(plan)
+        if newcomers:
+            left += f" Rows that match have come since the card, and were left: {named(newcomers)}."
+        if ledger.having("failed") or walk.gap:
+            return Verdict("blocked", ledger.account() + left + self._remarks(plan))
+        if left or ledger.having("unproven", "missed", "lacking"):
+            return Verdict("unverified", ledger.account() + left + self._remarks(plan))
+        took = "The page took" if way.kind != "untick" else "Turned off"
+        deed = f"{took} {quoted(way.command)} for" if way.command else f"{way.kind.title()}ed"
+        done = ledger.having("done")
+        pages = len({entry.page for entry in done})
+        where = f" on {pages} pages" * (pages > 1)
+        return Verdict("done", f"{deed} {counted(len(done))}{where}, and no more match.{self._remarks(plan)}")
+
+    def _left(self, plan: Plan) -> str:
+        """Sentences on the rows that may match, and were not listed."""
+        gap = self._walk.gap and f" The rest of the list was not read, and is left: {self._walk.gap}."
+        unread = query.unread_in_words(plan.selection.unread)
+        return gap + (unread and f" Some rows were left, since {unread}")
+
+    def _remarks(self, plan: Plan) -> str:
+        remarks = [f" Took {quoted(said)} for {quoted(name)}." for said, name in plan.selection.readings]
+        if needless := self.ledger.having("needless"):
+            remarks.append(f" {len(needless):,} had no need of it.")
+        return "".join(remarks) + (self._walk.filter and f" The list is filtered: {self._walk.filter}.")
+
+    def _nothing_to_do(self, rows: Rows, plan: Plan) -> Verdict:
+        if self.ledger.outcomes:
+            return self._none_needed(plan)
+        if plan.selection.doubts and plan.selection.tentative:
+            return Verdict("blocked", f"{plan.selection.doubts[0].question} Nothing was changed.")
+        missing = ", ".join(map(quoted, plan.unknown)) or quoted(self.doer.way.order.phrase)
+        none = f"None of the {len(rows.entries):,} rows matches {missing}, so nothing was done."
+        return Verdict("blocked", none + self._left(plan) + self._remarks(plan))
+
+    def _none_needed(self, plan: Plan) -> Verdict:
+        way, left = self.doer.way, self._left(plan)
+        if lacking := self.ledger.having("lacking"):
+            if not way.fit:
+                return Verdict("blocked", f"Found no way to {quoted(way.order.verb)} for these rows.")
+            left = f" {len(lacking):,} of them don't offer the command: {named(lacking)}.{left}"
+        status: Status = "blocked" if self._walk.gap else "unverified" if left else "done"
+        said = "may have no need of it" if lacking else "are already as asked"
+        return Verdict(status, f"The {len(self.ledger.outcomes):,} rows that match {said}.{left}")

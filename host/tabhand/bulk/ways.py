@@ -1,19 +1,20 @@
-"""How a page lets one command be given for its rows: in each row, in its menu, or for ticked rows."""
+"""How a command is given for a list's rows: in each row, its menu or its page, or for ticked rows."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import urlsplit
 
 from tabhand.bulk.commands import GOOD, Commands, is_reversed
 from tabhand.bulk.items import Item
 from tabhand.bulk.wishes import Order
-from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.controls import SIDES, Control, View
 from tabhand.goals import lexicon
 from tabhand.goals.words import coverage, fold, words
 
-Kind = Literal["control", "select", "menu", "boxes", "tick", "untick"]
+Kind = Literal["control", "select", "menu", "page", "boxes", "tick", "untick"]
 _MENU = re.compile(r"\b(more|actions?|options|menu|mehr|aktionen|mas|acciones|plus)\b|更多|操作|^[⋮⋯….•·]+$")
 _ACTION_SELECT = re.compile(r"action|aktion|accion|bulk|select|mark|move|with|操作")
 _GESTURE = re.compile(r"click|press|tap|hit|choose|pick|turn|switch|toggle")
@@ -28,11 +29,15 @@ class Way:
     """The command's label. For one that is not showing yet, the goal's own word."""
     fit: float = 0
     opener: str = ""
+    column: int = 0
+    """Which of a row's links opens its own page, counted from 0."""
 
     def control_in(self, item: Item) -> Control | None:
         """What is used in this row. None where the row has no need of the command, or doesn't offer it."""
         if self.kind == "boxes":
             return item.box
+        if self.kind == "page":
+            return _own_link(item, self.column)
         for control in item.controls:
             if self.kind == "menu":
                 if is_menu(control) and item.label_of(control).split()[:1] == self.opener.split()[:1]:
@@ -52,13 +57,26 @@ class Way:
                 return None if control.is_chosen == (self.kind == "tick") else control
         return None
 
+    def is_met_by(self, item: Item) -> bool:
+        """For a row with no control to use: whether that is because it is already as asked."""
+        if self.kind in ("select", "tick", "untick"):
+            return any(c.option is not None or c.is_toggle for c in item.controls)
+        return is_undone_by(self.order, item) or "★" in item.written
+
     def _is_named(self, item: Item, control: Control) -> bool:
         if self.kind == "control":
-            return control.is_pressable and self.command in (item.label_of(control), control.label)
+            return control.is_pressable and fold(self.command) in map(
+                fold, (item.label_of(control), control.label)
+            )
         names = (item.label_of(control), control.element.column)
         return control.is_toggle and (
             self.command in names if self.command else control.element.role == "checkbox"
         )
+
+
+def _own_link(item: Item, column: int) -> Control | None:
+    links = [c for c in item.controls if c.is_pressable and c.element.href]
+    return links[column] if column < len(links) else None
 
 
 def is_menu(control: Control) -> bool:
@@ -170,6 +188,31 @@ def way_for(orders: Sequence[Order], view: View, items: Sequence[Item], commands
     if best_way and best_way.fit >= GOOD - 0.05 * (best_way.kind == "boxes"):
         return best_way
     return next(filter(None, (_unseen(order, view, items, commands) for order in orders)), None)
+
+
+def own_page_way(
+    orders: Sequence[Order], view: View, items: Sequence[Item], commands: Commands
+) -> Way | None:
+    """For a list that offers the command nowhere, and whose rows each link to a page of their own."""
+    order = next((o for o in orders if o.outcome or commands.in_english(o.verb)), None)
+    others = [c for c in view.controls if c.is_pressable and not c.row and not c.element.href]
+    if order is None or commands.only_looks(order.verb) or best_of(order, others, commands):
+        return None
+    content = [item for item in items if item.controls[0].element.landmark not in SIDES]
+    groups = Counter(item.row.group for item in content if item.row)
+    rows = [item for item in content if item.row and item.row.group == groups.most_common(1)[0][0]]
+    site = urlsplit(view.page.url).netloc
+    # A row's first link may be its author's or its tag's, which other rows have too.
+    for column in range(3):
+        links = [link.element for item in rows if (link := _own_link(item, column))]
+        is_own = len({link.href for link in links}) == len(rows) > 1
+        # A title may sound like a command, but most don't.
+        only_opens = 2 * sum(link.risk == "harmless" for link in links) > len(links)
+        if is_own and only_opens and all(urlsplit(link.href).netloc == site for link in links):
+            command = order.verb if order.outcome else commands.in_english(order.verb)
+            is_own_word = commands.is_english or not view.page.language.startswith("en")
+            return Way("page", order, order.verb if is_own_word else command or order.verb, column=column)
+    return None
 
 
 def is_undone_by(order: Order, item: Item) -> bool:

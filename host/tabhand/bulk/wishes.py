@@ -82,6 +82,8 @@ class Wish:
     """It says "all". A bare plural is a bulk job only if the page shows several such rows."""
     is_setting: bool = False
     """It may mean the page's own switches, so a command that is not showing must not be guessed at."""
+    is_routine: bool = False
+    """It has been carried out before, so its words are right even on a day when they match no row."""
 
 
 def wants_everything_loaded(goal: str) -> bool:

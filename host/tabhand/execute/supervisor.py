@@ -19,6 +19,7 @@ from tabhand.agent.interfaces import (
     LookAgain,
     Policy,
     Proceed,
+    Seek,
     Situation,
     Taken,
     Verdict,
@@ -32,6 +33,7 @@ from tabhand.execute.login import past_login
 from tabhand.execute.recovery import DECIDED_BY, Ended, Recovery, Steps
 from tabhand.execute.tracker import Tracker
 from tabhand.execute.verifier import Finding, Verifier
+from tabhand.page.cursor import Refused
 from tabhand.protocol.actions import Action, Answer, Question
 from tabhand.protocol.proof import Write
 from tabhand.protocol.runs import RunResult
@@ -53,9 +55,10 @@ def supervised(
     stop: Event,
     budget: Budget | None = None,
     taken: list[Taken] | None = None,
+    seek: Seek | None = None,
 ) -> RunResult:
     """`run_goal`, with each change verified. `taken` gets the policy's own steps, each once."""
-    supervisor = Supervisor(policy, judge, verifier)
+    supervisor = Supervisor(policy, judge, verifier, seek)
     attempted: list[Taken] = []
     result = run_goal(goal, browser, supervisor, supervisor, listener, stop, budget, attempted)
     if taken is not None:
@@ -68,7 +71,8 @@ class Supervisor:
 
     situation: Situation
 
-    def __init__(self, policy: Policy, judge: Judge, verifier: Verifier) -> None:
+    def __init__(self, policy: Policy, judge: Judge, verifier: Verifier, seek: Seek | None = None) -> None:
+        self._seek = seek
         self._policy, self._judge, self._verifier = policy, judge, verifier
         self._tracker = Tracker()
         self._recovery = Recovery(lambda: self.situation.page, self._take)
@@ -89,7 +93,7 @@ class Supervisor:
             return ClaimDone()
         try:
             return next(self._script)
-        except Ended as end:
+        except (Ended, Refused) as end:
             self._ending = end.verdict
             return ClaimDone()
 
@@ -125,7 +129,7 @@ class Supervisor:
         return [*known, *own[len(known) :]]
 
     def _as_known(self, situation: Situation) -> Situation:
-        return replace(situation, history=tuple(self.history), answers=tuple(self._answers))
+        return replace(situation, history=tuple(self.history), answers=tuple(self._answers), seek=self._seek)
 
     def _supervise(self) -> Steps[None]:
         while True:

@@ -36,9 +36,12 @@ class NextRecord(Wire):
 
 class ListedItem(Wire):
     text: str
-    """The row's text as the table has it. For a box that is in no row, its name."""
+    """The row's text as the table has it. For a box that is in no row, its name.
+
+    For a walked row, its cells with tabs between them.
+    """
     control: str
-    """The name of the control that is used in it."""
+    """The name of the control that is used in it. For a walked row, the words that this name begins with."""
 
 
 class CoverItems(Wire):
@@ -46,14 +49,17 @@ class CoverItems(Wire):
 
     - `control`: each row's control is clicked. With `select`, `command` is chosen in it.
     - `menu`: it is clicked, and then the item named `command` in the menu that it opens.
+    - `page`: it is a link, and `command` is clicked on the page that it opens.
     - `boxes`: it is ticked, and then the list's `command` is used while only listed rows are ticked.
     - `tick`, `untick`: it is a toggle, and is put in that state.
     """
 
     method: Literal["cover_items"]
     run: str
-    way: Literal["control", "select", "menu", "boxes", "tick", "untick"]
+    way: Literal["control", "select", "menu", "page", "boxes", "tick", "untick"]
     command: str
     items: list[ListedItem]
-    more: bool = False
-    """The job has listed other items before."""
+    walked: bool = False
+    """The rows come from a walk. Each is covered once `show_row` has brought it into view."""
+    partial: bool = False
+    """Part of the list could not be read."""

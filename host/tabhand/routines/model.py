@@ -9,12 +9,13 @@ from tabhand.agent.narration import quoted
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added `each`. A routine without it is written as version 1, which every release reads."""
 MAX_STEPS = 200
 
 Verb = Literal[
     "click", "double_click", "hover", "type", "select", "drop", "tick", "untick", "drag", "upload",
-    "press", "scroll", "open", "back", "reload", "wait", "pause", "check",
+    "press", "scroll", "open", "back", "reload", "wait", "pause", "check", "each",
 ]  # fmt: skip
 NAMING_VERBS = (
     "click",
@@ -87,12 +88,27 @@ class Check(_Part):
     element: str = ""
 
 
+class Each(_Part):
+    """A bulk job: one command for whichever rows match when it runs."""
+
+    command: str
+    rows: str
+    """What picks them: "overdue invoices over $500 except Acme"."""
+    outcome: str = ""
+    """The state or place that the command ends with."""
+    called: str = ""
+    """The words in `rows` that only say what kind of record they are."""
+    here: bool = False
+    """Only the page that is showing."""
+
+
 class Step(_Part):
     verb: Verb
     target: Target | None = None
     value: str = ""
     onto: Target | None = None
     check: Check | None = None
+    each: Each | None = None
     kind: Literal["text", "date", "time"] = "text"
     enter: bool = False
     append: bool = False
@@ -123,6 +139,8 @@ class Step(_Part):
                 return f"Set {name} to {value}"
             case "press" | "scroll" | "open" | "back" | "reload" | "wait":
                 return f"{self.verb.capitalize()} {self.value}".strip()
+            case "each" if self.each:
+                return f"{self.each.command.capitalize()}: {self.each.rows}"
             case "pause":
                 return f"Wait for you: {self.value}"
             case "check":
@@ -141,6 +159,10 @@ class Routine(_Part):
     steps: tuple[Step, ...]
     proof: Check = Check()
     """What the page showed at the end."""
+
+    @property
+    def version(self) -> int:
+        return VERSION if any(step.each for step in self.steps) else 1
 
     def parameter(self, label: str) -> str | None:
         """Part of a label will do, where only one field has it."""

@@ -16,7 +16,7 @@ from tabhand.goals.words import fold
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.decoding import decode
-from tabhand.routines.model import MAX_STEPS, NAMING_VERBS, VERSION, Check, Routine, Step, Target, Verb
+from tabhand.routines.model import MAX_STEPS, NAMING_VERBS, VERSION, Check, Each, Routine, Step, Target, Verb
 from tabhand.store.versions import too_new
 
 MAX_BYTES = 500_000
@@ -136,9 +136,9 @@ class _Reader:
     def routine(self, tree: Node) -> Routine:
         parts = self._keyed(tree, ["version", *Routine.model_fields])
         if "version" not in parts:
-            raise _Flaw(tree, f"`version: {VERSION}` is missing")
-        if (version := _text(parts["version"]).strip()) not in (str(VERSION), f"{VERSION}.0"):
-            problem = f"this Tabhand reads version {VERSION}, and the file is of version {quoted(version)}"
+            raise _Flaw(tree, "`version: 1` is missing")
+        if (version := _text(parts["version"]).strip()) not in ("1", "1.0", "2", "2.0"):
+            problem = f"this Tabhand reads versions 1 and 2, and the file is of version {quoted(version)}"
             raise _Flaw(parts["version"], problem)
         if "parameters" in parts and not _is_blank(parts["parameters"]):
             self._read_parameters(parts["parameters"])
@@ -206,6 +206,13 @@ class _Reader:
         parts = {} if _is_blank(node) else self._keyed(node, Check.model_fields)
         return Check(**{key: self._template(value) for key, value in parts.items()})
 
+    def _each(self, node: Node) -> Each:
+        parts = self._keyed(node, Each.model_fields)
+        texts = {key: self._template(value) for key, value in parts.items() if key != "here"}
+        if not (texts.get("command") and texts.get("rows")):
+            raise _Flaw(node, "`each` needs a `command`, and the `rows` to give it for")
+        return Each(**texts, here="here" in parts and _flag(parts["here"]))
+
     def _target(self, node: Node) -> Target:
         if isinstance(node, ScalarNode):
             return Target(name=self._template(node))
@@ -233,6 +240,8 @@ class _Reader:
             values["check"] = self._check(parts[verb])
             if values["check"] == Check():
                 raise _Flaw(node, "a check needs a `url`, a `text` or an `element`")
+        elif verb == "each":
+            values["each"] = self._each(parts[verb])
         elif verb in NAMING_VERBS:
             target = values["target"] or Target()
             values["target"] = target.model_copy(update={"name": self._template(parts[verb]) or target.name})

@@ -10,6 +10,7 @@ from tabhand.agent.interfaces import (
     Consult,
     Decision,
     GiveUp,
+    LookAgain,
     Move,
     Proceed,
     Situation,
@@ -19,9 +20,10 @@ from tabhand.agent.interfaces import (
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
 from tabhand.goals.words import same
+from tabhand.page.seeking import is_lookalike
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
-from tabhand.routines import actions, controls, evidence, starting, templates
+from tabhand.routines import actions, controls, evidence, records, starting, templates
 from tabhand.routines.cells import Unusable
 from tabhand.routines.describing import describe
 from tabhand.routines.matching import Match, Search
@@ -46,7 +48,7 @@ class Replay:
         before_saving: Callable[[], None] = lambda: None,
     ) -> None:
         """With `home`, it begins there. `lessons` keeps what the user pointed out, for later passes."""
-        self._routine, self._values, self._meaning_for = routine, dict(values), meaning_for
+        self._routine, self.values, self._meaning_for = routine, dict(values), meaning_for
         self._home, self._before_saving = home, before_saving
         self._lessons = {} if lessons is None else lessons
         self.began_on: str | None = None
@@ -78,7 +80,7 @@ class Replay:
         return evidence.is_recorded_proof(text, self._proof())
 
     def _proof(self) -> Check:
-        return self._routine.proof.rewritten(lambda text: templates.fill(text, self._values))
+        return self._routine.proof.rewritten(lambda text: templates.fill(text, self.values))
 
     def choose(self, situation: Situation) -> Decision:
         page = situation.page
@@ -87,7 +89,7 @@ class Replay:
         if self._catch_up(situation) and (last := self._history[-1]).effect.outcome == "failed":
             what = quoted(label_of(last.element) or last.action.operation)
             return GiveUp(f"{what} did not take the step: {last.effect.detail or 'nothing happened.'}")
-        if missing := next((name for name in self._routine.parameters if name not in self._values), None):
+        if missing := next((name for name in self._routine.parameters if name not in self.values), None):
             return self._ask(Question(kind="value", text=f"What is {quoted(missing)}?"), page, missing)
         if self._was_interrupted:
             # What a step does after the page's own dialog is reported by the next wait.
@@ -105,9 +107,9 @@ class Replay:
         step = self._routine.steps[number]
         target = self._lessons.get(number, step.target)
         defaults = self._routine.values({})
-        if target and templates.fill(target.row, defaults) != templates.fill(target.row, self._values):
+        if target and templates.fill(target.row, defaults) != templates.fill(target.row, self.values):
             target = target.model_copy(update={"like": ""})  # That record was picked for another value.
-        return step.model_copy(update={"target": target}).bound(self._values)
+        return step.model_copy(update={"target": target}).bound(self.values)
 
     def _advance(self, to: int) -> None:
         self._at, self._picked = to, None
@@ -134,7 +136,7 @@ class Replay:
             if asked is None or question != asked[0]:
                 self._was_interrupted = self._was_interrupted or bool(new)
             elif question.kind == "value":
-                self._values = self._routine.values(self._values | {asked[2]: answer.text or ""})
+                self.values = self._routine.values(self.values | {asked[2]: answer.text or ""})
             elif question.kind == "choose" and (element := asked[1].element(answer.index)):
                 self._learn(asked[1], element)
         return bool(new and self._history)
@@ -199,6 +201,8 @@ class Replay:
         if step.target is None:
             return self._propose([(self._at, actions.on_page(step))])
         match = self._find(page, self._at, by_meaning=False)
+        if not (step.optional or self._picked) and self._seek(situation, step.target):
+            return LookAgain()
         if match.element is None and ("page", self._at) not in self._tries:  # The last page has no Next.
             match = self._find(page, self._at)
         if match.element is None:
@@ -217,6 +221,18 @@ class Replay:
         if action is None:
             return None
         return self._propose([(self._at, action), *self._further_fills(page, action, match.element)])
+
+    def _seek(self, situation: Situation, target: Target) -> bool:
+        """Whether the list was walked for a record that is not in sight, or only by a lookalike."""
+        if not (target.row and situation.seek) or target.position:
+            return False
+        found, _ = records.matching(situation.page, target)
+        if any(record.is_titled(key) for record in found for key in (target.row, target.like) if key):
+            return False
+        if target.partly and found and not any(is_lookalike(target.row, r.titles) for r in found):
+            return False
+        node = next((record.elements[0].node for record in found if record.row), "")
+        return self._first_time("seek") and situation.seek(target.row, node, target.partly and not found)
 
     def _is_needless(self, page: Page) -> bool:
         steps = self._routine.steps

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from tabhand.routines.model import NAMING_VERBS, VERSION, Routine, Step
+from tabhand.routines.model import NAMING_VERBS, Routine, Step
 
 _HEADER = "# A Tabhand routine, which you may edit. {Field} stands for a parameter's value.\n"
 _PLAIN = re.compile(r"(?!(y|n|yes|no|on|off|true|false|null)$)[^\W\d_]([\w ./@()'-]*[\w.)])?", re.IGNORECASE)
@@ -35,7 +35,7 @@ def _step(step: Step) -> Any:
     if step.verb in NAMING_VERBS:
         lead = where.pop("name", "")
     else:
-        lead = parts.pop("check" if step.verb == "check" else "value", None)
+        lead = parts.pop(step.verb if step.verb in ("check", "each") else "value", None)
     if step.verb in ("type", "select"):
         parts = {"value": step.value} | parts
     parts = {step.verb: lead} | parts | ({"where": where} if where else {})
@@ -44,7 +44,7 @@ def _step(step: Step) -> Any:
 
 def as_yaml(routine: Routine) -> str:
     parts = routine.model_dump(exclude_defaults=True, exclude={"steps", "proof"})
-    document = _styled({"version": VERSION} | parts)
+    document = _styled({"version": routine.version} | parts)
     document["steps"] = [_step(step) for step in routine.steps]
     if proof := routine.proof.model_dump(exclude_defaults=True):
         document["proof"] = _styled(proof)

@@ -5,6 +5,7 @@ from support.consent import PATIENCE, armed_centre, button, card_frame, index_of
 from support.mailbox import mailbox
 from support.screens import assert_accessible
 from tabhand.lab.puppet import in_background
+from tabhand.page.walker import Walker
 from tabhand.protocol.actions import Action, ActResult, Question
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.bulk import CoverItems, CoverRecords, ListedItem, NextRecord, PlannedStep
@@ -103,6 +104,33 @@ def test_a_lists_command_is_covered_only_while_none_but_listed_rows_are_ticked(p
             boxes.nth(1).check()
             assert cards_for_click(run, "Star") == 0
     assert box.log == [("Star", 1), ("Star", 5), ("Star", 2)]
+
+
+def test_a_card_for_walked_rows_covers_their_own_pages_and_no_others(puppet):
+    with mailbox(controls="none", count=5) as box:
+        page = puppet.open(box.url)
+        with puppet.begin(page) as run:
+            walker = Walker.open(run, run)
+            sheet = walker.walk().sheet
+            items = [ListedItem(text="\t".join(row), control="") for row in sheet.rows[:2]]
+            run.observe()
+            card = CoverItems(
+                method="cover_items", run=run.run, way="page", command="delete", items=items, walked=True
+            )
+            assert run.call(card, ActResult).verdict == "acted"
+
+            def cards_for_opening(place):
+                shown = walker.show(sheet.details[place].key)
+                before = len(run.cards)
+                run.act(shown.page.table, [Action(operation="click", index=shown.controls[0].index)])
+                return len(run.cards) - before
+
+            assert [cards_for_opening(0), cards_for_click(run, "Delete mail")] == [0, 0]
+            # The page swaps itself for another record's.
+            assert cards_for_opening(1) == 0
+            page.goto(f"{box.url}mail/4")
+            assert cards_for_click(run, "Delete mail") == 1
+            assert [cards_for_opening(2), cards_for_click(run, "Delete mail")] == [1, 1]
 
 
 def test_a_list_card_is_armed_like_any_other_and_its_denial_ends_the_run(puppet):

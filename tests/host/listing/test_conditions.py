@@ -1,12 +1,13 @@
 """Which rows a phrase picks, among lookalikes."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
 
 import pytest
-from tabhand.decision.listing.conditions import select
+from tabhand.bulk.planning import Plan
+from tabhand.bulk.rows import table_of
 
-TODAY = date(2026, 2, 10)
+NOW = datetime(2026, 2, 10, 12)
 
 
 @dataclass
@@ -46,7 +47,11 @@ INBOXES = {
 
 def picked(builtin, phrase, rows, about, goal=""):
     meaning = builtin.reader(goal).meaning if goal else builtin.english.meaning
-    return select(phrase, rows, meaning, TODAY, about=[about])
+    return Plan.of(phrase, table_of(rows, "", NOW), meaning, [about], ())
+
+
+def numbers(plan):
+    return "".join(map(str, sorted(plan.selection.rows)))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +106,7 @@ def picked(builtin, phrase, rows, about, goal=""):
     ],
 )
 def test_invoices(builtin, phrase, expected):
-    assert "".join(map(str, picked(builtin, phrase, INVOICES, "Invoices").indexes)) == expected
+    assert numbers(picked(builtin, phrase, INVOICES, "Invoices")) == expected
 
 
 @pytest.mark.parametrize("layout", INBOXES)
@@ -119,7 +124,7 @@ def test_invoices(builtin, phrase, expected):
     ],
 )
 def test_mail(builtin, layout, phrase, expected):
-    assert "".join(map(str, picked(builtin, phrase, INBOXES[layout], "Inbox").indexes)) == expected
+    assert numbers(picked(builtin, phrase, INBOXES[layout], "Inbox")) == expected
 
 
 @pytest.mark.parametrize(
@@ -134,9 +139,23 @@ def test_mail(builtin, layout, phrase, expected):
     ],
 )
 def test_other_languages(builtin, goal, phrase, expected):
-    assert "".join(map(str, picked(builtin, phrase, INVOICES, "Invoices", goal).indexes)) == expected
+    assert numbers(picked(builtin, phrase, INVOICES, "Invoices", goal)) == expected
 
 
 def test_says_what_it_could_not_find(builtin):
     found = picked(builtin, "all from Umbrella except Hooli", INVOICES, "Invoices")
-    assert (found.indexes, found.unknown, found.idle_exceptions) == ((), ("umbrella",), ("hooli",))
+    assert numbers(found) == ""
+    assert [doubt.words for doubt in found.selection.doubts] == ["umbrella", "hooli"]
+
+
+def test_the_users_answers_take_the_place_of_words_that_fit_no_row(builtin):
+    def ask(question):
+        yield question
+        return "Draft" if "exception" in question else "Acme"
+
+    asking = picked(builtin, "all from Umbrella except Hooli", INVOICES, "Invoices").settled(ask)
+    assert "umbrella" in next(asking)
+    assert "hooli" in next(asking)
+    with pytest.raises(StopIteration) as settled:
+        next(asking)
+    assert numbers(settled.value.value) == "0"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tabhand.agent.interfaces import Browser, Judge, Listener, Policy, Taken
 from tabhand.agent.loop import Budget
+from tabhand.apps.host.recorder import Recorder
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bridge.peer import Peer
 from tabhand.execute.supervisor import supervised
@@ -29,6 +30,8 @@ class Job:
     """Every action attempted so far, over all calls of `pursue`."""
     findings: list[Finding] = field(default_factory=list)
     """What the verifier made of each change of the latest `pursue`."""
+    moves: int = 0
+    """How many of its steps only went through a list, and are not in `taken`."""
 
     def pursue(
         self,
@@ -38,8 +41,11 @@ class Job:
         browser: Browser | None = None,
         budget: Budget | None = None,
         verifier: Verifier | None = None,
+        recorder: Recorder | None = None,
     ) -> RunResult:
         """One pass of the loop, with its validation, guards, consent and verifier. A job may make several."""
+        from tabhand.page.seeking import Seeker
+
         browser = browser or self.browser
         if policy is None:
             from tabhand.apps.host.work import corrections, pixels
@@ -52,9 +58,11 @@ class Job:
             judge = GoalJudge(goal)
         verifier = verifier or Verifier(self.browser)
         self.findings = verifier.findings
-        return supervised(
-            goal, browser, policy, judge, verifier, self.listener, self.browser.stop, budget, self.taken
-        )
+        recorder = recorder or Recorder(self.listener)
+        stop, seek = self.browser.stop, Seeker(self.browser, recorder)
+        result = supervised(goal, browser, policy, judge, verifier, recorder, stop, budget, self.taken, seek)
+        self.moves += len(recorder.steps) - len(result.steps)
+        return result.model_copy(update={"steps": recorder.steps})
 
 
 Work = Callable[[Job], RunResult]

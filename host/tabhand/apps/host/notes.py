@@ -8,6 +8,18 @@ from tabhand.apps.host.job import Job
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.memory.recent import Pick
 from tabhand.protocol.corrections import Lesson
+from tabhand.protocol.table import Page
+from tabhand.routines.model import Each
+
+
+@dataclass(frozen=True)
+class Swept:
+    """A bulk job."""
+
+    each: Each
+    began_on: Page
+    steps: range
+    """Which of the job's actions are its."""
 
 
 @dataclass
@@ -23,6 +35,7 @@ class Notes:
     rejected: Sequence[Pick] = ()
     lessons: list[tuple[Lesson | None, list[str]]] = field(default_factory=list)
     """What its corrections taught, each with the ids of the lessons that it overrules."""
+    sweeps: list[Swept] = field(default_factory=list)
     unrecorded: bool = False
     """It only looked at the page, or referred to no run. It does not become the tab's last run."""
 

@@ -5,7 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tabhand.agent import handover
-from tabhand.agent.interfaces import Aim, ClaimDone, Consult, Decision, GiveUp, Proceed, Situation, Taken
+from tabhand.agent.interfaces import (
+    Aim,
+    ClaimDone,
+    Consult,
+    Decision,
+    GiveUp,
+    LookAgain,
+    Proceed,
+    Situation,
+    Taken,
+)
 from tabhand.decision.builtin import weights
 from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.grounding import Candidate, candidates, fittest
@@ -103,7 +113,7 @@ class BuiltinPolicy:
         self.trail: Trail | None = None
         self._plans: list[Candidate] = []
         self._steps: Steps[int] | Steps[None] | None = None
-        self._proposal: Proceed | Consult | None = None
+        self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
 
     def choose(self, situation: Situation) -> Decision:

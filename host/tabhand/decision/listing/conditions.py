@@ -1,10 +1,9 @@
 """Turns a phrase into `Records`. The list's own words tell a name from a column or the kind of record."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
-from typing import Protocol
+from datetime import date
 
 from rapidfuzz.distance import Prefix
 
@@ -32,7 +31,6 @@ from tabhand.page.amounts import amount_of, share_a_sign
 from tabhand.page.names import Names
 from tabhand.page.periods import period_in
 from tabhand.page.table import WHOLE_ROW, Table
-from tabhand.protocol.answers import Sheet
 
 # Meanings, not words: the encoder finds their like.
 _ANY_RECORD = "items rows entries records things results list table page boxes emails messages mail".split()  # noqa: SIM905
@@ -64,50 +62,6 @@ def records_of(
     records = reader.records(split_exceptions(fold(phrase))[0])
     spared = tuple(Except(reader.spared(exception.text), exception.text) for exception in exceptions)
     return replace(records, kind=" ".join(kinds), where=_all_of([records.where, *spared]))
-
-
-class Row(Protocol):
-    @property
-    def text(self) -> str: ...
-
-    @property
-    def cells(self) -> Mapping[str, str]: ...
-
-
-@dataclass(frozen=True)
-class Selection:
-    indexes: tuple[int, ...]
-    unknown: tuple[str, ...] = ()
-    """Words that fit no row. Either nothing meets the condition, or it was not understood."""
-    idle_exceptions: tuple[str, ...] = ()
-    """Exceptions that spare no row."""
-
-
-def select(
-    phrase: str,
-    rows: Sequence[Row],
-    meaning: Meaning,
-    today: date,
-    language: str = "",
-    *,
-    about: Sequence[str] = (),
-    kinds: Sequence[str] = (),
-) -> Selection:
-    """`records_of` and `query.select`, for the rows of an observed page rather than a walked list."""
-    headers = list(dict.fromkeys(header for row in rows for header in row.cells))
-    parts = [list(getattr(row, "parts", ())) for row in rows]
-    width = max(map(len, parts), default=0)
-    cells = [
-        [*(row.cells.get(header, "") for header in headers), *own, *[""] * (width - len(own))]
-        for row, own in zip(rows, parts, strict=True)
-    ]
-    sheet = Sheet(columns=[*("" if re.match(r"#\d", h) else h for h in headers), *[""] * width], rows=cells)
-    names = Names(Table(sheet, language, datetime.combine(today, time(12)), [row.text for row in rows]))
-    found = query.select(records_of(phrase, names, meaning, about=about, kinds=kinds), names.table, names)
-    unknown = tuple(doubt.words for doubt in found.doubts if doubt.kind != "exception")
-    idle = tuple(doubt.words for doubt in found.doubts if doubt.kind == "exception")
-    is_unsafe = any(doubt.kind in ("ambiguous", "column", "units") for doubt in found.doubts)
-    return Selection(() if is_unsafe else tuple(sorted(found.tentative)), unknown, idle)
 
 
 def names_list(word: str, about: Sequence[str], meaning: Meaning) -> bool:

@@ -145,16 +145,20 @@ def _keep(job: Job, result: RunResult) -> None:
     if result.status not in ("done", "unverified"):
         ending = f"The last run did not finish ({result.status}), so it would make no routine."
         return store.keep_last_run(None, ending)
-    from tabhand.apps.host.safe_routines import routine_from
+    from tabhand.apps.host.safe_routines import routine_from, routine_with
     from tabhand.execute.recovery import DECIDED_BY
 
     store.keep_last_run(None, "The last run could not be kept.")  # Never an older run in its place.
     try:
         own = [step for step in result.steps if step.decided_by != DECIDED_BY]
-        if end is None or result.answer is not None or len(own) > len(job.taken):
+        if end is None or result.answer is not None or len(own) > len(job.taken) + job.moves:
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
-        taken, screen = job.taken[notes_of(job).approach :], Screen(job.browser.peer, job.browser.run)
-        return store.keep_last_run(routine_from(taken, end, screen, job.goal))
+        notes, screen = notes_of(job), Screen(job.browser.peer, job.browser.run)
+        if notes.sweeps:
+            return store.keep_last_run(
+                routine_with(notes.sweeps, job.taken, notes.approach, end, screen, job.goal)
+            )
+        return store.keep_last_run(routine_from(job.taken[notes.approach :], end, screen, job.goal))
     except TabhandError as error:
         return store.keep_last_run(None, error.message)
 

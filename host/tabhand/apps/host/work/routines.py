@@ -3,10 +3,13 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from tabhand.agent.loop import Budget
 from tabhand.agent.narration import quoted
 from tabhand.apps.host.job import Job
+from tabhand.apps.host.work import bulk
+from tabhand.apps.host.work.each import wish_for
 from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
@@ -17,7 +20,8 @@ from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
 from tabhand.routines import batch, questions, starting
 from tabhand.routines.journal import Journal
-from tabhand.routines.model import Routine, Target
+from tabhand.routines.model import Check, Routine, Target
+from tabhand.routines.model import Step as Planned
 from tabhand.routines.replay import Replay
 from tabhand.routines.rewording import Meaning
 from tabhand.routines.store import Store
@@ -42,7 +46,35 @@ def goal_of(name: str, routine: Routine, values: Mapping[str, str]) -> str:
 
 
 def replay(job: Job, routine: Routine, values: Mapping[str, str]) -> RunResult:
+    if any(step.each for step in routine.steps):
+        return _in_parts(job, routine, values)
     return _pass(job, routine, values, Replay(routine, values, _meaning_for), _Watched(job, values))
+
+
+def _in_parts(job: Job, routine: Routine, values: Mapping[str, str]) -> RunResult:
+    """The bulk jobs, and the steps between them, each in a pass of their own."""
+    runs = [(is_job, tuple(steps)) for is_job, steps in groupby(routine.steps, lambda step: bool(step.each))]
+    parts = [part for is_job, steps in runs for part in ([(s,) for s in steps] if is_job else [steps])]
+    # A first pass opens the routine's page, and asks for the values that it lacks.
+    parts = [(Planned(verb="wait"),)] * runs[0][0] + parts
+    whole: RunResult | None = None
+    for steps in parts:
+        if each := steps[0].bound(values).each:
+            result = bulk.sweep(job, f"{each.command} {each.rows}", wish_for(each))
+            assert result
+        else:
+            proof, start = routine.proof if steps is parts[-1] else Check(), "" if whole else routine.start
+            part = routine.model_copy(update={"steps": steps, "proof": proof, "start": start})
+            policy = Replay(part, values, _meaning_for)
+            result, values = _pass(job, part, values, policy, _Watched(job, values)), policy.values
+            # Steps that only lead to a list have nothing to prove.
+            if result.status in bulk.MET and not any(step.saves for step in steps):
+                result = result.model_copy(update={"status": "done", "reason": ""})
+        whole = bulk.followed_by(whole, result) if whole else result
+        if whole.status not in bulk.MET:
+            break
+    assert whole
+    return whole
 
 
 def _pass(
@@ -96,6 +128,10 @@ class Rows:
         store = Store()
         self.name, self._request, self._shown = name, request, list(shown)
         self._routine, self._path = store.load(name), store.progress_path(name)
+        if any(step.each for step in self._routine.steps):
+            raise TabhandError(
+                "bad_request", "A routine with a bulk job can't be run for the rows of a file."
+            )
         self.batch = batch.prepare(self._routine, request, Journal(self._path))
         self._steps: list[Step] = []
         self._notices: list[str] = []

@@ -1,11 +1,11 @@
 """Finds the record that a task names: on this page, by the site's search, on later pages, or elsewhere."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from urllib.parse import urlsplit
 
-from tabhand.agent.interfaces import Choice
+from tabhand.agent.interfaces import Choice, LookAgain
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import things as on_page
@@ -16,6 +16,7 @@ from tabhand.decision.listing import paging
 from tabhand.goals.lexicon import CONTRASTS, FILLERS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, presences, same, stem, words
+from tabhand.page.seeking import is_lookalike
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
@@ -150,6 +151,8 @@ class Locator:
     """The records counted on earlier pages."""
     searches: int = 0
     saw_its_list: bool = False
+    walked: set[str] = field(default_factory=set)
+    """The addresses, without their queries, of the lists that were walked for it."""
 
     def locate(self) -> Steps[Found]:
         trail, task = self.trail, self.task
@@ -157,6 +160,12 @@ class Locator:
             if (yield from self.explorer.reach_place()):
                 continue
             found = self.here()
+            if (
+                found
+                and self._is_lookalike(found)
+                and (yield from self._walk(found.thing.controls[0].element.node))
+            ):
+                continue
             if found and found.rivals and not found.is_open:
                 found = yield from self._settle(found)
                 if found is None:
@@ -167,6 +176,26 @@ class Locator:
             if not (yield from self._look_further()):
                 what = " ".join(filter(None, (task.ordinal, task.record, task.kind)))
                 raise Lost(self.explorer.not_found(what))
+
+    def _is_lookalike(self, found: Found) -> bool:
+        row, task = found.thing.row, self.task
+        if not (row and found.thing.controls and task.record) or found.is_open or task.position is not None:
+            return False
+        texts = [found.thing.title, *row.cells.values(), *row.parts]
+        with_kind = (f"{task.kind} {task.record}", f"{task.record} {task.kind}")
+        is_exact = any(same(name, text) for name in with_kind for text in texts)
+        return not (is_exact or found.thing.is_furniture) and is_lookalike(task.record, texts)
+
+    def _walk(self, node: str = "") -> Steps[bool]:
+        """Through the list's other pages, to a row with the record's very name."""
+        trail, place = self.trail, self.trail.view.page.url.partition("?")[0]
+        if trail.unsaved or place in self.walked or not trail.situation.seek:
+            return False
+        self.walked.add(place)
+        if not trail.situation.seek(self.task.record, node):
+            return False
+        yield LookAgain()
+        return True
 
     def here(self) -> Found | None:
         trail, task = self.trail, self.task
@@ -285,6 +314,10 @@ class Locator:
             if taken := (yield from trail.use(following)):
                 self.pages += 1 if taken.effect.changed else _PAGES
                 self.passed += count
+            return True
+        # The walker also knows bare arrows and lists that scroll, and goes on past a few pages.
+        is_unpaged = self.pages == 0 or self.pages >= _PAGES
+        if listed and is_unpaged and task.record and task.position is None and (yield from self._walk()):
             return True
         # Having seen where such records live, a long search elsewhere would only find lookalikes.
         return (yield from explorer.step(task, budget=4 if self.saw_its_list else 10))

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tabhand.agent.interfaces import Choice, Consult, Move, Proceed, Situation, Taken, Verdict
+from tabhand.agent.interfaces import Choice, Consult, LookAgain, Move, Proceed, Situation, Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.model import Reader
@@ -16,7 +16,7 @@ from tabhand.protocol.actions import Action, Answer, Question
 from tabhand.protocol.table import Notice
 
 T = TypeVar("T")
-Steps = Generator[Proceed | Consult, None, T]
+Steps = Generator[Proceed | Consult | LookAgain, None, T]
 SURE = 0.7
 # Below this, a step that visibly worked may still have been the wrong step.
 _PROOF = 0.75
