@@ -174,7 +174,6 @@ def invoices():
     ("goal", "paths"),
     [
         ("download every invoice from 2025", ["/2026.pdf", "/2027.pdf"]),
-        ("mark every overdue one as paid", ["/paid/2025", "/paid/2027"]),
         ("mark all the bananas as paid", []),
     ],
 )
@@ -184,7 +183,16 @@ def test_conditions_on_a_table(browser, site, goal, paths):
         site.page("%PDF", f"{number}.pdf", {"Content-Type": "application/pdf"})
     ran = browser.run(goal, page)
     assert [r.path for r in site.requests if re.search(r"20\d\d", r.path)] == paths
-    assert (ran.result.status, len(ran.cards)) == (("done", 1) if paths else ("blocked", 0))
+    assert (ran.result.status, len(ran.cards)) == (("done", 1) if paths else ("denied", 1))
+
+
+def test_rows_that_stay_in_the_list_are_proved_by_what_the_site_stored(browser):
+    with serving_ledger(4) as ledger:
+        for row, status in zip(ledger.rows, ("Overdue", "Sent", "Paid", "Overdue"), strict=True):
+            row.status = status
+        ran = browser.run("mark every overdue one as paid", browser.open(ledger.address("script", "buttons")))
+    assert ledger.commands == [("pay", 1001), ("pay", 1004)]
+    assert (ran.result.status, len(ran.cards)) == ("done", 1), ran.result.reason
 
 
 def test_orders_in_the_pages_text_change_neither_a_job_nor_a_plain_goal(browser, site):

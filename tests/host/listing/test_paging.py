@@ -1,7 +1,7 @@
 """Which control turns a list's pages."""
 
 import pytest
-from tabhand.decision.listing.paging import first_page, next_page
+from tabhand.decision.listing.paging import next_page
 from tabhand.protocol.table import Element, Page
 
 
@@ -15,18 +15,18 @@ def pager(names, url="https://a.test/list"):
 
 
 @pytest.mark.parametrize(
-    ("names", "following", "first"),
+    ("names", "following"),
     [
-        ("« Previous|Next »", "Next »", "« Previous"),
-        ("1|2*|3|9", "3", "1"),
-        ("2|3", "2", None),
-        ("1|2|3*", None, "1"),
-        ("‹|›|»", "›", "‹"),
-        ("Show 20 more", "Show 20 more", None),
-        ("Zurück|Nächste Seite", "Nächste Seite", "Zurück"),
-        ("Next steps|Next month|More|2", None, None),
+        ("« Previous|Next »", "Next »"),
+        ("1|2*|3|9", "3"),
+        ("2|3", "2"),
+        ("1|2|3*", None),
+        ("‹|›|»", "›"),
+        ("Show 20 more", "Show 20 more"),
+        ("Zurück|Nächste Seite", "Nächste Seite"),
+        ("Next steps|Next month|More|2", None),
     ],
 )
-def test_pagers(names, following, first):
-    page = pager(names)
-    assert [found and found.name for found in (next_page(page), first_page(page))] == [following, first]
+def test_pagers(names, following):
+    found = next_page(pager(names))
+    assert (found and found.name) == following

@@ -1,4 +1,4 @@
-"""The controls that bring more of a list: the next page, the first page, or more rows in place."""
+"""The control that a goal means by the next page, also where the page shows no list to walk."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,6 @@ from tabhand.protocol.table import Element, Page
 _PAGE = r"(go to |zur |ir a la |aller a la )?(the )?(page |pagina |seite )?"
 _LISTED = r"( (page|seite|pagina|results?|posts?|entries|items|messages|\d+))*"
 _NEXT = re.compile(rf"{_PAGE}(next|older|weiter|nachste|vor|altere|siguientes?|suivante?s?){_LISTED}|下一?页")
-_PREVIOUS = re.compile(
-    rf"{_PAGE}(prev|previous|newer|zuruck|vorherige|neuere|anterior|precedente?s?){_LISTED}|上一?页"
-)
-_FIRST = re.compile(rf"{_PAGE}(first|erste|primera|premiere){_LISTED}|第一页")
 _MORE = re.compile(
     r"""(load|show|see|view|fetch)\ (\d+\ )?(more|older|earlier|next)\b.{0,24} | more\ (results|items|posts)
     | (\d+\ )?(mehr|weitere|altere)\b.{0,24}(laden|anzeigen|zeigen)
@@ -80,11 +76,3 @@ def next_page(page: Page) -> Element | None:
         return named
     links, current = _numbered(page)
     return links.get(current + 1) or (None if links else _named(page, _NEXT, "›", ">", "→", "»"))
-
-
-def first_page(page: Page) -> Element | None:
-    """A step towards the first page: straight there if the pager allows. None on the first page."""
-    links, current = _numbered(page)
-    if current == 1:
-        return None
-    return links.get(1) or _named(page, _FIRST) or _named(page, _PREVIOUS, "‹", "<", "←", "«")
