@@ -51,10 +51,7 @@ class Claim:
 
 def claims_in(content: Content, terms: Terms, text: str) -> Iterator[Claim]:
     yield from _fields(content.page)
-    # The only card under a heading is a row of its list, and not that heading's value.
-    cards = {node for sheet in content.sheets if sheet.kind == "list" for node in sheet.nodes}
-    facts = (fact for fact in content.facts if fact.node not in cards or "\n" not in fact.value)
-    yield from (Claim(fact.label, fact.value, fact.node, fact.section) for fact in facts)
+    yield from (Claim(fact.label, fact.value, fact.node, fact.section) for fact in content.facts)
     for sheet in content.sheets:
         yield from _totals(sheet)
         yield from _cells(sheet, terms, text)
