@@ -25,6 +25,8 @@ class Objection:
     """The site turned the change down. Otherwise it may have stored it all the same."""
     quotes: bool = False
     """It has the site's own words."""
+    likely: bool = False
+    """It stands as a refusal unless the change is found on the site."""
 
 
 def _is_turned_away(write: Write) -> bool:
@@ -109,7 +111,8 @@ def _complaint(change: Change) -> Objection | None:
     if wrong := next((e for e in change.after.elements if e.invalid and e.name not in was_invalid), None):
         return Objection(f"the form marks {quoted(label_of(wrong))} as wrong", True)
     if remarks and change.writes:
-        return Objection(f"the form came back with {quoted(remarks[0], _SENTENCE)}", False, quotes=True)
+        says = f"the form came back with {quoted(remarks[0], _SENTENCE)}"
+        return Objection(says, False, quotes=True, likely=bool(notices))
     return None
 
 

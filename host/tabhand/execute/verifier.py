@@ -217,7 +217,7 @@ def _judge_against(change: Change, against: Objection, reading: Reading | None) 
         return Finding(
             "unknown", f"{change.name} was stored only in part: {against.says}, and {reading.says}.", True
         )
-    if against.certain or (is_contradicted and change.writes):
+    if against.certain or against.likely or (is_contradicted and change.writes):
         also = f", and {reading.says}" if reading and is_contradicted and not against.quotes else ""
         return Finding("refused", f"{change.name} was not stored: {against.says}{also}.", True)
     return Finding("unknown", f"It is not known whether {change.name} was stored: {against.says}.", True)
