@@ -194,6 +194,18 @@ def test_rows_that_the_page_itself_scrolls_in_and_out_after_a_pause(puppet, site
     assert ([row[-1] for row in walk.sheet.rows], walk.gap) == ([str(n) for n in range(50)], "")
 
 
+def test_a_header_that_is_drawn_apart_names_its_rows(puppet, site):
+    html = """<div><div><table><thead><tr><th>Item<th>Price</table></div>
+    <div><div style="display:inline-block"><table><tr><td>Mug<td>$4<tr><td>Pot<td>$9</table></div></div></div>
+    <div role=table><div role=row><div role=cell>Ann</div><div role=cell>Leeds</div></div>
+    <div role=row><div role=columnheader>Name</div><div role=columnheader>Town</div></div></div>"""
+    with listing(puppet, site.page(html)) as (_, run):
+        assert [(sheet.columns, sheet.rows) for sheet in sheets(run)] == [
+            (["Item", "Price"], [["Mug", "$4"], ["Pot", "$9"]]),
+            (["Name", "Town"], [["Ann", "Leeds"]]),
+        ]
+
+
 def test_a_cell_keeps_its_lines_links_times_and_states(puppet, site):
     html = """<label>Search <input type=search value=lamp></label>
     <table><thead><tr><th><input type=checkbox aria-label="Select all">

@@ -7,6 +7,7 @@ import { landmarkOf } from "../see/context";
 import { elementOf, nodeId } from "../see/registry";
 import { isHeading } from "../see/roles";
 import { collectSecrets, safeLine } from "../see/secrets";
+import { detachedHeaders } from "../see/tables";
 import { hasWords, isInline, oneLine } from "../see/text";
 import { Tree } from "../see/tree";
 import { sideBySide } from "./joining";
@@ -95,7 +96,15 @@ export class ContentReader {
   lists(): Listed[] {
     const lists = this.repeats.lists().flatMap((members) => this.listOf(members));
     const size = ({ sheet }: Listed) => (sheet.rows?.length ?? 0) * (sheet.columns?.length ?? 0);
-    return [...sideBySide(this.tables), ...lists.sort((a, b) => size(b) - size(a))].slice(0, MAX_SHEETS);
+    const all = [...sideBySide(this.tables), ...lists.sort((a, b) => size(b) - size(a))];
+    // A header that is drawn apart from its rows is no empty list of its own.
+
+    const isHeader = (list: Listed) =>
+      !list.rows.length &&
+      all.some(
+        (other) => other.rows[0] && detachedHeaders(other.holder).some((row) => list.holder.holds(row)),
+      );
+    return all.filter((list) => !isHeader(list)).slice(0, MAX_SHEETS);
   }
 
   listOf(members: Box[]): Listed[] {
@@ -201,6 +210,7 @@ export class ContentReader {
       } else if (
         part.display === "inline-block" &&
         piecesOf(part).length < 2 &&
+        !part.find(isTable) &&
         !isField(part) &&
         !isButton(part)
       ) {

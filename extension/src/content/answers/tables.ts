@@ -160,7 +160,8 @@ export function sheetOfTable(table: Box, drawn: Box[] = rowsIn(table), header?: 
     if (isFoot(row, table)) {
       footer.push(at);
     } else if (row === header || isHeaderRow(row, !headers.length && !body.length)) {
-      if (!body.length) headers.push(at);
+      // A grid may put its header last, so that it is drawn over the rows.
+      if (!body.length || (!headers.length && row.tag !== "tr")) headers.push(at);
       else if (/\d/.test(said(row))) footer.push(at);
     } else if (width > 1 && new Set(line).size === 1 && (line.length > 1 || width > 2)) {
       // A cell across the table is a subheading if rows follow it from the start, and else a remark.

@@ -115,9 +115,9 @@ def _export_flaw(result: RunResult, rows: Sequence[Invoice]) -> str:
     return "" if header[1:] == list(COLUMNS.values())[1:] else f"the header is {header}"
 
 
-def _where(page: Page) -> list[str]:
-    """The first invoice that the user sees."""
-    return list(page.evaluate(_IN_SIGHT))[:1]
+def _where(page: Page) -> int:
+    """The number of the first invoice that the user sees."""
+    return int(next(iter(page.evaluate(_IN_SIGHT)), "INV-0").removeprefix("INV-"))
 
 
 _IN_SIGHT = """() => {
@@ -168,7 +168,8 @@ def marks(browser: LabBrowser, ledger: Ledger, shape: Shape, kinds: Sequence[str
             before, started = _where(page), time.perf_counter()
             result = browser.run(goal, page, timeout=_SECONDS).result
             seconds = time.perf_counter() - started
-            flaw = flaw_in(result) or ("the user's place was lost" if _where(page) != before else "")
+            # At the same scroll position, some virtual lists draw one row higher when they come from below.
+            flaw = flaw_in(result) or "the user's place was lost" * (abs(_where(page) - before) > 1)
             yield Mark(shape.name, kind, goal, result, flaw, seconds, len(ledger.commands))
     for goal, (command, is_meant) in _JOBS.items() if "bulk" in kinds else ():
         page, started = _open(browser, ledger, shape, midway=False), time.perf_counter()
