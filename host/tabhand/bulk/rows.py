@@ -159,6 +159,9 @@ class WalkedRows:
             if found and (entry.page != found[0][0].page or not self._walker.is_drawn(entry.key)):
                 break
             shown = self._walker.show(entry.key)
+            if shown and not shown.controls:
+                # Scrolling to a row may make its list draw it anew.
+                shown = self._walker.show(entry.key)
             page = shown.page if shown else None
             if shown is None or shown.has_changed:
                 break
