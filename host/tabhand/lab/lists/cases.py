@@ -50,7 +50,7 @@ SHAPES = [
     *_shapes("datatables2", "pages", "[aria-label=Next]"),
     *_shapes("ag-grid", "pages", "[aria-label='Next Page']", "scroll server wide"),
     *_shapes("mui", "pages server", "[aria-label='Go to next page']", "scroll", rows=67),
-    *_shapes("antd", "pages server", "[title='Next Page']", "scroll"),
+    *_shapes("antd", "pages server", ".ant-pagination-next", "scroll"),
     *_shapes("tabulator", "pages server", "[data-page=next]", "scroll feed"),
     *_shapes("bootstrap-table", "pages server", ".page-next a"),
     *_shapes("vuetify", "pages server", "[aria-label='Next page']", "scroll"),
