@@ -107,6 +107,9 @@ def record_state(change: Change, row: Row, source: Page, page: Page) -> Reading 
     if row_keys(page)[key] and len(twins) < row_keys(source)[key]:
         now = now if row_keys(page)[key] > row_keys(source)[key] - len(twins) else None
     if now is None:
+        # Two readings may cut a page into rows differently, so its words must be gone too.
+        if timeless(page.text).count(key) >= timeless(source.text).count(key) > 0:
+            return None
         return (
             Reading(True, f"{name} is gone from the list")
             if _is_same_list(source, row, page, taken)
@@ -184,7 +187,7 @@ def _trace(change: Change, page: Page) -> Reading | None:
 def _gone_from_list(change: Change, page: Page) -> Reading | None:
     """A record that was deleted on its own page, and that an earlier list linked to."""
     address = change.steps[0].page.url
-    before = change.baseline(page)
+    before = next((seen for seen in reversed(change.earlier) if seen.url == page.url), None)
     link = next((e for e in before.elements if e.href == address and e.row), None) if before else None
     row = before.row_of(link) if before and link else None
     return record_state(change, row, before, page) if before and row and change.removes else None

@@ -105,8 +105,7 @@ class Verifier:
         fresh = self._load(change, source)
         if fresh.page is None:
             return cues.is_sign_in_address(fresh.url)
-        is_asked = cues.is_sign_in(fresh.page) or cues.offers_sign_in(fresh.page)
-        return is_asked and not cues.offers_sign_in(source)
+        return _is_anonymous(fresh.page, source)
 
     def _load(self, change: Change, page: Page, link: Element | None = None) -> FreshPage:
         url = link.href if link else page.url
@@ -145,9 +144,11 @@ class Verifier:
         readings = [here]
         for source, link in self._sources(change):
             fresh = self._load(change, source, link)
-            if fresh.status in _GONE and change.removes and source is change.steps[0].page and not link:
+            if fresh.page and _is_anonymous(fresh.page, source):
+                continue
+            if source is change.steps[0].page and not link and _has_vanished(change, fresh, against):
                 return Reading(True, f"{quoted(source.title or source.url, 60)} no longer exists")
-            if fresh.page is None or fresh.status >= 400 or cues.is_sign_in(fresh.page):
+            if fresh.page is None or fresh.status >= 400:
                 continue
             if reading := postconditions.read(change, fresh.page):
                 reading = Reading(
@@ -185,6 +186,25 @@ class Verifier:
         before = change.last.page
         lines = change.after.text.splitlines() if change.is_fresh else new_lines(before, change.after)
         return [*(notice.text for notice in change.after.notices), *lines]
+
+
+def _is_anonymous(fresh: Page, source: Page) -> bool:
+    """What a site hides from a stranger is not gone."""
+    return cues.is_sign_in(fresh) or (cues.offers_sign_in(fresh) and not cues.offers_sign_in(source))
+
+
+def _has_vanished(change: Change, fresh: FreshPage, against: Objection | None) -> bool:
+    """A deleted record's own page is missing, or sends its visitor on to a page that has no such link."""
+    address = change.steps[0].page.url
+    if not change.removes or change.records or (against and against.certain):
+        return False
+    if fresh.status in _GONE or fresh.page is None:
+        return fresh.status in _GONE
+    is_above = address.startswith(fresh.url) and len(fresh.url.rstrip("/")) < len(
+        address.partition("?")[0].rstrip("/")
+    )
+    is_linked = any(element.href == address for element in fresh.page.elements)
+    return bool(change.writes) and fresh.status < 400 and is_above and not is_linked
 
 
 def _way_to_list(form: Page) -> Element | None:
