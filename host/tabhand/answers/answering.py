@@ -111,6 +111,9 @@ def _answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     if reckoning and asked.tally and _is_about_rows(reckoning, stated, content):
         stated = nothing("")
     must_reckon = reckoning and (stated.several or asked.pages == "all" or asked.wants == "whether")
+    # A list of page sizes says "50 messages" too, and counts nothing.
+    is_setting = any(e.options and e.node == q.node for q in stated.quotes for e in content.page.elements)
+    must_reckon = must_reckon or (reckoning and reckoning.operation == "count" and is_setting)
     is_total = reckoning and reckoning.operation == "sum" and stated.answer and not terms_of(reckoning.text)
     if (stated.score >= lookup.CLEAR or (is_total and "total" in asked.text)) and not must_reckon:
         return Reply(stated)

@@ -7,7 +7,7 @@ from tabhand.answers.asking import asked_in
 from tabhand.answers.sheets import tidied
 from tabhand.page.totals import with_rows
 from tabhand.protocol.answers import Content
-from tabhand.protocol.table import Page
+from tabhand.protocol.table import Element, Option, Page
 
 SHEETS = {
     "orders": sheet_of(
@@ -162,3 +162,16 @@ def test_a_last_row_that_looks_like_a_total_and_adds_nothing_up_is_named(builtin
     finding = asking(builtin, "bare", "sum of the amounts")
     assert (finding.answer, finding.unsure) == ("$36", True)
     assert "“Carried over” in row 4" in finding.reason
+
+
+def test_a_page_size_is_no_count(builtin):
+    sizes = [Option(label="25"), Option(label="50", selected=True)]
+    size = Element(
+        index=1, node="size", role="combobox", name="Number of invoices", value="50", options=sizes
+    )
+    page = Page(table="t", url="https://a.test/", language="en", elements=[size])
+    content = Content(page=page, sheets=[tidied(SHEETS["invoices"])])
+    assert (
+        answer(asked_in("how many invoices are there"), content, builtin.english.meaning).finding.answer
+        == "8"
+    )
