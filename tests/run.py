@@ -9,6 +9,8 @@ import sys
 import time
 import venv
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,15 +20,36 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NPM = BIN / "npm"
 PYTEST = (PYTHON, "-m", "pytest", "-q", "--durations=12", "-p", "no:cacheprovider")
-BROWSER_TESTS = ("tests/e2e", "tests/extension")
 PASSED = ROOT / "tests" / "lanes.json"
-# The slow lanes, and the paths whose change makes each of them run.
+# Each lane's tests, and the paths besides those whose change makes it run.
 LANES = {
-    "laya": ("host/tabhand/decision/laya", "host/tabhand/decision/systemone.py", "host/tabhand/lab/laya",
-             "tests/laya", "pyproject.toml"),
-    "packaging": ("installers", "host/tabhand/install", "tests/packaging", "pyproject.toml", "NOTICE",
-                  "extension/build.mjs", "extension/package-lock.json"),
+    name: (tests.split(), paths.split())
+    for name, tests, paths in (
+        ("laya", "tests/laya", """host/tabhand/decision/laya host/tabhand/decision/systemone.py
+            host/tabhand/lab/laya pyproject.toml"""),
+        ("packaging", "tests/packaging", """installers host/tabhand/install pyproject.toml NOTICE
+            extension/build.mjs extension/package-lock.json"""),
+        ("gestures", "tests/extension/act", """extension/src/content/act extension/src/worker/act
+            extension/src/content/see fixtures/pages/act fixtures/widgets"""),
+        ("reading", "tests/extension/see tests/extension/pixels tests/e2e/test_pixels.py",
+            """extension/src/content/see extension/src/worker/see extension/src/shared/redact.ts
+            extension/src/content/pixels extension/src/worker/pixels host/tabhand/pixels"""),
+        ("lists", "tests/extension/lists tests/e2e/test_answers.py tests/e2e/test_bulk.py",
+            """extension/src/content/lists extension/src/worker/lists extension/src/content/answers
+            extension/src/worker/bulk host/tabhand/page host/tabhand/answers host/tabhand/bulk"""),
+        ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/apps/host/work/routines.py
+            extension/src/content/recording extension/src/worker/recording"""),
+        ("goals", "tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py",
+            "host/tabhand/decision/builtin host/tabhand/goals"),
+        ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py",
+            """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/apps/host/work/tabs.py
+            extension/src/worker/agents extension/src/worker/tabs"""),
+        ("lab", "tests/lab",
+            "host/tabhand/lab/bench host/tabhand/lab/errands.py fixtures/apps fixtures/faults"),
+    )
 }  # fmt: skip
+# The browser tests wait much of the time for cards to arm, so three fill two cores.
+AT_ONCE = 3
 
 
 def passes(*command, cwd=ROOT):
@@ -81,28 +104,32 @@ def types_are_current():
     return current
 
 
-def browser_tests_pass():
-    with ThreadPoolExecutor() as pool:
-        return all(list(pool.map(lambda folder: passes(*PYTEST, folder), BROWSER_TESTS)))
+def tests_pass(*folders):
+    """Those of their tests that are in no lane."""
+    return passes(*PYTEST, *folders, *(f"--ignore={path}" for tests, _ in LANES.values() for path in tests))
 
 
-STAGES = {
+CHECKS = {
     "ruff": lambda: passes(BIN / "ruff", "check") & passes(BIN / "ruff", "format", "--check"),
     "mypy": lambda: passes(BIN / "mypy"),
     "imports": lambda: passes(BIN / "lint-imports"),
     "typescript": lambda: passes(NPM, "run", "-s", "check", cwd=EXTENSION),
     "schema": types_are_current,
-    "browser": browser_tests_pass,
-    "host": lambda: passes(
-        *PYTEST, *(f"--ignore={folder}" for folder in (*BROWSER_TESTS, "tests/packaging"))
-    ),
-    "packaging": lambda: passes(*PYTEST, "tests/packaging"),
+}
+TEST_STAGES = {
+    "e2e": lambda: tests_pass("tests/e2e"),
+    "extension": lambda: tests_pass("tests/extension"),
+    "host": lambda: tests_pass("tests/host"),
+    **{name: partial(passes, *PYTEST, *tests) for name, (tests, _) in LANES.items()},
     "laya": lambda: passes(PYTHON, "tests/laya/run.py"),
 }
+STAGES = CHECKS | TEST_STAGES
 
 
 def digest(lane):
-    listing = subprocess.run(["git", "ls-files", "-z", *LANES[lane]], cwd=ROOT, capture_output=True).stdout
+    listing = subprocess.run(
+        ["git", "ls-files", "-z", *chain(*LANES[lane])], cwd=ROOT, capture_output=True
+    ).stdout
     files = [ROOT / name for name in listing.decode().split("\0") if (ROOT / name).is_file()]
     return hashlib.sha256(b"".join(hashlib.sha256(path.read_bytes()).digest() for path in files)).hexdigest()
 
@@ -123,8 +150,6 @@ def run_stage(name):
     print(f"== {name}", flush=True)
     started = time.monotonic()
     passed = STAGES[name]()
-    if passed and name in LANES:
-        PASSED.write_text(json.dumps(passed_lanes() | {name: digest(name)}, indent=2, sort_keys=True) + "\n")
     return passed, f"{'ok  ' if passed else 'FAIL'}  {name} ({time.monotonic() - started:.0f} s)"
 
 
@@ -136,17 +161,17 @@ def main():
         sys.exit(f"There is no stage {unknown.pop()}; the stages are {', '.join(STAGES)}.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python hundreds of times.
     set_up()
-    early = [name for name in wanted if name not in ("browser", "host", *LANES)]
-    results = [run_stage(name) for name in early]
-    # Built once here, or both lanes would build it at the same time.
+    digests = {name: digest(name) for name in wanted if name in LANES}
+    results = {name: run_stage(name) for name in wanted if name in CHECKS}
+    # Built once here, or the stages would all build it at the same time.
     ask_python("from tabhand.install.extension import built_extension; built_extension()")
-    # The browser tests mostly wait for cards to arm, so the other tests run beside them.
-    with ThreadPoolExecutor() as pool:
-        beside = pool.submit(lambda: [run_stage(name) for name in ("host", *LANES) if name in wanted])
-        results += [run_stage("browser")] if "browser" in wanted else []
-        results += beside.result()
-    print("\n".join(line for _, line in results))
-    sys.exit(int(not all(passed for passed, _ in results)))
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        names = [name for name in wanted if name in TEST_STAGES]
+        results |= zip(names, pool.map(run_stage, names), strict=True)
+    if fresh := {name: digests[name] for name in digests if results[name][0]}:
+        PASSED.write_text(json.dumps(passed_lanes() | fresh, indent=2, sort_keys=True) + "\n")
+    print("\n".join(line for _, line in results.values()))
+    sys.exit(int(not all(passed for passed, _ in results.values())))
 
 
 if __name__ == "__main__":

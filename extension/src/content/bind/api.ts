@@ -40,6 +40,9 @@ function couldTick(then: TextLine, now: TextLine): boolean {
 
 function compareLines(then: State, now: State, pointerMoved: boolean): "same" | "other" | "may_tick" {
   if (then.lines.length !== now.lines.length) {
+    // A link that is drawn only under the pointer joins its line once it shows.
+    const whole = ({ lines }: State) => lines.map(({ key }) => key.trim()).join(" ");
+    if (whole(then) === whole(now)) return "same";
     // Under the pointer, a row may show its links or hide its date.
     const [fewer = [], more = []] = [then.lines, now.lines].sort((a, b) => a.length - b.length);
     const keys = new Set(more.map(({ key }) => key));
