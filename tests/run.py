@@ -44,6 +44,8 @@ LANES = {
         ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py",
             """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/apps/host/work/tabs.py
             extension/src/worker/agents extension/src/worker/tabs"""),
+        ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",
+            "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
         ("lab", "tests/lab",
             "host/tabhand/lab/bench host/tabhand/lab/errands.py fixtures/apps fixtures/faults"),
     )

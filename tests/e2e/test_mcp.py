@@ -82,7 +82,7 @@ def test_an_agent_reads_acts_and_extracts_after_one_grant(agent, browser, site):
     assert "never typed" in agent.call("act", table=seen.data["table"], actions=secret).said
     click = [{"operation": "click", "index": teapot}]
     acted = agent.call("act", table=seen.data["table"], actions=click)
-    assert (acted.data["status"], len(acted.cards)) == ("done", 1)
+    assert (acted.data["status"], len(acted.cards)) == ("unverified", 1)
     assert agent.call("act", table=seen.data["table"], actions=click).failed
     page.evaluate("document.querySelector('td').textContent = 'Toaster'")
     stale = agent.call(

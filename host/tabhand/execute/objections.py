@@ -110,9 +110,10 @@ def _complaint(change: Change) -> Objection | None:
     was_invalid = {e.name for e in change.last.page.elements if e.invalid}
     if wrong := next((e for e in change.after.elements if e.invalid and e.name not in was_invalid), None):
         return Objection(f"the form marks {quoted(label_of(wrong))} as wrong", True)
-    if remarks and change.writes:
+    # A script that leaves the form in place may well be saying that all went well.
+    if remarks and change.writes and (change.after.posted or change.edits):
         says = f"the form came back with {quoted(remarks[0], _SENTENCE)}"
-        return Objection(says, False, quotes=True, likely=bool(notices))
+        return Objection(says, False, quotes=True, likely=bool(notices) and change.after.posted)
     return None
 
 

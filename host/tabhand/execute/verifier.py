@@ -78,6 +78,11 @@ class Verifier:
         if plain := _self_evident(change):
             return plain
         against = objections.objection(change)
+        is_usual = (
+            against and against.quotes and not (against.certain or objections.failed_writes(change.last))
+        )
+        if is_usual and any(map(self._is_praise, self._news(change))):
+            against = None
         if against and against.certain and not change.writes:
             return _judge_against(change, against, None)
         reading = self._read(change, against)

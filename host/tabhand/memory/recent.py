@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from tabhand.protocol.actions import Action
 from tabhand.protocol.history import PastRun
@@ -42,6 +43,10 @@ class LastRun:
 
 _lock = threading.Lock()
 _last: dict[tuple[int, bool], LastRun] = {}
+
+
+def same_site(one: str, other: str) -> bool:
+    return urlsplit(one)[:2] == urlsplit(other)[:2]
 
 
 def keep(last: LastRun) -> None:

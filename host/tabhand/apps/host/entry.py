@@ -11,8 +11,8 @@ from tabhand.apps.host.notes import notes_of
 from tabhand.apps.host.secrecy import Screen
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.memory import recent
-from tabhand.memory.followups.recall import same_site
 from tabhand.memory.history import MAX_STEPS, Store, new_id
+from tabhand.memory.recent import same_site
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.history import PastRun, PastStep

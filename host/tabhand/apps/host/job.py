@@ -8,7 +8,6 @@ from tabhand.agent.loop import Budget
 from tabhand.apps.host.recorder import Recorder
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.bridge.peer import Peer
-from tabhand.execute.supervisor import supervised
 from tabhand.execute.verifier import Finding, Verifier
 from tabhand.protocol.messages import Tab
 from tabhand.protocol.runs import RunResult
@@ -56,6 +55,8 @@ class Job:
             from tabhand.decision.builtin.judge import GoalJudge
 
             judge = GoalJudge(goal)
+        from tabhand.execute.supervisor import supervised
+
         verifier = verifier or Verifier(self.browser)
         self.findings = verifier.findings
         recorder = recorder or Recorder(self.listener)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.model import Reader
 from tabhand.goals.words import coverage, fold
@@ -25,10 +24,6 @@ class Recalled:
     """Instead of a goal, for a routine."""
     is_from_then: bool = True
     """False if nothing that fits was run on the day that was named."""
-
-
-def same_site(one: str, other: str) -> bool:
-    return urlsplit(one)[:2] == urlsplit(other)[:2]
 
 
 def days_of(when: str, today: date) -> tuple[date, date] | None:

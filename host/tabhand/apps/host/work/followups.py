@@ -12,13 +12,13 @@ from tabhand.decision.builtin import model
 from tabhand.goals.plan import plan_of
 from tabhand.memory import recent
 from tabhand.memory.followups.changes import UnclearError
-from tabhand.memory.followups.recall import Recalled, recall, revised, same_site
+from tabhand.memory.followups.recall import Recalled, recall, revised
 from tabhand.memory.followups.references import Other, Repeat, names_a_control, reference_in
 from tabhand.memory.followups.returning import DECIDED_BY, WayBack, is_at
 from tabhand.memory.followups.rivals import describes, disputed, rivals_of
 from tabhand.memory.followups.switching import Switch
 from tabhand.memory.history import Store
-from tabhand.memory.recent import LastRun
+from tabhand.memory.recent import LastRun, same_site
 from tabhand.protocol.history import PastRun
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.table import Element, Page
