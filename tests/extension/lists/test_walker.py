@@ -256,3 +256,11 @@ def test_a_trees_branches_are_opened_and_closed_again(puppet, site):
         ("c.txt", 1),
     ]
     assert page.locator("[aria-expanded=true]").count() == 0
+
+
+def test_a_footers_render_time_is_no_page_number(puppet, site):
+    rows = "".join(f"<tr><td>Item {number}<td>{number}" for number in range(4))
+    footer = "<footer class=page-footer>Page: <strong>12ms</strong> Template: <strong>3ms</strong></footer>"
+    with listing(puppet, site.page(f"<table><tr><th>Name<th>Size{rows}</table>{footer}")) as (_, run):
+        walk = walked(run)
+    assert (len(walk.sheet.rows), walk.gap) == (4, "")

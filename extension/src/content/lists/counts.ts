@@ -14,7 +14,10 @@ const RANGE = pattern(
 const RANGE_CJK = pattern("# ?[-–~到至〜] ?# ?[条项件][^\\d]{0,6}[共全] ?#");
 const SHOWN = pattern(`(?<![\\d.,])# ${NOUN}${OF} #(?![\\d+%]| ?\\+)`);
 const SHOWING = /show|display|view|load|results?|items|entries|rows|zeig|mostr|affich/i;
-const PAGE = pattern(`(?:page|seite|p[aá]gina|strona|sida|страница|第):? ?# ?页?(?: ?${OF} ?共? ?#)?`);
+// A number with a unit, as in a footer's "Page: 12ms", names no page.
+const PAGE = pattern(
+  `(?:page|seite|p[aá]gina|strona|sida|страница|第):? ?#(?![\\da-z]) ?页?(?: ?${OF} ?共? ?#)?`,
+);
 const BARE_PAGE = pattern(`^# ?${OF} ?#$`);
 const TOTAL = pattern(
   "^\\(?(?:total:? )?# (?:results?|items|entries|records|rows|matches|ergebnisse|einträge|resultados|résultats)(?: found| in total| total)?\\)?\\.?$|^(?:total rows|rows): #$|^共 ?# ?[条项]$",
