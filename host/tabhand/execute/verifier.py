@@ -70,7 +70,9 @@ class Verifier:
         """Proof that needs no loading: the site took the write, and the page shows the postcondition."""
         if not change.writes or objections.objection(change):
             return None
-        is_echo = change.after.posted or (change.form_is_back and not change.is_fresh)
+        # A form's own answer may echo its fields, but the rows that it lists come from the site.
+        lists_rows = bool(change.records and change.after.rows) and not change.edits
+        is_echo = (change.after.posted and not lists_rows) or (change.form_is_back and not change.is_fresh)
         reading = None if is_echo else postconditions.read(change, change.after)
         return _proved(reading.says) if reading and reading.holds else None
 
