@@ -220,7 +220,7 @@ class _Run:
             return stalled
         for move, effect in zip(decision.moves, result.effects, strict=False):
             element = page.element(move.action.index)
-            kept = _excerpt(page, element) if decision.counted else page
+            kept = excerpt(page, element) if decision.counted else page
             self.history.append(
                 Taken(
                     move.action,
@@ -279,7 +279,7 @@ class _Run:
             self.listener.notice(text)
 
 
-def _excerpt(page: Page, element: Element | None) -> Page:
+def excerpt(page: Page, element: Element | None) -> Page:
     """A job of a thousand steps must not keep a thousand pages."""
     row = element and page.row_of(element)
     return page.model_copy(

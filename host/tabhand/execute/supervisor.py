@@ -24,7 +24,7 @@ from tabhand.agent.interfaces import (
     Taken,
     Verdict,
 )
-from tabhand.agent.loop import Budget, run_goal
+from tabhand.agent.loop import Budget, excerpt, run_goal
 from tabhand.agent.narration import label_of, quoted
 from tabhand.execute import cues, objections
 from tabhand.execute.changes import Change, commands, enters, new_dialog
@@ -203,7 +203,10 @@ class Supervisor:
             steps[-1] = yield from self._recovery.past_dialog(steps[-1])
         finally:
             if not is_known:
-                self.history += [replace(step, page=_excerpt(step)) if is_counted else step for step in steps]
+                self.history += [
+                    replace(step, page=excerpt(step.page, step.element)) if is_counted else step
+                    for step in steps
+                ]
         change = tracker.add(steps, self.situation.page)
         if is_counted:
             tracker.hand_over(change)
@@ -273,10 +276,3 @@ def _altered(change: Change) -> str | None:
         if not is_equal(sent, entry.value) and str(entry.value).casefold() not in sent.casefold():
             return f"{entry.name} was sent as {quoted(sent)}, and not as {quoted(str(entry.value))}."
     return None
-
-
-def _excerpt(step: Taken) -> Page:
-    """A job of a thousand steps must not keep a thousand pages."""
-    row = step.page.row_of(step.element) if step.element else None
-    kept = {"elements": [step.element] if step.element else [], "rows": [row] if row else [], "text": ""}
-    return step.page.model_copy(update=kept)
