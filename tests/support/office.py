@@ -76,7 +76,7 @@ class Office:
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def _send(self, status, body="", kind="text/html", **headers):
+    def _send(self, status, body="", kind="text/html; charset=utf-8", **headers):
         self.send_response(status)
         for name, value in {"Content-Type": kind, "Content-Length": len(body.encode()), **headers}.items():
             self.send_header(name, value)
