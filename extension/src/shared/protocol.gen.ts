@@ -138,6 +138,7 @@ export type Protocol =
   | TextsAdded
   | Timings
   | TurnList
+  | Understood
   | UseTab
   | Write
   | WriteDetails
@@ -369,6 +370,10 @@ export interface AgentReply {
 export interface RunResult {
   status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
   reason: string;
+  /**
+   * How the goal was read, in plain words. Empty if the run ended before that.
+   */
+  reading?: string;
   answer?: string | null;
   steps?: Step[];
   /**
@@ -1206,13 +1211,28 @@ export interface ExportRoutine {
 }
 export interface ExtensionRequest {
   id: number;
-  call: Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress;
+  call: Ping | Begin | Understood | Observe | Act | Ask | Progress | Finish | PullProgress;
 }
 /**
  * Answered with a Pong.
  */
 export interface Ping {
   method: "ping";
+}
+/**
+ * How the goal was read. It comes before the run's first card, and again if an answer changes it.
+ */
+export interface Understood {
+  method: "understood";
+  run: string;
+  /**
+   * In plain words, one step a line, with nested lines indented by two spaces.
+   */
+  reading: string;
+  /**
+   * The extension refuses every write from here on. A later message can't lift it.
+   */
+  read_only?: boolean;
 }
 /**
  * Answered with a Page.
@@ -2051,6 +2071,10 @@ export interface RoutineList {
 export interface RoutineResult {
   status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
   reason: string;
+  /**
+   * How the goal was read, in plain words. Empty if the run ended before that.
+   */
+  reading?: string;
   answer?: string | null;
   steps?: Step[];
   /**

@@ -33,6 +33,7 @@ async function serveHost(call: ExtensionRequest["call"]): Promise<unknown> {
       return begin(call);
     case "pull_progress":
       return state.pull && update({ pull: call });
+    case "understood":
     case "observe":
     case "act":
     case "ask":

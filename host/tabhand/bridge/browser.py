@@ -8,7 +8,7 @@ from contextlib import suppress
 from tabhand.bridge.peer import Peer, Reply, from_wire
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import TabhandError, Wire
-from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab
+from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab, Understood
 from tabhand.protocol.proof import FreshPage, ReadBack, TakeWrites, Writes
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
@@ -34,6 +34,11 @@ class ExtensionBrowser:
     def begin(self, goal: str, tab_id: int | None = None, tab_text: str | None = None) -> Tab:
         call = Begin(method="begin", run=self.run, goal=goal, tab_id=tab_id, tab_text=tab_text)
         return from_wire(Tab, self.peer.request(call, _PAGE_SECONDS))
+
+    def understood(self, reading: str, read_only: bool) -> None:
+        """The next card shows `reading`. Once `read_only` is set, it holds until the run ends."""
+        call = Understood(method="understood", run=self.run, reading=reading, read_only=read_only)
+        self.peer.request(call, _PAGE_SECONDS, self.stop)
 
     def observe(self, words: Sequence[str] = ()) -> Page:
         call = Observe(method="observe", run=self.run, words=list(words))

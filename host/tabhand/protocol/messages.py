@@ -103,6 +103,17 @@ class Tab(Wire):
     """Nothing about a run in such a tab is stored."""
 
 
+class Understood(Wire):
+    """How the goal was read. It comes before the run's first card, and again if an answer changes it."""
+
+    method: Literal["understood"]
+    run: str
+    reading: str
+    """In plain words, one step a line, with nested lines indented by two spaces."""
+    read_only: bool = False
+    """The extension refuses every write from here on. A later message can't lift it."""
+
+
 class Observe(Wire):
     """Answered with a Page."""
 
@@ -156,7 +167,8 @@ HostCall = Annotated[
     Field(discriminator="method"),
 ]
 ExtensionCall = Annotated[
-    Ping | Begin | Observe | Act | Ask | Progress | Finish | PullProgress, Field(discriminator="method")
+    Ping | Begin | Understood | Observe | Act | Ask | Progress | Finish | PullProgress,
+    Field(discriminator="method"),
 ]
 
 

@@ -38,6 +38,8 @@ class Step(Wire):
 class RunResult(Wire):
     status: Status
     reason: str
+    reading: str = ""
+    """How the goal was read, in plain words. Empty if the run ended before that."""
     answer: str | None = None
     steps: list[Step] = []
     notices: list[str] = []

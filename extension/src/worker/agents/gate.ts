@@ -10,7 +10,7 @@ import { currentRules, findTab } from "../run/tabs";
 import { Reader } from "./reader";
 
 /** These tell the host nothing of a page that it has not read. Any other request counts as a reading. */
-const BLIND = ["act", "ask", "progress", "finish", "admit_agent", "screen_texts"];
+const BLIND = ["understood", "act", "ask", "progress", "finish", "admit_agent", "screen_texts"];
 
 const readers = new Map<string, Reader>();
 

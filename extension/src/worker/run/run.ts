@@ -47,6 +47,8 @@ export class Run {
   reading: Reading | null = null;
   /** The host was last told of a dialog of the page's, in place of a table. */
   reportedDialog = false;
+  /** The goal only asks, so every write is refused. Nothing lifts it. */
+  readOnly = false;
   private lastPage: Page | null = null;
   private busy = false;
   private closed: Promise<void> | null = null;

@@ -2,7 +2,7 @@
 
 import { MAX_GOAL_LENGTH, type RunView } from "../../shared/panel";
 import { readPreferences } from "../../shared/preferences";
-import type { Act, Ask, Begin, Finish, Observe, Progress, Tab } from "../../shared/protocol.gen";
+import type { Act, Ask, Begin, Finish, Observe, Progress, Tab, Understood } from "../../shared/protocol.gen";
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import { TabDriver } from "../act/driver";
 import { actWithConsent } from "../consent/approval";
@@ -117,10 +117,13 @@ function addsToStop({ result }: RunView, { status, reason }: Finish["result"]): 
   return result?.status === "stopped" && status === "stopped" && reason !== STOPPED;
 }
 
-export async function serveRun(call: Observe | Act | Ask | Progress | Finish): Promise<unknown> {
+export async function serveRun(call: Understood | Observe | Act | Ask | Progress | Finish): Promise<unknown> {
   const run = runNamed(call.run);
   const { view } = run;
   switch (call.method) {
+    case "understood":
+      run.readOnly ||= call.read_only === true;
+      return null;
     case "observe":
       return run.exclusively(() => run.observe(Array.isArray(call.words) ? call.words.map(String) : []));
     case "act":
