@@ -29,6 +29,7 @@ def test_json_is_printed_on_failure_too():
     done = tabhand("run", "click", "--decider", "oracle", "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"], result["steps"], result["answer"]) == (1, "error", [], None)
+    assert result["reading"] == ""
     assert "builtin" in result["reason"]
 
 

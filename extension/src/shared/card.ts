@@ -29,8 +29,16 @@ export interface Fact {
   lines: Line[];
 }
 
+/** One step of the goal, in the host's words. */
+export interface ReadingLine {
+  text: string;
+  depth: number;
+}
+
 interface Common {
   goal: string;
+  /** On a run's first card. */
+  reading?: ReadingLine[];
   /** The tab's origin. */
   site: string;
   /** The origins of the frames that hold the targets, where they differ from the tab's. */

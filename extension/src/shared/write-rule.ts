@@ -166,6 +166,17 @@ export function isWrite(request: Outgoing): boolean {
   );
 }
 
+/** A POST that names no command, as a script may send for the next page of a list. */
+export function isPlainPost(request: Outgoing): boolean {
+  if (methodOf(request) !== "POST") return false;
+  const [url, fields] = [new URL(request.url), fieldsOf(request.body)];
+  return (
+    !addressCommands(url, false) &&
+    graphqlReads(fields) !== false &&
+    !operationsOf(fields).some((name) => changes(wordsOf(name)))
+  );
+}
+
 /** The same for each poll of a series, which differ only in their counters and clocks. */
 export function habitOf({ method, url, body }: Outgoing): string {
   const [path, query = ""] = url.split("?", 2);

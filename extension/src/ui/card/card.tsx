@@ -1,5 +1,12 @@
 import { useState } from "preact/hooks";
-import { type CardAnswer, type CardView, type Fact, type Line, MAX_DRAFT_LENGTH } from "../../shared/card";
+import {
+  type CardAnswer,
+  type CardView,
+  type Fact,
+  type Line,
+  MAX_DRAFT_LENGTH,
+  type ReadingLine,
+} from "../../shared/card";
 import { siteName } from "../../shared/sites";
 import { Logo, Note } from "../parts";
 
@@ -105,6 +112,23 @@ function Facts({ facts }: { facts: Fact[] }) {
   ));
 }
 
+/** The host wrote this, so it stands apart from the step, below it and in smaller type. */
+function Reading({ lines }: { lines: ReadingLine[] }) {
+  return (
+    <section class="reading" aria-labelledby="reading">
+      <h2 id="reading">Your goal was read as</h2>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard */}
+      <ul tabIndex={0} aria-labelledby="reading">
+        {lines.map((line) => (
+          <li key={line} style={{ "--depth": line.depth }}>
+            <bdi>{line.text}</bdi>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 function Approvals({ view, armed, approve, draft }: CardProps & { draft: string }) {
   const drafted = view.kind === "draft";
   const answer: CardAnswer = drafted ? { choice: "value", text: draft } : { choice: "approve" };
@@ -195,6 +219,7 @@ export function Card(props: CardProps) {
               Goal: <bdi>{view.goal}</bdi>
             </p>
           )}
+          {!!view.reading?.length && <Reading lines={view.reading} />}
         </div>
       </div>
       <footer>

@@ -12,6 +12,7 @@ import { planDates } from "./dates";
 import { CHANGED, withheld } from "./endings";
 import { WriteWatch } from "./held-writes";
 import { ANSWER_MS, clearOfCards, prompt, spotOf } from "./prompt";
+import { changesField, onlyReads } from "./read-only";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, needsHolding, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
@@ -187,6 +188,13 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   }
   const consequential = warning !== null;
   const unheld = !run.driver.cdp && actions.some((action) => needsHolding(reading.snapshot.page, action));
+  if (run.readOnly) {
+    const { page } = reading.snapshot;
+    const step = asText(actions.map((action) => describe(page, action)));
+    if (actions.some((action) => changesField(page, action))) return onlyReads(`to change a field (${step})`);
+    // Without the debugger, a write that the step sets off could not be stopped.
+    if (consequential || unheld) return onlyReads(`a step that may change something (${step})`);
+  }
   const alwaysAsk = proposal.origins.some((origin) => origin === "null" || ruleFor(rules, origin) === "ask");
   const granted = proposal.origins.every(
     (origin) => run.granted.has(origin) || ruleFor(rules, origin) === "allow",

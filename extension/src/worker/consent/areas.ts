@@ -7,6 +7,7 @@ import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { CHANGED, withheld } from "./endings";
 import { ANSWER_MS, clearOfCards, prompt } from "./prompt";
+import { onlyReads } from "./read-only";
 import { asText } from "./wording";
 
 const WARNING = "This was read from the picture of the page, so what it does is unknown.";
@@ -28,6 +29,7 @@ export async function actOnArea(run: Run, reading: Reading, step: AreaStep): Pro
   const { line, area, frames = [] } = step;
   if (run.reading !== reading || run.driver.dialog !== null) return CHANGED;
   run.reading = null;
+  if (run.readOnly) return onlyReads(`a step that may change something (${asText([line])})`);
   const refusal = async (): Promise<ActResult | null> => {
     const rules = await currentRules();
     const blocked = [origin, ...frames].find((each) => ruleFor(rules, each) === "block");

@@ -4,7 +4,7 @@ import type { Line } from "../../shared/card";
 import type { Action, ActResult } from "../../shared/protocol.gen";
 import { MASK, redactText, redactUrl } from "../../shared/redact";
 import { originOf, siteName } from "../../shared/sites";
-import { fieldsOf, methodOf } from "../../shared/write-rule";
+import { fieldsOf, isPlainPost, methodOf } from "../../shared/write-rule";
 import { type GateCommand, OPAQUE_BODY, type Outgoing } from "../../shared/writes";
 import { FINISHED, Refusal } from "../refusal";
 import type { Reading, Run } from "../run/run";
@@ -13,6 +13,7 @@ import { type HarmlessStep, holdOf, type WriteHold } from "../writes/hold";
 import { tellGate } from "../writes/page-gate";
 import { UNANSWERED } from "./endings";
 import { ANSWER_MS, type Outcome, prompt } from "./prompt";
+import { onlyReads } from "./read-only";
 import { asText, describe, plain, sentence, valued } from "./wording";
 
 const WARNING = "This step looked harmless, but it may change something. Nothing has been sent yet.";
@@ -61,6 +62,10 @@ export interface StepToWatch {
   documentIds: string[];
   /** For a step that is repeated: an address that the user has approved once is kept here, and passes from then on. */
   approved?: Set<string>;
+  /** It works a list's pager, which may have to post for its rows. */
+  turnsPage?: boolean;
+  /** Hears of each write that a read-only run refuses. */
+  onRefused(refusal: ActResult): void;
 }
 
 class WatchedStep implements HarmlessStep {
@@ -86,6 +91,13 @@ class WatchedStep implements HarmlessStep {
     const { run } = this;
     const address = `${methodOf(request)} ${request.url.split("?")[0]}`;
     if (this.step.approved?.has(address)) return true;
+    if (run.readOnly && !(this.step.turnsPage && isPlainPost(request))) {
+      // The page may try again.
+      await this.tell({ verb: "shut" });
+      const path = plain(new URL(redactUrl(request.url.replace(/^ws/, "http"))).pathname, SHOWN_LENGTH);
+      this.step.onRefused(onlyReads(`to let the page write to ${path} (${asText([this.step.line])})`));
+      return false;
+    }
     // A timer's write still gets its card after the run has finished, but not after it was cut off.
     const cutOff = new AbortController();
     const onEnd = () => run.signal.aborted && run.signal.reason !== FINISHED && cutOff.abort();
@@ -127,7 +139,8 @@ class WatchedStep implements HarmlessStep {
       const where = { goal: run.goal, site: originOf(frame?.url ?? "") ?? "", frames: [] };
       const view = { kind: "approve" as const, lines, warning: WARNING, offerRun: false, ...where };
       // In a window, since a card in the page would detach the debugger that holds the request.
-      const { choice } = await prompt({ tabId, documentId: null, view, spots: [] }, ANSWER_MS, signal);
+      const card = { tabId, documentId: null, view, spots: [] };
+      const { choice } = await prompt(card, ANSWER_MS, signal, run.signal);
       // A beacon outlives the page that sent it.
       if (choice !== "navigated" || !frame) return choice;
     }
@@ -180,6 +193,7 @@ export async function holdingWrites<T>(
 export class WriteWatch {
   private readonly hold: WriteHold;
   private readonly before: { waitedMs: number; approvals: number };
+  private refusal: ActResult | undefined;
 
   constructor(
     private readonly run: Run,
@@ -197,15 +211,15 @@ export class WriteWatch {
     const documentIds = [
       ...new Set([documentId, snapshot.targets.get(action.index ?? 0)?.documentId ?? documentId]),
     ];
-    return holdingWrites(
-      this.run,
-      this.harmless ? { line: describe(snapshot.page, action), documentIds } : null,
-      perform,
-    );
+    const onRefused = (refusal: ActResult) => {
+      this.refusal ??= refusal;
+    };
+    const step = { line: describe(snapshot.page, action), documentIds, onRefused };
+    return holdingWrites(this.run, this.harmless ? step : null, perform);
   }
 
   report(result: ActResult): ActResult {
-    const ending = endings.get(this.run);
+    const ending = endings.get(this.run) ?? this.refusal;
     const consequential = !this.harmless || !!ending || this.hold.approvals > this.before.approvals;
     const waited_ms = Math.round((result.waited_ms ?? 0) + this.hold.waitedMs - this.before.waitedMs);
     return { ...(ending ?? result), consequential, waited_ms };

@@ -5,6 +5,7 @@ import type { Element } from "../../shared/protocol.gen";
 import type { Reading } from "../run/run";
 import { bringForward, isShowing } from "../run/tabs";
 import { holdOf } from "../writes/hold";
+import { unseenReading } from "./goal-reading";
 import { openersOf } from "./requests";
 import { type Card, leavesPageToUser, type Spot, Surface } from "./surface";
 
@@ -123,8 +124,16 @@ class Prompt {
   }
 }
 
-/** The card is gone from the page by the time this resolves. Silence is never a yes. */
-export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal): Promise<Outcome> {
+/**
+ * The card is gone from the page by the time this resolves. Silence is never a yes.
+ * `signal` withdraws the card. Where that is not the run's own signal, `runSignal` is.
+ */
+export async function prompt(
+  card: Card,
+  timeoutMs: number,
+  signal: AbortSignal,
+  runSignal = signal,
+): Promise<Outcome> {
   let settle: (outcome: Outcome) => void = () => {};
   const outcome = new Promise<Outcome>((resolve) => {
     settle = resolve;
@@ -132,7 +141,8 @@ export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal)
   // Chrome detaches the debugger from a page that shows a card, which would drop a write that it holds.
   if (card.documentId) await holdOf(signal).answered();
   if (signal.aborted) return { choice: "withdrawn" };
-  const current = new Prompt(card, settle);
+  const reading = unseenReading(runSignal);
+  const current = new Prompt({ ...card, view: { ...card.view, reading: reading?.lines } }, settle);
   const withdraw = () => settle({ choice: "withdrawn" });
   const timer = setTimeout(() => settle({ choice: "silence" }), timeoutMs);
   prompts.add(current);
@@ -141,7 +151,10 @@ export async function prompt(card: Card, timeoutMs: number, signal: AbortSignal)
   chrome.tabs.onActivated.addListener(current.place);
   void current.place();
   try {
-    return await outcome;
+    const ending = await outcome;
+    // A card that went by itself may not have been read.
+    if (reading) reading.seen = !["navigated", "withdrawn"].includes(ending.choice);
+    return ending;
   } finally {
     clearTimeout(timer);
     prompts.delete(current);

@@ -53,7 +53,7 @@ async function handOver(run: Run, card: Card, reading: Reading | null): Promise<
   };
   // If the page can no longer be read, the host's next look at it will say why.
   if (isGone) void Promise.allSettled([watch()]).then(() => over.abort());
-  const outcome = await prompt(card, HAND_OVER_MS, signal).finally(() => over.abort());
+  const outcome = await prompt(card, HAND_OVER_MS, signal, run.signal).finally(() => over.abort());
   return ["withdrawn", "navigated"].includes(outcome.choice) ? { choice: "continue" } : outcome;
 }
 

@@ -203,10 +203,15 @@ export class ListWalk {
     run.reading = null;
     run.show("acting", asText([line]));
     const loads = new Loads(run.tabId, this.frameId, this.origin);
+    let wasRefused = false;
     const watched = {
       line,
       documentIds: before && offer?.wiring !== "link" ? [before.documentId] : [],
       approved: this.consent.writes,
+      turnsPage: true,
+      onRefused: () => {
+        wasRefused = true;
+      },
     };
     const turn = await holdingWrites(run, watched, async () => {
       const isMade = await (address
@@ -214,6 +219,8 @@ export class ListWalk {
         : this.press(before as Seen, move, number, offer?.wiring !== "link"));
       return isMade ? this.awaitRows(look, move, loads) : null;
     }).finally(() => loads.close());
+    if (wasRefused && turn && !turn.moved)
+      turn.failure = "its pager would change something, and this run only reads";
     if (offer && turn && (turn.failure || !this.last?.view)) this.consent.withdraw(move, offer);
     this.like.hasTurned ||= !!turn?.moved && !!offer && move !== "more";
     this.isFeed ||= move === "down" && !!turn?.moved;

@@ -6,6 +6,7 @@ import type { Act, Ask, Begin, Finish, Observe, Progress, Tab, Understood } from
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import { TabDriver } from "../act/driver";
 import { actWithConsent } from "../consent/approval";
+import { noteReading } from "../consent/goal-reading";
 import { askUser } from "../consent/questions";
 import { FINISHED, failureOf, Refusal } from "../refusal";
 import { changeView, cutOff, endView, openView, state, update, viewOf } from "../state";
@@ -122,8 +123,11 @@ export async function serveRun(call: Understood | Observe | Act | Ask | Progress
   const { view } = run;
   switch (call.method) {
     case "understood":
-      run.readOnly ||= call.read_only === true;
-      return null;
+      return run.exclusively(async () => {
+        run.readOnly ||= call.read_only === true;
+        noteReading(run, String(call.reading ?? ""));
+        return null;
+      });
     case "observe":
       return run.exclusively(() => run.observe(Array.isArray(call.words) ? call.words.map(String) : []));
     case "act":

@@ -7,6 +7,7 @@ import { originOf, siteName } from "../../shared/sites";
 import { withheld } from "../consent/endings";
 import { approveList } from "../consent/lists";
 import { ANSWER_MS, prompt } from "../consent/prompt";
+import { onlyReads } from "../consent/read-only";
 import { counted, itemLine } from "../consent/wording";
 import { Refusal } from "../refusal";
 import type { Run } from "../run/run";
@@ -55,6 +56,7 @@ export async function useTab(run: Run, { purpose, tab_ids }: UseTab): Promise<Ta
 }
 
 export async function closeTabs(run: Run, { tab_ids }: CloseTabs): Promise<TabsOutcome> {
+  if (run.readOnly) throw new Refusal("bad_request", onlyReads("to close tabs").detail);
   const tabs = await tabsNamed(run, tab_ids);
   const busy = tabs.some(({ id }) => id !== run.tabId && isBusy(id));
   const refused = await approveList(run, {
