@@ -233,3 +233,42 @@ def test_a_saved_job_keeps_its_query_and_a_routine_finds_its_record_on_a_later_p
         page.reload()
         result, _ = routine(browser, "one")
         assert ledger.commands == [("delete", 1003)], result
+
+
+def test_after_deny_the_user_is_on_their_own_page(browser):
+    with serving_ledger(33) as ledger:
+        page = browser.open(ledger.address("script", "buttons"))
+        page.click("text=Next")
+        page.wait_for_selector("text=Page 2 of 4")
+        only_the_walk = lambda card: "Approve" if "Go through" in card.text else "Deny"  # noqa: E731
+        ran = browser.run("delete all invoices from Acme", page, cards=only_the_walk)
+        assert (ran.result.status, ledger.commands) == ("denied", [])
+        assert page.inner_text("td") == "INV-1011"
+
+
+def test_a_row_on_a_later_page_that_only_the_page_has_dropped_is_found_out(browser, site):
+    html = """<title>Parcels</title><h1>Parcels</h1>
+    <table><thead><tr><th>Name<th>Town<th><tbody id=rows></table>
+    <div id=pager></div><script>
+    let all = [...Array(17).keys()], page = 0;
+    const row = (n) => `<tr><td>Parcel ${100 + n}<td>${n > 14 ? "York" : "Leeds"}
+      <td><button onclick="drop(${n})">Delete</button>`;
+    function draw(to) {
+      rows.innerHTML = all.slice((page = to) * 6, page * 6 + 6).map(row).join("");
+      pager.innerHTML = `<button ${page ? "" : "disabled"} onclick="draw(page - 1)">Previous</button>
+        Page ${page + 1} of 3 <button ${page < 2 ? "" : "disabled"} onclick="draw(page + 1)">Next</button>`;
+    }
+    async function drop(n) {
+      await fetch(`/delete/${n}`, { method: "POST" });
+      if (n == 15) localStorage.lost = n;
+      all = all.filter((other) => other != n);
+      draw(page);
+    }
+    all = all.filter((n) => n != localStorage.lost);
+    draw(0)</script>"""
+    page = browser.open(site.page(html))
+    ran = browser.run("delete all parcels in York", page)
+    page.evaluate("localStorage.clear()")
+    assert sorted(request.path for request in site.writes) == ["/delete/15", "/delete/16"]
+    assert ran.result.status == "blocked", ran.result.reason
+    assert "1 of 2 items was done. 1 failed, first “Parcel 116 York”" in ran.result.reason

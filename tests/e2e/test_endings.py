@@ -9,6 +9,7 @@ from tabhand.lab.bench.runner import host_agent
 from tabhand.lab.puppet import in_background
 
 RENAME = ("/profile", "set the display name to Zed and save")
+RESPELL = ("/profile", 'set the display name to "PAT" and save')
 DELETE = ("/contacts", "delete Bruno Keller")
 CREATE = ("/new", "set the name to Dalia Haddad and save")
 BUY = ("/shop", "add the Oak tray to the cart")
@@ -39,6 +40,8 @@ def waiting(browser, page, words):
         (RENAME, True, "errors", "blocked", "Quota reached"),
         (RENAME, False, "praise", "unverified", "is still “Pat”"),
         (RENAME, False, "drop", "done", "“Zed”"),
+        (RESPELL, True, None, "done", "afresh, “Display name” is “PAT”"),
+        (RESPELL, True, "silent", "blocked", "is still “Pat”"),
         (CREATE, False, "red", "blocked", "Somebody else goes by this name."),
         (CREATE, False, "plain", "blocked", "Somebody else goes by this name."),
         (CREATE, False, "silent", "unverified", "Nothing shows"),
@@ -117,13 +120,14 @@ def test_unsaved_changes_are_the_users_to_give_up(browser):
     assert (result.status, "unsaved changes" in result.reason) == ("denied", True)
 
 
-def test_an_editor_that_saves_itself_is_waited_for(browser):
+@pytest.mark.parametrize("sign", ["Saving…", ""])
+def test_an_editor_that_saves_itself_is_waited_for(browser, sign):
     editor = """<p id=state></p><script>const form = document.forms[0]; form.querySelector("button").remove();
-    let timer; form.oninput = () => { state.textContent = "Saving…"; clearTimeout(timer);
+    let timer; form.oninput = () => { state.textContent = "SIGN"; clearTimeout(timer);
     timer = setTimeout(() =>
       fetch("/profile", { method: "POST", body: new URLSearchParams(new FormData(form)) })
         .then(() => (state.textContent = "")), 2500) }</script>"""
-    with office(extra=editor) as server:
+    with office(extra=editor.replace("SIGN", sign)) as server:
         result = run(browser, server, "/profile", "change the city to York, then go to contacts")
     assert (result.status, server.profile["city"]) == ("done", "York"), result.reason
 

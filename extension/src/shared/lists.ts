@@ -46,6 +46,10 @@ export interface Look {
   asksForPassword: boolean;
 }
 
+/** A menu of sizes is one offer for them all. */
+export const keyOf = (offers: Look["offers"], move: Move, number: number): string =>
+  move === "page" || (move === "size" && !offers.size) ? `${move} ${number}` : move;
+
 export interface LookOptions {
   /** How long to wait for a change, if there has been none since the last look. */
   patienceMs: number;

@@ -461,7 +461,7 @@ export interface Element {
    */
   index: number;
   /**
-   * The same for one DOM node in every table of its document.
+   * The same for one DOM node in every table of its document, which the part before `-` names.
    */
   node?: string;
   /**
@@ -542,6 +542,10 @@ export interface Element {
    * Its form's default button, or styled as the main one.
    */
   primary?: boolean;
+  /**
+   * It shows the next page, or more of this one.
+   */
+  onward?: boolean;
   /**
    * Shared by the controls of one form.
    */
@@ -886,6 +890,12 @@ export interface RowDetail {
    */
   cells?: {
     [k: string]: Cell;
+  };
+  /**
+   * Its toggles by name, with whether they are on, and buttons such as "Unstar", with null.
+   */
+  buttons?: {
+    [k: string]: boolean | null;
   };
   /**
    * Set apart from the rows around it by header cells or bold type, as totals often are.
@@ -1324,6 +1334,14 @@ export interface FreshPage {
    * Where the load ended.
    */
   url?: string;
+  /**
+   * The pages of its list that followed.
+   */
+  later?: Page[];
+  /**
+   * Its list has further rows, which only a script or a form would bring.
+   */
+  has_more?: boolean;
 }
 /**
  * Something that the user did by hand.
@@ -1740,7 +1758,7 @@ export interface Pager {
   total?: number;
   size?: number;
   /**
-   * The rows to a page, now and on offer.
+   * The rows to a page, now and on offer. A menu that is closed shows none.
    */
   sizes?: number[];
   /**
@@ -1871,7 +1889,7 @@ export interface Pager1 {
   total?: number;
   size?: number;
   /**
-   * The rows to a page, now and on offer.
+   * The rows to a page, now and on offer. A menu that is closed shows none.
    */
   sizes?: number[];
   /**
@@ -1938,6 +1956,10 @@ export interface ReadBack {
    */
   link?: number | null;
   words?: string[];
+  /**
+   * For a change to a list's rows: whether its pages are also turned, where a card has allowed that.
+   */
+  rows?: "" | "first" | "all";
 }
 /**
  * Answered with Content. For the run's own tab, its page is the latest table, as after `observe`.
@@ -2240,7 +2262,7 @@ export interface TextsAdded {
  * One move. The first that needs consent puts up a card, which covers the walk. Answered with ListTurn.
  *
  * - `next`, `previous`, `first`, `page`: the pager. `number` is the page.
- * - `size`: `number` rows to a page.
+ * - `size`: `number` rows to a page. From a menu, the most that it offers up to that.
  * - `more`: "Load more". `down`: scrolls past the rows that are drawn. `scroll`: to `number` pixels.
  * - `unfold`: opens a tree's first closed branch. `fold`: closes those that the walk has opened.
  * - `address`: opens again the address that a view gave as `number`.

@@ -111,6 +111,15 @@ def ending_of(result: ActResult) -> Verdict | None:
     return None
 
 
+def ending_without(question: Question, answer: Answer) -> Verdict | None:
+    """How a run ends whose question got no answer."""
+    if answer.verdict == "denied":
+        return Verdict("denied", f"You declined the question: {question.text}")
+    if answer.verdict == "unanswered":
+        return Verdict("needs_user", f"This was left unanswered: {question.text}")
+    return None
+
+
 def _origin_of(error: Exception) -> str:
     trace = error.__traceback__
     while trace and trace.tb_next:
@@ -266,10 +275,8 @@ class _Run:
             return Verdict("needs_user", question.text)
         answer = self.browser.ask(question)
         self.deadline += answer.waited_ms / 1000
-        if answer.verdict == "denied":
-            return Verdict("denied", f"You declined the question: {question.text}")
-        if answer.verdict == "unanswered":
-            return Verdict("needs_user", f"This was left unanswered: {question.text}")
+        if ending := ending_without(question, answer):
+            return ending
         self.answers.append((question, answer))
         return None
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from tabhand.agent.narration import quoted
 from tabhand.answers import grammar, lookup, sheets
@@ -16,6 +17,7 @@ from tabhand.decision.builtin import model
 from tabhand.decision.builtin.meaning import Meaning
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.words import stem, words
+from tabhand.page.doubts import Ask
 from tabhand.page.query import unread_in_words
 from tabhand.page.totals import with_rows
 from tabhand.protocol.answers import Content, Sheet
@@ -26,12 +28,20 @@ MASK = "[redacted]"
 _SHEETS_TRIED = 3
 
 
+class Again(Protocol):
+    def __call__(self, whole: Sheet, /, ask: Ask | None = None) -> Finding: ...
+
+
+class Narrow(Protocol):
+    def __call__(self, whole: Sheet, /, ask: Ask | None = None) -> "Narrowed | str": ...
+
+
 @dataclass(frozen=True)
 class Reply:
     finding: Finding
     sheet: Sheet | None = None
     """The list that the answer is reckoned from, or would be. Its other pages may change the answer."""
-    again: Callable[[Sheet], Finding] | None = None
+    again: Again | None = None
     """The same reckoning over more of that list."""
 
 
@@ -61,12 +71,13 @@ def answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
     if sheet is None or not _may_change(asked, reply.finding, sheet):
         return reply
 
-    def again(whole: Sheet) -> Finding:
+    def again(whole: Sheet, ask: Ask | None = None) -> Finding:
         if len(whole.rows) <= len(sheet.rows):
             return reply.finding
         # What the page says under its rows may be true of those rows alone.
         bare = whole.model_copy(update={"footer": [], "footer_nodes": []})
-        return _answer(asked, Content(page=content.page, sheets=[bare]), meaning).finding
+        later = _answer(asked, Content(page=content.page, sheets=[bare]), meaning)
+        return later.again(bare, ask) if later.again and ask and not later.finding.answer else later.finding
 
     return Reply(reply.finding, sheet, again)
 
@@ -153,11 +164,11 @@ def _answer(asked: Asked, content: Content, meaning: Meaning) -> Reply:
 def _reckoned(asked: Asked, reckoning: Reckoning, content: Content, meaning: Meaning) -> Reply:
     page = content.page
 
-    def over(sheet: Sheet) -> Finding:
+    def over(sheet: Sheet, ask: Ask | None = None) -> Finding:
         # A page's title says what its main list is of, and nothing about the others.
         is_main = sheets.weight(sheet) >= max(map(sheets.weight, content.sheets))
         about = [page.title, *page.headings[:2]] if is_main else []
-        finding = reckon(asked, reckoning, Picker(sheet, meaning, page.language, about))
+        finding = reckon(asked, reckoning, Picker(sheet, meaning, page.language, about, ask))
         return replace(finding, named=bool(asked.tally) or not asked.seeks)
 
     replies = []
@@ -206,9 +217,7 @@ def stated_later(asked: Asked, content: Content) -> Sheet | None:
     return None
 
 
-def exported(
-    about: str, content: Content, meaning: Callable[[], Meaning]
-) -> tuple[Sheet, Callable[[Sheet], Narrowed | str]] | str:
+def exported(about: str, content: Content, meaning: Callable[[], Meaning]) -> tuple[Sheet, Narrow] | str:
     """The list that the words mean and a way to narrow it to their rows, or why there is none."""
     page, ordinal = content.page, grammar.ORDINAL.match(re.sub(r"^the ", "", about))
     usable = [sheet for sheet in content.sheets if sheet.rows]
@@ -217,13 +226,13 @@ def exported(
     if not usable or abs(position or 0) > len(tables):
         return "Found no such table or list on this page."
     if position:
-        return tables[position - (position > 0)], Narrowed
+        return tables[position - (position > 0)], lambda whole, ask=None: Narrowed(whole)
     terms = terms_of(about)
 
-    def narrowed(sheet: Sheet) -> Narrowed | str:
+    def narrowed(sheet: Sheet, ask: Ask | None = None) -> Narrowed | str:
         if len(found_in(terms, sheet.title)) == len(terms):
             return Narrowed(sheet)
-        picker = Picker(sheet, meaning(), page.language, [page.title, *page.headings[:2]])
+        picker = Picker(sheet, meaning(), page.language, [page.title, *page.headings[:2]], ask)
         columns, rest = picker.wanted_columns(about)
         picked = picker.rows(rest)
         if picked.problem or not picked.rows:

@@ -14,6 +14,7 @@ from tabhand.decision.listing.conditions import records_of
 from tabhand.goals.lexicon import FILLERS
 from tabhand.goals.words import fold, stem, words
 from tabhand.page import query
+from tabhand.page.doubts import Ask, settled
 from tabhand.page.names import Names
 from tabhand.page.table import Table
 from tabhand.protocol.answers import Sheet
@@ -46,8 +47,11 @@ class Picked:
 
 
 class Picker:
-    def __init__(self, sheet: Sheet, meaning: Meaning, language: str, about: Sequence[str] = ()) -> None:
-        """`about` is what the page says that it shows."""
+    def __init__(
+        self, sheet: Sheet, meaning: Meaning, language: str, about: Sequence[str] = (), ask: Ask | None = None
+    ) -> None:
+        """`about` is what the page says that it shows. `ask` is for a whole list only."""
+        self._ask = ask
         self.sheet, self.meaning, self.language = sheet, meaning, language
         self.table = Table(sheet, language)
         self._titles = [sheet.title, *about]
@@ -260,7 +264,12 @@ class Picker:
         if not words(condition) or not everything:
             return Picked(everything)
         records = records_of(condition, self._names, self.meaning, about=self._about, kinds=self._kinds(text))
-        found = query.select(records, self.table, self._names)
+
+        def ask(doubt: query.Doubt) -> str:
+            is_answer = doubt.kind == "unmatched" and self._is_absent_state(doubt.words, condition)
+            return self._ask(doubt) if self._ask and doubt.is_about_a_name and not is_answer else ""
+
+        records, found = settled(records, self._names, ask)
         for doubt in found.doubts:
             if not (doubt.kind == "unmatched" and self._is_absent_state(doubt.words, condition)):
                 return Picked((), condition, doubt.question)

@@ -9,7 +9,7 @@ from tabhand.bridge.peer import Peer, Reply, from_wire
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab, Understood
-from tabhand.protocol.proof import FreshPage, ReadBack, TakeWrites, Writes
+from tabhand.protocol.proof import FreshPage, Reach, ReadBack, TakeWrites, Writes
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
 
@@ -58,10 +58,13 @@ class ExtensionBrowser:
     def take_writes(self) -> Writes:
         return self.call(TakeWrites(method="take_writes", run=self.run), Writes)
 
-    def read_back(self, table: str, words: Sequence[str], link: int | None = None) -> FreshPage:
-        return self.call(
-            ReadBack(method="read_back", run=self.run, table=table, link=link, words=list(words)), FreshPage
+    def read_back(
+        self, table: str, words: Sequence[str], link: int | None = None, rows: Reach = ""
+    ) -> FreshPage:
+        call = ReadBack(
+            method="read_back", run=self.run, table=table, link=link, words=list(words), rows=rows
         )
+        return self.call(call, FreshPage)
 
     def pause(self, seconds: float) -> None:
         if self.stop.wait(seconds):

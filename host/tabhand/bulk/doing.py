@@ -11,13 +11,14 @@ from tabhand.bulk.commands import Commands
 from tabhand.bulk.items import Item
 from tabhand.bulk.ledger import Ledger, Outcome
 from tabhand.bulk.rows import MAX_AT_ONCE, Due, Entry
-from tabhand.bulk.script import Ended, Script, Steps
+from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way, best_of, is_menu, list_commands
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.trail import activation
 from tabhand.execute.changes import Change
 from tabhand.execute.identity import find, find_row
 from tabhand.execute.objections import failed_writes, objection
+from tabhand.execute.recovery import Ended, Steps
 from tabhand.execute.verifier import Finding, Verifier
 from tabhand.goals import lexicon
 from tabhand.goals.words import coverage, same, words

@@ -7,12 +7,10 @@ from urllib.parse import urlsplit
 
 from tabhand.bulk.commands import Commands
 from tabhand.decision.builtin.controls import Control, View, url_words
+from tabhand.execute.identity import timeless
 from tabhand.goals import lexicon
 from tabhand.goals.words import fold, words
 from tabhand.protocol.table import Row
-
-_AGE = re.compile(r"\b(\d+|an?) ?(s|m|secs?|seconds?|mins?|minutes?) ago\b|\bjust now\b|\b\d?\d:\d\d:\d\d\b")
-_OFFERS = re.compile(r"mark (?:as )?(un)?(\w+)|(un)(\w{3,})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +32,12 @@ class Item:
         is_setting = first and words(first.element.column) and not first.selects_row
         return None if is_setting else first
 
+    @property
+    def buttons(self) -> dict[str, bool | None]:
+        """See `RowDetail.buttons`."""
+        own = (c for c in self.controls if (c.is_toggle and not c.selects_row) or c.is_pressable)
+        return {c.label: c.is_chosen if c.is_toggle else None for c in own}
+
     def label_of(self, control: Control) -> str:
         """Without the words that only say which row it is in: "Archive" for "Archive mail from Bob"."""
         own = set(words(self.text.replace(control.label, " ")))
@@ -42,17 +46,6 @@ class Item:
         while kept and fold(kept[-1]) in lexicon.FILLERS:
             kept.pop()
         return " ".join([first.rstrip(":"), *kept])
-
-
-def _states(controls: list[Control]) -> dict[str, str]:
-    """A row that offers "Mark as unread" is read, and one whose "Star" is pressed is starred."""
-    states = {}
-    for control in controls:
-        if control.is_toggle and not control.selects_row and 0 < len(words(control.label)) <= 2:
-            states[control.label] = "yes" if control.is_chosen else "no"
-        elif control.is_pressable and (offer := _OFFERS.fullmatch(fold(control.label))):
-            states[offer[2] or offer[4]] = "yes" if offer[1] or offer[3] else "no"
-    return states
 
 
 def _ids(controls: list[Control]) -> list[str]:
@@ -95,12 +88,10 @@ def items_of(view: View, commands: Commands) -> list[Item]:
         cells = {name: bare(text) if name in columns else text for name, text in row.cells.items()}
         chosen = (c for c in controls if c.option is not None and c.is_chosen)
         cells |= {c.element.column or c.element.name or "choice": c.label for c in chosen}
-        known = {fold(text) for text in (*row.cells, *row.cells.values())}
-        cells |= {name: state for name, state in _states(controls).items() if fold(name) not in known}
         if len(sections) > 1:
             cells["section"] = controls[0].element.section
         text = bare(row.text)
-        key = " ".join([*_AGE.sub("", fold(text)).split(), *_ids(controls)])
+        key = " ".join([timeless(text), *_ids(controls)])
         parts = [part for part in row.parts if part not in labels]
         items.append(Item(row.text, text, {n: t for n, t in cells.items() if t}, parts, key, controls, row))
     return items

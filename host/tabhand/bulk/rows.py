@@ -8,15 +8,16 @@ from datetime import datetime
 from typing import Protocol
 
 from tabhand.bulk.items import Item
-from tabhand.bulk.script import Script, Steps
+from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way
 from tabhand.execute.identity import timeless
+from tabhand.execute.recovery import Steps
 from tabhand.page.table import Table
 from tabhand.page.totals import without_totals
 from tabhand.page.walk import Walk
 from tabhand.page.walker import Walker
 from tabhand.protocol.actions import Action
-from tabhand.protocol.answers import Sheet
+from tabhand.protocol.answers import RowDetail, Sheet
 from tabhand.protocol.bulk import ListedItem
 from tabhand.protocol.table import Element
 
@@ -72,7 +73,8 @@ def table_of(items: Sequence[Item], language: str, now: datetime | None = None) 
         [*(item.cells.get(header, "") for header in headers), *item.parts, *[""] * (width - len(item.parts))]
         for item in items
     ]
-    sheet = Sheet(columns=[*("" if re.match(r"#\d", h) else h for h in headers), *[""] * width], rows=cells)
+    columns = [*("" if re.match(r"#\d", h) else h for h in headers), *[""] * width]
+    sheet = Sheet(columns=columns, rows=cells, details=[RowDetail(buttons=item.buttons) for item in items])
     return Table(sheet, language, now, [item.text for item in items])
 
 

@@ -1,13 +1,11 @@
 """Lets a job be written as one generator, while the loop observes, validates and acts for it."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from tabhand.agent.interfaces import (
     ClaimDone,
-    Consult,
     Decision,
     LookAgain,
     Move,
@@ -19,19 +17,13 @@ from tabhand.agent.interfaces import (
 from tabhand.agent.loop import ending_of
 from tabhand.bridge.browser import ExtensionBrowser
 from tabhand.decision.builtin.controls import View
+from tabhand.execute.recovery import Ended, Steps
 from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import Wire
 from tabhand.protocol.table import Page
 
-T = TypeVar("T")
-Steps = Generator[Decision, None, T]
 _KEPT_WORDS = 200
 _STALE_IN_A_ROW = 8
-
-
-class Ended(Exception):
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
 
 
 class Script:
@@ -87,12 +79,6 @@ class Script:
         self._shown = shown
         self._words = list(dict.fromkeys(re.findall(r"\w+", rows.casefold())))[:_KEPT_WORDS]
         yield LookAgain()
-
-    def consult(self, text: str) -> Steps[str]:
-        question = Question(kind="value", text=text)
-        yield Consult(question)
-        answers = (answer.text for asked, answer in reversed(self.situation.answers) if asked == question)
-        return (next(answers, "") or "").strip(' "“”')
 
     def approve(self, card: Wire) -> bool:
         """False if the page changed under the card."""

@@ -14,7 +14,6 @@ from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.controls import SIDES, Control, View
 from tabhand.decision.listing.conditions import is_generic, names_list
 from tabhand.decision.listing.criteria import Criteria, criteria_of, split_exceptions
-from tabhand.decision.listing.paging import next_page
 from tabhand.goals import lexicon
 from tabhand.goals.words import coverage, fold, words
 
@@ -51,7 +50,7 @@ class Survey:
 
     def already_met(self) -> Verdict | None:
         items = self.items()
-        if items and self._wish.is_explicit and not next_page(self._script.view.page):
+        if items and self._wish.is_explicit and not self._script.view.page.next_page:
             for order in self._wish.orders:
                 if all(is_undone_by(order, item) for item in items):
                     return Verdict("done", f"All {len(items)} rows are already as asked.")

@@ -1,6 +1,5 @@
 """A bulk job: reads the whole list, lists the rows that match on one card, does them and checks them."""
 
-import re
 from dataclasses import replace
 
 from tabhand.agent.interfaces import Listener, Verdict
@@ -12,16 +11,18 @@ from tabhand.bulk.items import titles_of
 from tabhand.bulk.ledger import Ledger, counted, named
 from tabhand.bulk.planning import Plan
 from tabhand.bulk.rows import Entry, Rows, RowsInSight, WalkedRows, reading_of
-from tabhand.bulk.script import Ended, Script, Steps
+from tabhand.bulk.script import Script
 from tabhand.bulk.survey import Survey
 from tabhand.bulk.ways import Way
 from tabhand.bulk.wishes import Wish
 from tabhand.decision.builtin.pursuit.trail import activation
-from tabhand.decision.listing.paging import next_page
+from tabhand.execute.recovery import Ended, Steps
 from tabhand.execute.verifier import Verifier
 from tabhand.goals.words import same
 from tabhand.page import query
 from tabhand.page.cursor import Refused, Stuck
+from tabhand.page.doubts import Asker
+from tabhand.page.states import STATUS
 from tabhand.page.table import Table
 from tabhand.page.walk import Walk
 from tabhand.page.walker import Walker
@@ -33,7 +34,6 @@ from tabhand.protocol.table import Page
 MAX_ITEMS = 1000
 _FAILURES_IN_A_ROW = 3
 _CARDS = 4
-_STATE = re.compile(r"^stat(us|e|ut)$|^estado$|^etat$|^zustand$|状态")
 
 
 class Sweep(Script):
@@ -53,6 +53,7 @@ class Sweep(Script):
         """Set once the page has shown a way to give the command."""
         self._wish, self._commands, self._listener, self._verifier = wish, commands, listener, verifier
         self._survey = Survey(self, wish, commands)
+        self._ask = Asker(browser)
         self._walker: Walker | None = None
         self._walk = Walk(Sheet())
         self._stays = wish.here_only or wish.ticks is not None
@@ -103,7 +104,8 @@ class Sweep(Script):
                 why = f"It takes the whole list to tell which rows are meant, and {self._walk.gap}."
                 return Verdict("blocked", f"{why} Nothing was changed.")
             if plan.selection.doubts and (plan.selection.tentative or not wish.is_routine):
-                plan = yield from plan.settled(self.consult)
+                yield from self._put_back()
+                plan = plan.settled(self._ask)
             due = self._due(rows, plan)
             if not due:
                 return self._nothing_to_do(rows, plan)
@@ -124,7 +126,7 @@ class Sweep(Script):
         walker, survey = self._walker, self._survey
         if walker is None:
             page = self.view.page
-            has_more = not self._stays and next_page(page)
+            has_more = not self._stays and page.next_page
             gap = "its other pages could not be read" if has_more else ""
             self._walk = Walk(Sheet(), gap or "the page is too large to be read whole" * bool(page.omitted))
             return RowsInSight(self, survey.listed(way), survey.items)
@@ -147,7 +149,7 @@ class Sweep(Script):
 
     def _due(self, rows: Rows, plan: Plan) -> list[Entry]:
         outcome, ledger = self.doer.way.order.outcome, self.ledger
-        states = [column.cells for column in rows.table.columns if _STATE.search(column.key)]
+        states = [column.cells for column in rows.table.columns if STATUS.search(column.key)]
         matching = {row: rows.entries[row] for row in sorted(plan.selection.rows)}
         ledger.outcomes.clear()
         for row, entry in matching.items():
@@ -168,15 +170,24 @@ class Sweep(Script):
             walked=is_walked,
             partial=bool(self._walk.gap),
         )
-        if self._walker and is_walked and (way.kind == "boxes" or self._walker.is_lost):
-            # The walk may have ended on an error page. And a grid keeps the user's own ticks while it pages.
-            self._walker.go_home()
-            yield from self.look()
+        if is_walked:
+            yield from self._put_back()
         if not self.approve(card):
             return False
         if is_walked and way.kind == "boxes":
             yield from self.doer.tick_only([])
         return True
+
+    def _put_back(self) -> Steps[None]:
+        """Before a card, since nothing moves after Deny. The user's own ticks are on that page too."""
+        if not self._walker or self._stays:
+            return
+        try:
+            self._walker.go_home()
+        except Stuck:
+            if self._walker.is_lost or self.doer.way.kind == "boxes":
+                raise
+        yield from self.look()
 
     def _carry_out(self, rows: Rows, plan: Plan) -> Steps[Verdict]:
         ledger, doer = self.ledger, self.doer

@@ -7,9 +7,17 @@ from functools import cached_property
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import label_of, quoted
 from tabhand.execute import cues
-from tabhand.execute.identity import State, controls_in, find, is_equal, is_same_document, state_of
+from tabhand.execute.identity import (
+    State,
+    controls_in,
+    find,
+    is_equal,
+    is_identical,
+    is_same_document,
+    state_of,
+)
 from tabhand.protocol.proof import Write
-from tabhand.protocol.table import Element, Page, Row
+from tabhand.protocol.table import Element, Notice, Page, Row
 
 
 def is_search(element: Element) -> bool:
@@ -50,6 +58,12 @@ def new_lines(before: Page, after: Page) -> list[str]:
     return [line for line in after.text.splitlines() if line not in known]
 
 
+def new_notices(before: Page, after: Page, anew: bool = False) -> list[Notice]:
+    """`anew`: the same words count again, as "Saved" does after a load, and a standing banner too."""
+    known = set() if anew else {notice.text for notice in before.notices}
+    return [notice for notice in after.notices if notice.text not in known]
+
+
 @dataclass(frozen=True)
 class Entry:
     """A value that the run gave a field."""
@@ -66,6 +80,15 @@ class Entry:
     @property
     def is_text(self) -> bool:
         return self.step.action.operation == "type" and isinstance(self.value, str)
+
+    @property
+    def is_new(self) -> bool:
+        """An edit may change no more than a capital or a comma."""
+        return not (is_identical if self.is_text else is_equal)(self.value, state_of(self.field))
+
+    def is_stored_as(self, now: State) -> bool:
+        """A site may spell a value in its own way. But the old spelling is not the new one."""
+        return is_equal(now, self.value) and not (self.is_text and is_identical(now, state_of(self.field)))
 
     def now_in(self, page: Page) -> State | None:
         field = find(page, self.field, self.step.page)
@@ -98,7 +121,7 @@ def entries_of(steps: Sequence[Taken], after: Page) -> list[Entry]:
                 if not is_rival:
                     element = element.model_copy(update={"value": was.value, "checked": was.checked})
         entries[element.node] = Entry(step, element, value)
-    return [entry for entry in entries.values() if not is_equal(entry.value, state_of(entry.field))]
+    return [entry for entry in entries.values() if entry.is_new]
 
 
 @dataclass(frozen=True)
@@ -173,7 +196,7 @@ class Change:
     @cached_property
     def form_is_back(self) -> bool:
         """The fields still hold what was sent."""
-        return any(is_equal(e.value, now) for e in self.entries if (now := e.now_in(self.after)) is not None)
+        return any(e.is_stored_as(now) for e in self.entries if (now := e.now_in(self.after)) is not None)
 
     @cached_property
     def edits(self) -> bool:

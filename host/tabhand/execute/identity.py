@@ -27,18 +27,30 @@ def state_of(element: Element) -> State:
     return (element.value or "") if element.checked is None else element.checked
 
 
-def is_equal(one: State, other: State) -> bool:
-    """A site may store 10.5 as 10.50, or space a phone number in its own way."""
+def is_identical(one: State, other: State) -> bool:
+    """10.5 is 10.50, and a field may trim its text."""
     if isinstance(one, bool) or isinstance(other, bool):
         return one == other
     try:
         return float(one) == float(other)
     except ValueError:
-        return one.strip() == other.strip() or same(one, other)
+        return one.split() == other.split()
+
+
+def is_equal(one: State, other: State) -> bool:
+    """A site may also change a value's case, or space a phone number in its own way."""
+    if isinstance(one, bool) or isinstance(other, bool):
+        return one == other
+    try:
+        return float(one) == float(other)
+    except ValueError:
+        return is_identical(one, other) or same(one, other)
 
 
 def is_same_document(one: Page, other: Page) -> bool:
-    return not {e.node for e in one.elements}.isdisjoint(e.node for e in other.elements)
+    """Also where a script has drawn every control anew."""
+    ours, theirs = ({e.node.partition("-")[0] for e in page.elements} for page in (one, other))
+    return not ours.isdisjoint(theirs)
 
 
 def row_keys(page: Page) -> Counter[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import label_of, quoted
 from tabhand.execute import cues
-from tabhand.execute.changes import Change, new_dialog, new_lines
+from tabhand.execute.changes import Change, new_dialog, new_lines, new_notices
 from tabhand.execute.identity import find
 from tabhand.protocol.proof import Write
-from tabhand.protocol.table import Notice, Page
+from tabhand.protocol.table import Page
 
 # Laravel and IIS have statuses of their own for an expired session.
 _SIGNED_OUT = (401, 419, 440)
@@ -69,11 +69,6 @@ def was_turned_away(step: Taken, after: Page) -> bool:
     return not step.writes or any(map(_is_turned_away, failed_writes(step))) or is_direct
 
 
-def new_notices(change: Change) -> list[Notice]:
-    known = {notice.text for notice in change.last.page.notices}
-    return [notice for notice in change.after.notices if notice.text not in known]
-
-
 def _remarks(change: Change) -> list[str]:
     """The few sentences that the page gained, other than its rows and controls."""
     page = change.after
@@ -89,13 +84,13 @@ def _is_praise(text: str) -> bool:
 
 def praise(change: Change) -> str | None:
     """The site's own word that it took the change."""
-    notices = new_notices(change)
+    notices = new_notices(change.last.page, change.after)
     said = [n.text for n in notices if n.kind == "success" or (n.kind == "info" and _is_praise(n.text))]
     return next(iter([*said, *filter(_is_praise, _remarks(change))]), None)
 
 
 def _complaint(change: Change) -> Objection | None:
-    notices = new_notices(change)
+    notices = new_notices(change.last.page, change.after)
     errors = [n.text for n in notices if n.kind == "error" or (n.kind == "info" and cues.fails(n.text))]
     if praise(change):
         return None

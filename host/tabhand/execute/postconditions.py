@@ -61,7 +61,7 @@ def _is_shown(change: Change, entry: Entry, page: Page) -> bool:
 
 def holds_values(change: Change, page: Page) -> Reading | None:
     found = [(entry, now) for entry in change.entries if (now := entry.now_in(page)) is not None]
-    held = [entry for entry, now in found if is_equal(now, entry.value)]
+    held = [entry for entry, now in found if entry.is_stored_as(now)]
     shown = [entry for entry in change.entries if entry not in held and _is_shown(change, entry, page)]
     # A box for a comment is emptied once the comment shows.
     lost = [(e, now) for e, now in found if e not in held and not (e in shown and now == "")]
@@ -191,6 +191,11 @@ def _gone_from_list(change: Change, page: Page) -> Reading | None:
     link = next((e for e in before.elements if e.href == address and e.row), None) if before else None
     row = before.row_of(link) if before and link else None
     return record_state(change, row, before, page) if before and row and change.removes else None
+
+
+def read_elsewhere(change: Change, page: Page) -> Reading | None:
+    """For a page of the records' list that is not theirs."""
+    return None if change.removes or change.edits else _trace(change, page)
 
 
 def read(change: Change, page: Page) -> Reading | None:

@@ -9,7 +9,7 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import check_action, check_batch
 from tabhand.execute import cues
 from tabhand.execute.changes import Entry, commands, enters, new_dialog, new_lines
-from tabhand.execute.identity import find, is_equal, state_of
+from tabhand.execute.identity import find, is_equal, is_identical, state_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 
@@ -30,7 +30,7 @@ class Stuck(Exception):
 
 def _fill(now: Element, was: Element) -> Action | None:
     """What makes `now` hold what `was` held."""
-    if now.secret or is_equal(state_of(now), state_of(was)):
+    if now.secret or is_identical(state_of(now), state_of(was)):
         return None
     if was.checked is not None:
         is_cleared_radio = was.role == "radio" and not was.checked

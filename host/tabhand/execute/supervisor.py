@@ -41,6 +41,9 @@ from tabhand.protocol.table import Page
 
 # Autosaves commonly wait up to half a minute after the last key, and the extension gives a write 45 s.
 _SAVING_SECONDS = 50
+_AUTOSAVE_SECONDS = 35
+# A form that has a button for saving seldom saves itself, and then within a few seconds of a pause.
+_DRAFT_SECONDS = 5
 _POLL_SECONDS = 0.25
 _QUOTED_FINDINGS = 3
 
@@ -220,8 +223,20 @@ class Supervisor:
         ):
             self._conclude(replace(tracker.open, after=page) if tracker.is_at_rest else tracker.open)
         if not isinstance(decision, Proceed) or tracker.leaves(decision, page):
+            if isinstance(decision, Proceed) and tracker.awaits_autosave(page):
+                self._await_autosave()
             for change in tracker.saved_alone(page, is_leaving=isinstance(decision, Proceed)):
                 self._conclude(change)
+
+    def _await_autosave(self) -> None:
+        """An editor may save itself some time after the last key, and show no sign of it."""
+        site, has_button = self._verifier.site, self._tracker.unsent(self.situation.page)
+        deadline = time.monotonic() + (_DRAFT_SECONDS if has_button else _AUTOSAVE_SECONDS)
+        while time.monotonic() < deadline:
+            if writes := site.take_writes().ended:
+                self._tracker.add_late(writes)
+                return
+            site.pause(_POLL_SECONDS)
 
     def _conclude(self, change: Change) -> None:
         self._tracker.close(change)
@@ -249,7 +264,7 @@ class Supervisor:
             for entry in self._tracker.entries(page)
             if entry.name not in self._entered_again
             and not (entry.field.multiple or entry.step.action.append)
-            if (now := entry.now_in(page)) is not None and not is_equal(now, entry.value)
+            if (now := entry.now_in(page)) is not None and not entry.is_stored_as(now)
             if self._tracker.was_held(entry)
         ]
         if not lost or button is None:

@@ -8,8 +8,9 @@ from tabhand.agent.interfaces import Proceed, Taken
 from tabhand.agent.narration import label_of
 from tabhand.execute import cues, objections
 from tabhand.execute.changes import Change, Entry, commands, enters, entries_of, is_new_in, new_dialog
-from tabhand.execute.identity import find, is_equal, is_same_document
+from tabhand.execute.identity import find, is_same_document
 from tabhand.execute.verifier import Verifier
+from tabhand.protocol.proof import Write
 from tabhand.protocol.table import Element, Page
 
 _PAGES = 8
@@ -167,7 +168,7 @@ class Tracker:
         """The field showed the value once. A box that hands its text on, as for a tag, never does."""
         page = self._after_fill.get(entry.field.node)
         now = entry.now_in(page) if page else None
-        return now is not None and is_equal(now, entry.value)
+        return now is not None and entry.is_stored_as(now)
 
     def is_sent_by(self, decision: Proceed, page: Page) -> bool:
         element = page.element(decision.moves[0].action.index)
@@ -182,6 +183,17 @@ class Tracker:
             address[0] != page.url.partition("#")[0] or address[2].startswith("/")
         )
         return is_link or action.operation in ("back", "open_url", "reload")
+
+    def awaits_autosave(self, page: Page) -> bool:
+        """Text has been typed to be stored, and nothing has been sent since."""
+        typed = [e.step for e in self.entries(page) if e.is_text and e.step.aim in ("change", "create")]
+        since = self._steps[self._steps.index(typed[-1]) :] if typed else []
+        return bool(since) and not self._is_counted and not any(step.writes for step in since)
+
+    def add_late(self, writes: Sequence[Write]) -> None:
+        """Writes that the page sent by itself, after the last fill."""
+        at = max(at for at, step in enumerate(self._steps) if enters(step))
+        self._steps[at] = replace(self._steps[at], writes=(*self._steps[at].writes, *writes))
 
     def saved_alone(self, page: Page, is_leaving: bool) -> Iterator[Change]:
         """Values that no button sent: the page saved them itself, or they are about to be left behind."""

@@ -15,7 +15,8 @@ from tabhand.execute import cues, objections, postconditions
 from tabhand.execute.changes import Change, new_lines
 from tabhand.execute.objections import Objection
 from tabhand.execute.postconditions import Reading
-from tabhand.protocol.proof import FreshPage, Writes
+from tabhand.execute.whereabouts import page_for_rows
+from tabhand.protocol.proof import FreshPage, Reach, Writes
 from tabhand.protocol.table import Element, Page
 
 # A search index or a read replica is commonly this far behind a write.
@@ -30,7 +31,9 @@ class Site(Protocol):
 
     def take_writes(self) -> Writes: ...
 
-    def read_back(self, table: str, words: Sequence[str], link: int | None = None) -> FreshPage: ...
+    def read_back(
+        self, table: str, words: Sequence[str], link: int | None = None, rows: Reach = ""
+    ) -> FreshPage: ...
 
     def pause(self, seconds: float) -> None: ...
 
@@ -59,7 +62,7 @@ class Verifier:
         self.site, self._is_praise = site, is_praise
         self.findings: list[Finding] = []
         """For the run's changes, in order. Whoever concludes a change adds its finding."""
-        self._loaded: dict[str, FreshPage] = {}
+        self._loaded: dict[tuple[str, Reach], FreshPage] = {}
         self._has_waited = False
 
     def forget(self) -> None:
@@ -114,13 +117,21 @@ class Verifier:
             return cues.is_sign_in_address(fresh.url)
         return _is_anonymous(fresh.page, source)
 
-    def _load(self, change: Change, page: Page, link: Element | None = None) -> FreshPage:
-        url = link.href if link else page.url
-        if url not in self._loaded:
+    def _load(self, change: Change, page: Page, link: Element | None = None, rows: Reach = "") -> FreshPage:
+        key = (link.href if link else page.url), rows
+        if key not in self._loaded:
             texts = [*(str(e.value) for e in change.entries), *(row.text for row, _ in change.records)]
             words = list(dict.fromkeys(" ".join(texts).casefold().split()))[:60]
-            self._loaded[url] = self.site.read_back(page.table, words, link.index if link else None)
-        return self._loaded[url]
+            self._loaded[key] = self.site.read_back(page.table, words, link.index if link else None, rows)
+        return self._loaded[key]
+
+    def _read_rows(self, change: Change, source: Page, first: FreshPage) -> Reading | None:
+        page = page_for_rows(change, first)
+        if page is None and first.has_more:
+            page = page_for_rows(change, self._load(change, source, rows="all"))
+        if page:
+            return postconditions.read(change, page)
+        return postconditions.read_elsewhere(change, first.page) if first.page else None
 
     def _sources(self, change: Change) -> Iterator[tuple[Page, Element | None]]:
         """Where the change would show: its own page, the one that followed, and the list that led to it."""
@@ -150,14 +161,20 @@ class Verifier:
             return here
         readings = [here]
         for source, link in self._sources(change):
-            fresh = self._load(change, source, link)
+            is_its_list = bool(change.records) and not link and source.url == change.records[0][1].url
+            fresh = self._load(change, source, link, "first" if is_its_list else "")
             if fresh.page and _is_anonymous(fresh.page, source):
                 continue
             if source is change.steps[0].page and not link and _has_vanished(change, fresh, against):
                 return Reading(True, f"{quoted(source.title or source.url, 60)} no longer exists")
             if fresh.page is None or fresh.status >= 400:
                 continue
-            if reading := postconditions.read(change, fresh.page):
+            reading = (
+                self._read_rows(change, source, fresh)
+                if is_its_list
+                else postconditions.read(change, fresh.page)
+            )
+            if reading:
                 reading = Reading(
                     reading.holds, f"loaded afresh, {reading.says}", reading.exact, reading.partly
                 )

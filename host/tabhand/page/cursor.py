@@ -82,7 +82,8 @@ class Cursor:
         self.page = view.pager.page or self._counted(move, int(number), turn)
         self.addresses.setdefault(view.address, self.page)
         if turn.moved or turn.label or (turn.loaded and move != "look"):
-            self._note(move, turn.label, (time.perf_counter() - started) * 1000 - turn.consent.waited_ms)
+            label = str(view.pager.size) if move == "size" and view.pager.size else turn.label
+            self._note(move, label, (time.perf_counter() - started) * 1000 - turn.consent.waited_ms)
         return turn
 
     def _counted(self, move: ListMove, number: int, turn: ListTurn) -> int:

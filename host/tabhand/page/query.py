@@ -67,6 +67,12 @@ class Doubt:
     question: str
     options: tuple[str, ...] = ()
     """Names from the list that the user may mean."""
+    is_party: bool = False
+
+    @property
+    def is_about_a_name(self) -> bool:
+        """Other words that fit no row more likely mean that the list is of something else."""
+        return self.is_party or self.kind == "exception" or (bool(self.options) and self.kind != "column")
 
 
 @dataclass(frozen=True)
@@ -171,7 +177,7 @@ class _Query:
             near = tuple(self._names.nearest(test.words))
             question = f"Nothing in the list matches {quoted(test.words)}."
             question += f" Did you mean {_listed(near)}?" if near else ""
-            return self._ask(Doubt("unmatched", test.words, question, near))
+            return self._ask(Doubt("unmatched", test.words, question, near, test.match == "party"))
         if len(found.lookalikes) > 1:
             question = f"Does {quoted(test.words)} mean {_listed(found.lookalikes)}?"
             self.doubts.append(Doubt("ambiguous", test.words, question, found.lookalikes))

@@ -13,6 +13,7 @@ from tabhand.goals.words import fold, stem, words
 from tabhand.page.amounts import Amount, amount_of, currency_of, decimal_comma_in
 from tabhand.page.dates import Moment, day_first_in, moments_of
 from tabhand.page.figures import figures_in
+from tabhand.page.states import states_of
 from tabhand.protocol.answers import Cell, Sheet
 
 WHOLE_ROW = "#"
@@ -258,13 +259,15 @@ class Table:
 
     @cached_property
     def fields(self) -> dict[str, Column]:
-        """By key: the columns, the states that icons show beside their text, and the whole row."""
+        """By key: the columns, the states that icons and buttons show, and the whole row."""
         fields = {column.key: column for column in self.columns}
         for at, column in enumerate(self.columns):
             states = {r: c.state for r, c in column.markup.items() if c.state and c.state != column.cells[r]}
             if states:
                 cells = [states.get(row, "") for row in range(self.size)]
                 fields[f"#{at} state"] = Column(self, f"{column.name} state", f"#{at} state", cells, {})
+        for name, flags in states_of(self.sheet).items():
+            fields[name] = Column(self, name, name, ["yes" if flag else "no" for flag in flags], {})
         return fields | {WHOLE_ROW: self.whole_row}
 
     def column(self, field: str) -> Column | None:
@@ -272,7 +275,7 @@ class Table:
         if exact := self.fields.get(field) or next((c for c in self.columns if c.name == field), None):
             return exact
         wanted = stems(field)
-        named = [c for c in self.columns if c.is_headed and wanted.strip() and wanted in stems(c.key)]
+        named = [c for c in self.fields.values() if c.is_headed and wanted.strip() and wanted in stems(c.key)]
         return min(named, key=lambda column: len(column.key), default=None)
 
     @cached_property

@@ -179,8 +179,15 @@ class Walker:
 
     def _better_size(self) -> int | None:
         pager = self._cursor.view.pager
+        total = pager.total or max(pager.pages, *pager.numbers, 0) * pager.size
+        if not pager.sizes:
+            # A menu shows its sizes only once it is open, and the largest is commonly five times the first.
+            return (
+                _MAX_SIZE
+                if self._cursor.offers("size") and total > 2 * _WORTH_RESIZING * pager.size
+                else None
+            )
         size = max((size for size in pager.sizes if size <= _MAX_SIZE), default=0)
-        total = pager.total or pager.pages * pager.size
         return size if size > pager.size and total / pager.size - total / size >= _WORTH_RESIZING else None
 
     def _result(self, pile: Pile, rows: Sequence[Sighting], gap: str, evidence: str) -> Walk:

@@ -34,6 +34,8 @@ class RowDetail(Wire):
     """Where it lies in a list that scrolls: its declared index, or else its distance from the top."""
     cells: dict[int, Cell] = {}
     """By column, for the cells that have any."""
+    buttons: dict[str, bool | None] = {}
+    """Its toggles by name, with whether they are on, and buttons such as "Unstar", with null."""
     emphasized: bool = False
     """Set apart from the rows around it by header cells or bold type, as totals often are."""
     merged: bool = False

@@ -27,7 +27,7 @@ class Pager(Wire):
     """As in "11 to 20 of 47": first, last and total."""
     size: int = 0
     sizes: list[int] = []
-    """The rows to a page, now and on offer."""
+    """The rows to a page, now and on offer. A menu that is closed shows none."""
     is_later: bool = False
     """The address says that earlier pages exist."""
     is_sure: bool = False
@@ -68,7 +68,7 @@ class TurnList(Wire):
     """One move. The first that needs consent puts up a card, which covers the walk. Answered with ListTurn.
 
     - `next`, `previous`, `first`, `page`: the pager. `number` is the page.
-    - `size`: `number` rows to a page.
+    - `size`: `number` rows to a page. From a menu, the most that it offers up to that.
     - `more`: "Load more". `down`: scrolls past the rows that are drawn. `scroll`: to `number` pixels.
     - `unfold`: opens a tree's first closed branch. `fold`: closes those that the walk has opened.
     - `address`: opens again the address that a view gave as `number`.

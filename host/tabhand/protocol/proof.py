@@ -5,6 +5,8 @@ from typing import Literal
 from tabhand.protocol.base import Wire
 from tabhand.protocol.table import Page
 
+Reach = Literal["", "first", "all"]
+
 
 class Write(Wire):
     """A request other than GET that a step set off, and its answer."""
@@ -44,6 +46,8 @@ class ReadBack(Wire):
     link: int | None = None
     """In place of that page, the one to which this harmless link of it leads."""
     words: list[str] = []
+    rows: Reach = ""
+    """For a change to a list's rows: whether its pages are also turned, where a card has allowed that."""
 
 
 class FreshPage(Wire):
@@ -52,3 +56,7 @@ class FreshPage(Wire):
     status: int = 0
     url: str = ""
     """Where the load ended."""
+    later: list[Page] = []
+    """The pages of its list that followed."""
+    has_more: bool = False
+    """Its list has further rows, which only a script or a form would bring."""

@@ -36,7 +36,7 @@ class Element(Wire):
     index: int
     """From 1, in reading order. Valid for this table only."""
     node: str = ""
-    """The same for one DOM node in every table of its document."""
+    """The same for one DOM node in every table of its document, which the part before `-` names."""
     role: str
     """An ARIA role. Also `clickable` for a target with no semantics, and `scroller` for an inner pane.
 
@@ -84,6 +84,8 @@ class Element(Wire):
     submits: bool = False
     primary: bool = False
     """Its form's default button, or styled as the main one."""
+    onward: bool = False
+    """It shows the next page, or more of this one."""
     form: int | None = None
     """Shared by the controls of one form."""
     form_method: Literal["", "get", "post"] = ""
@@ -145,6 +147,10 @@ class Page(Wire):
 
     def element(self, index: int | None) -> Element | None:
         return next((element for element in self.elements if element.index == index), None)
+
+    @property
+    def next_page(self) -> Element | None:
+        return next((element for element in self.elements if element.onward), None)
 
     def row_of(self, element: Element) -> Row | None:
         return next((row for row in self.rows if row.id == element.row), None)

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 from tabhand.agent.interfaces import Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
+from tabhand.execute.changes import new_notices
 from tabhand.goals.words import fold
-from tabhand.protocol.table import Notice, Page
+from tabhand.protocol.table import Page
 from tabhand.routines import controls, templates
 from tabhand.routines.model import Check
 
@@ -21,17 +22,15 @@ def _as_pattern(text: str, values: Mapping[str, str]) -> str:
     return _VARYING.sub(lambda match: "*" if match[1] else match[0], template)
 
 
-def new_notices(last: Taken, page: Page) -> list[Notice]:
-    return [n for n in page.notices if last.effect.navigated or n not in last.page.notices]
-
-
 def proof_of(
     last: Taken, end: Page, values: Mapping[str, str], records: Sequence[str], may_quote: bool
 ) -> Check:
     """A page that follows a login may repeat the password, so then `may_quote` is false."""
     path = unquote(controls.path_of(end.url)).partition("?")[0]
     moved = path != unquote(controls.path_of(last.page.url)).partition("?")[0]
-    said = [notice.text for notice in new_notices(last, end) if notice.kind != "error"]
+    said = [
+        notice.text for notice in new_notices(last.page, end, last.effect.navigated) if notice.kind != "error"
+    ]
     before = set(last.page.text.splitlines())
     lines = [line for line in end.text.splitlines() if line not in before and "\t" not in line]
     text = next((t for t in (*said, *(lines if len(lines) <= 3 else ())) if len(t) <= _MAX_PROOF), "")
@@ -92,7 +91,7 @@ def _evidence(history: Sequence[Taken], page: Page, proof: Check, should_save: b
     name = quoted(label_of(last.element) or last.action.operation)
     if any(taken.writes for taken in history):
         return f"every step ran, up to {name}"
-    notices = new_notices(last, page)
+    notices = new_notices(last.page, page, last.effect.navigated)
     if should_save or any(notice.kind == "error" for notice in notices):
         return None
     before = set() if last.effect.navigated else set(last.page.text.splitlines())

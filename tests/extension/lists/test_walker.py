@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from support.consent import store
 from tabhand.lab.lists.ledger import invoices, serving_ledger
+from tabhand.page.states import states_of
 from tabhand.page.walker import Walker, read_list
 from tabhand.protocol.actions import Action
 from tabhand.protocol.answers import Content, ReadContent
@@ -154,10 +155,11 @@ def test_a_pager_that_turns_into_something_else_needs_another_card(puppet, site)
     site.page(ROWS.replace("Lamp", "Rug") + bar.format(2, posting), "turncoat/2.html")
     first = site.page(ROWS + bar.format(1, "<a href=2.html>Next</a>"), "turncoat/1.html")
     with listing(puppet, first, cards=lambda card: "Deny" if "sends a form" in card.text else "Approve") as (
-        _,
+        page,
         run,
     ):
         assert (walked(run).status, len(run.cards), site.writes) == ("denied", 2, [])
+    page.wait_for_url(first)
 
 
 def test_a_last_page_with_one_card_is_still_the_list(puppet, site, ledger):
@@ -264,3 +266,35 @@ def test_a_footers_render_time_is_no_page_number(puppet, site):
     with listing(puppet, site.page(f"<table><tr><th>Name<th>Size{rows}</table>{footer}")) as (_, run):
         walk = walked(run)
     assert (len(walk.sheet.rows), walk.gap) == (4, "")
+
+
+def test_a_menu_of_page_sizes_is_used_and_put_back(puppet, site, ledger):
+    html = """<table><thead><tr><th>Parcel<th>Weight<tbody id=rows></table>
+    <div>Rows per page <div role=combobox tabindex=0 id=menu onmousedown="sizes.hidden = false"></div>
+    <span id=range></span><button id=back onclick="draw(at - size)">Previous</button>
+    <button id=on onclick="draw(at + size)">Next</button></div>
+    <ul role=listbox id=sizes hidden><li role=option>10<li role=option>50<li role=option>All</ul><script>
+    let at, size = 10, draws = 0;
+    function draw(first) {
+      const shown = [...Array(97).keys()].slice((at = first), at + size);
+      rows.innerHTML = shown.map((n) => `<tr><td>P${n}<td>${n} kg`).join("");
+      [menu.textContent, range.textContent] = [size, `${at + 1}–${at + shown.length} of 97`];
+      [back.disabled, on.disabled, sizes.hidden] = [!at, at + size >= 97, true];
+    }
+    sizes.onclick = ({ target }) => { size = Number(target.textContent); draw(0) };
+    draw(10)</script>"""
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    with listing(puppet, site.page(html)) as (page, run):
+        walk = walked(run)
+    assert ([row[0] for row in walk.sheet.rows], walk.gap) == ([f"P{n}" for n in range(97)], "")
+    assert (walk.pages, page.inner_text("#range")) == (2, "11–20 of 97")
+
+
+def test_the_buttons_that_show_a_rows_state_are_read(puppet, site):
+    html = """<table><tr><th>From<th>Subject<th>
+    <tr><td>Ann<td>Lunch<td><button aria-pressed=true aria-label=Star>*</button><button>Mark as read</button>
+      <button hidden>Mark as unread</button><button>Delete</button>
+    <tr><td>Bo<td>Rent<td><button aria-pressed=false aria-label=Star>*</button>
+      <span style="display:none"><button>Mark as unread</button></span></table>"""
+    with listing(puppet, site.page(html)) as (_, run):
+        assert states_of(walked(run).sheet) == {"star": [True, False], "read": [False, True]}

@@ -51,11 +51,15 @@ SHEETS = {
 }
 
 
-def asking(builtin, sheet, goal):
+def replied(builtin, sheet, goal):
     content = Content(
         page=Page(table="t", url="https://a.test/", language="en"), sheets=[tidied(SHEETS[sheet])]
     )
-    return answer(asked_in(goal), content, builtin.english.meaning).finding
+    return answer(asked_in(goal), content, builtin.english.meaning)
+
+
+def asking(builtin, sheet, goal):
+    return replied(builtin, sheet, goal).finding
 
 
 @pytest.mark.parametrize(
@@ -124,6 +128,24 @@ def test_what_would_be_a_guess_is_asked(builtin, sheet, goal, named):
     finding = asking(builtin, sheet, goal)
     assert not finding.answer
     assert named in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("sheet", "goal", "said", "expected"),
+    [
+        ("invoices", "how many invoices are there except the ones from Globex Corp", "Globex", "4"),
+        ("invoices", "sum of the invoices from Zeta", "Acme", "$75.00"),
+        ("staff", "how many are from Bob", "Bob Wu", "1"),
+        ("mixed", "how many amounts are over 500", "JPY", "1"),
+        ("invoices", "how many invoices are cancelled", None, "0"),
+        ("invoices", "how many bananas are there", None, ""),
+    ],
+)
+def test_the_users_answer_settles_a_name(builtin, sheet, goal, said, expected):
+    asked = []
+    reply = replied(builtin, sheet, goal)
+    finding = reply.again(tidied(SHEETS[sheet]), lambda doubt: asked.append(doubt) or said)
+    assert (finding.answer, len(asked)) == (expected, bool(said)), finding.reason
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Which rows a phrase picks, among lookalikes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import pytest
@@ -15,6 +15,7 @@ class Line:
     text: str
     cells: dict = field(default_factory=dict)
     parts: list = field(default_factory=list)
+    buttons: dict = field(default_factory=dict)
 
 
 def table(headers, *lines):
@@ -149,13 +150,27 @@ def test_says_what_it_could_not_find(builtin):
 
 
 def test_the_users_answers_take_the_place_of_words_that_fit_no_row(builtin):
-    def ask(question):
-        yield question
-        return "Draft" if "exception" in question else "Acme"
+    asked = []
 
-    asking = picked(builtin, "all from Umbrella except Hooli", INVOICES, "Invoices").settled(ask)
-    assert "umbrella" in next(asking)
-    assert "hooli" in next(asking)
-    with pytest.raises(StopIteration) as settled:
-        next(asking)
-    assert numbers(settled.value.value) == "0"
+    def ask(doubt):
+        asked.append(doubt.words)
+        return "Draft" if doubt.kind == "exception" else "Acme"
+
+    plan = picked(builtin, "all from Umbrella except Hooli", INVOICES, "Invoices").settled(ask)
+    assert (asked, numbers(plan)) == (["umbrella", "hooli"], "0")
+
+
+@pytest.mark.parametrize(
+    ("buttons", "phrase", "expected"),
+    [
+        ("Mark as read|Mark as unread|Mark as read|Mark as unread|Mark as unread", "all unread ones", "02"),
+        ("Mark as read||Mark as read||", "all unread ones", "02"),
+        ("Mark as read||Mark as read||", "all read ones", "134"),
+        ("Star|Unstar|Star|Star|Unstar", "all starred ones", "14"),
+        ("Star|Unstar|Star|Star|Unstar", "those that are not starred", "023"),
+    ],
+)
+def test_a_state_that_only_the_buttons_show(builtin, buttons, phrase, expected):
+    mails = zip(INBOXES["headed"], buttons.split("|"), strict=True)
+    rows = [replace(mail, buttons={label: None} if label else {}) for mail, label in mails]
+    assert numbers(picked(builtin, phrase, rows, "Inbox")) == expected

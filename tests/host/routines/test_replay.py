@@ -82,7 +82,7 @@ class Staff:
         ended, self.writes = self.writes, []
         return Writes(ended=ended)
 
-    def read_back(self, table, words, link):
+    def read_back(self, table, words, link, rows):
         return FreshPage()
 
     def ask(self, question):

@@ -4,6 +4,7 @@ import type { Cell, RowDetail } from "../../shared/protocol.gen";
 import type { Box } from "../see/box";
 import { tooltipOf } from "../see/icons";
 import { safeUrl } from "../see/secrets";
+import { hasWords, oneLine } from "../see/text";
 import { core, isButton, safe, safeLines, said, signIn, written } from "./saying";
 
 /** Browsers take longer addresses, but few servers do. */
@@ -11,6 +12,8 @@ const MAX_LINK = 8000;
 const BADGE_MARK = / (badge|chip|pill|tag|status|state) /;
 const ID_ATTRIBUTE = /^(id|row-id|data-([\w-]+-)?(id|key|uid|pk))$/;
 const BOLD = 600;
+const MAX_BUTTON_NAME = 30;
+const TELLS_STATE = /^(mark |un\p{L}+$)/iu;
 
 const parts = new WeakMap<Element, Element[]>();
 
@@ -72,6 +75,26 @@ function refOf({ element }: Box): string {
   return telling.length ? digest([...new Set(telling)].join(" ")) : "";
 }
 
+/** Those that may tell the row's state. One that shows only under the pointer counts too. */
+function buttonsOf(row: Box): [string, boolean | null][] {
+  const selector =
+    "button, a[href], [role=button], [role=switch], [role=menuitem], [type=submit], [type=button]";
+  return partsOf(row.element)
+    .flatMap((part) => [...part.querySelectorAll(selector)])
+    .flatMap((button): [string, boolean | null][] => {
+      const shown = button instanceof HTMLInputElement ? button.value : (button.textContent ?? "");
+      const names = [button.getAttribute("aria-label"), shown, button.getAttribute("title")];
+      const name = oneLine(names.find((each) => each && hasWords(each)) ?? "");
+      const state = button.getAttribute("aria-pressed") ?? button.getAttribute("aria-checked");
+      const tells = name && name.length <= MAX_BUTTON_NAME && (state || TELLS_STATE.test(name));
+      // A page may keep both of a pair, and hide the one that does not apply.
+      const isOffered = () =>
+        button.checkVisibility() ||
+        (!(button.parentElement?.checkVisibility() ?? true) && !button.matches("[hidden]"));
+      return tells && isOffered() ? [[safe(name), state ? state === "true" : null]] : [];
+    });
+}
+
 function isEmphasized(cells: Box[]): boolean {
   const filled = cells.filter(said);
   const isBold = (cell: Box) => Number(getComputedStyle(core(cell).element).fontWeight) >= BOLD;
@@ -84,6 +107,8 @@ export function detailOf(row: Box, line: (Box | undefined)[]): RowDetail {
     const cell = box && cellOf(box, row);
     if (cell) detail.cells = { ...detail.cells, [column]: cell };
   });
+  const buttons = buttonsOf(row);
+  if (buttons.length) detail.buttons = Object.fromEntries(buttons);
   const ref = refOf(row);
   if (ref) detail.ref = ref;
   if (isEmphasized(line.filter((box) => !!box))) detail.emphasized = true;

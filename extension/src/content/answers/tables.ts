@@ -204,13 +204,13 @@ export function sheetOfTable(table: Box, drawn: Box[] = rowsIn(table), header?: 
   };
   const details = body.map((at) => {
     const line = own(at);
+    joinParts(pieced[at]?.map(({ element }) => element) ?? []);
     const detail = detailOf(rowAt(at), line);
     line.forEach((cell, place) => {
       if (!cell || cell !== lines[at - 1]?.[kept[place] as number]) return;
       detail.cells = { ...detail.cells, [place]: { ...detail.cells?.[place], spanned: true } };
     });
     if (line.some((cell) => cell && spanOf(cell, "col") > 1)) detail.merged = true;
-    joinParts(pieced[at]?.map(({ element }) => element) ?? []);
     return detail;
   });
   const declared = Number(table.attribute("aria-rowcount")) - (rows.length - body.length);

@@ -1,7 +1,7 @@
 /** Works a list's pager. The events are scripted, so they can reach nothing but the control that was found. */
 
 import { strokeOf } from "../../shared/keys";
-import type { Move } from "../../shared/lists";
+import { keyOf, type Move } from "../../shared/lists";
 import { centreOf } from "../act/aim";
 import { hook } from "../act/hook";
 import { scrollPane } from "../act/scroll";
@@ -11,6 +11,7 @@ import { fieldsOf } from "./controls";
 import { changes, drawn, forget } from "./drawing";
 import { beforeMove, closedBranches, latestSight } from "./look";
 import { paneOf, scrollOnward } from "./scrolling";
+import { chooseSize } from "./size-menu";
 
 /** A page that takes this long to start on its next rows is still waited for. */
 const TIMER_MS = 10_000;
@@ -65,7 +66,7 @@ function choose(select: HTMLSelectElement, option: number): void {
 export async function moveList(move: Move, number: number): Promise<boolean> {
   const { list, found } = latestSight() ?? {};
   if (!list || !found) return false;
-  const key = move === "page" || move === "size" ? `${move} ${number}` : move;
+  const key = keyOf(found.offers, move, number);
   const control = elementOf(found.offers[key]?.node ?? "");
   // Since it was judged, the page may have rewired it.
   if (key in found.offers && (!control || (await changes(0)))) return false;
@@ -82,6 +83,7 @@ export async function moveList(move: Move, number: number): Promise<boolean> {
     unfolded = [];
     for (const branch of open) await toggle(branch, "ArrowLeft");
   } else if (control instanceof HTMLSelectElement) choose(control, found.options[key] ?? 0);
+  else if (control && key === "size") await chooseSize(control, found.pager.size ?? 0, number);
   else if (control) click(control, centreOf(control));
   else return false;
   if (!control) forget();

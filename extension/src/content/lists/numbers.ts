@@ -9,6 +9,9 @@ import { pageNamed, speaksOfPages } from "./words";
 const OF_PAGES = /\W*(of|\/) ?\d+$/;
 const SIZE = /^\D{0,8}(\d+)\D{0,20}$/;
 
+/** 0 for an option like "All". */
+export const sizeNamed = (text: string): number => Number(SIZE.exec(text)?.[1] ?? 0);
+
 /** The current page among these links: it is marked, leads nowhere, or is plain text between them. */
 function currentAmong(links: Control[], seed: Control, boxes: Box[]): number {
   const leadsHere = ({ box }: Control) =>
@@ -65,7 +68,7 @@ export function numberListAt(box: Box, controls: Control[]): NumberList | null {
   const isOfPager =
     isMarkedAsPager(box) || speaksOfPages(words) || controls.some((control) => areNear(control.box, box, 1));
   const isRun = texts.every((text, at) => pageNamed(text.replace(OF_PAGES, "")) === at + 1);
-  const numbers = texts.map((text, at) => (isRun ? at + 1 : Number(SIZE.exec(text)?.[1] ?? 0)));
+  const numbers = texts.map((text, at) => (isRun ? at + 1 : sizeNamed(text)));
   const chosen = numbers[selectedIndex];
   if (!chosen || numbers.filter(Boolean).length < 2) return null;
   if (isRun) return isOfPager || OF_PAGES.test(beside) ? { move: "page", numbers, chosen } : null;

@@ -10,6 +10,7 @@ import { oneLine } from "../see/text";
 import { addressOf, type Control, controlAt, isMarkedAsPager, namesPage, offerOf, works } from "./controls";
 import { type Counts, countsIn } from "./counts";
 import { numberListAt, pageLinks } from "./numbers";
+import { sizeMenuAt } from "./size-menu";
 import { areNear, isPressable } from "./surroundings";
 import { type Evidence, vet } from "./vetting";
 import type { Way } from "./words";
@@ -23,7 +24,7 @@ const USUAL_ORDERS: Record<number, Way[]> = {
 
 export interface Found {
   pager: Pager;
-  /** By move, with the number after `page` and `size`. */
+  /** By move, with the number after `page`, and after `size` unless that is a menu. */
   offers: Record<string, Offer>;
   /** For an offer that is a select: the option to choose. */
   options: Record<string, number>;
@@ -82,6 +83,16 @@ function addSelects(boxes: Box[], controls: Control[], { pager, offers, options 
   }
 }
 
+function addSizeMenu(boxes: Box[], controls: Control[], rows: number, { pager, offers }: Found): void {
+  for (const box of boxes) {
+    const size = sizeMenuAt(box, controls, rows);
+    if (!size || !works(box)) continue;
+    pager.size = size;
+    offers.size = offerOf(box, "");
+    return;
+  }
+}
+
 /** The best control for each way, whether or not it works now. */
 function arrowsIn(
   evidence: Evidence,
@@ -114,6 +125,8 @@ export function pagerOf(list: Listed, boxes: Box[], rows: number, hasTurned: boo
   const pager: Pager = { ...counts, page: page || counts.page };
   const found: Found = { pager, offers: {}, options: {} };
   addSelects(boxes, controls, found);
+  if (!pager.size)
+    addSizeMenu(boxes, controls, counts.first ? (counts.last ?? 0) - counts.first + 1 : rows, found);
   const isCounted = !!counts.first || links.length > 0 || "page 1" in found.offers;
   const evidence = { list, boxes, controls, rows, isCounted, isPaged: hasTurned || !!pager.page };
 

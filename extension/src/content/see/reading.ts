@@ -1,8 +1,9 @@
 /** Puts one frame's table together. */
 
-import type { Notice } from "../../shared/protocol.gen";
+import type { Element as Entry, Notice } from "../../shared/protocol.gen";
 import { type FrameReading, MAX_HEADINGS, type ReadSlot } from "../../shared/see";
-import type { Box } from "./box";
+import { onwardAmong } from "../lists/onward";
+import type { Box, Control } from "./box";
 import { EntryWriter } from "./entries";
 import { framePlace, frameSlot } from "./frames";
 import { namingOf, tidyLabel } from "./names";
@@ -18,6 +19,7 @@ import { backingTextarea } from "./widgets";
 
 /** Table rows with nothing to operate, kept so that a question can be answered from their cells. */
 const MAX_PLAIN_ROWS = 100;
+const MAX_PAGER_NAME = 60;
 
 function frameLabel(frame: Box, survey: Survey): string {
   const backing = backingTextarea(frame);
@@ -30,6 +32,22 @@ export function noticesOf({ tree, notices }: Survey): Notice[] {
     const control = tree.boxes.get(field)?.control;
     return control ? namingOf(control, tree).name : "";
   });
+}
+
+/** A pager may be laid out as a list, but none of its controls is one of many rows' own. */
+function markOnward({ shown }: Survey, controls: Control[], entries: Entry[], { rows }: EntryWriter): void {
+  const texts = new Map([...rows.values()].map(({ id, text }) => [id, text]));
+  const mayTurn = ({ name = "", row, state, checked, in_header, operations }: Entry) =>
+    name.length < MAX_PAGER_NAME &&
+    (texts.get(row ?? 0) ?? "").length <= name.length + 12 &&
+    (state ?? "ready") === "ready" &&
+    operations?.includes("click") &&
+    checked == null &&
+    !in_header;
+  const boxes = controls.flatMap(({ box }, at) => (mayTurn(entries[at] as Entry) ? box : []));
+  const onward = onwardAmong(boxes, shown);
+  const entry = entries[controls.findIndex(({ box }) => box === onward)];
+  if (entry) entry.onward = true;
 }
 
 /** Without the notices, which differ from one reading to the next even of a page that is at rest. */
@@ -45,6 +63,7 @@ export function readFrame(survey: Survey, words: string[]): FrameReading {
     if (control.opener) entry.opener = indexes.get(control.opener) ?? null;
     return entry;
   });
+  markOnward(survey, controls, elements, writer);
   const plainRows = survey.shown.filter((box) => box.tag === "tr" && !box.controls);
   for (const box of plainRows.slice(0, MAX_PLAIN_ROWS)) {
     const member = memberAt(box);

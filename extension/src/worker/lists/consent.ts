@@ -56,6 +56,7 @@ export function lineFor(move: Move, offer: Offer | undefined): Line {
   const name = offer?.name
     ? { text: plain(offer.name, 60), kind: "name" as const }
     : { text: "the highlighted arrow" };
+  if (move === "size" && !offer?.name) return { phrases: sentence`Show more rows to a page`, context: "" };
   if (move === "size") return { phrases: sentence`Show ${name} rows to a page`, context: "" };
   if (move === "page") return { phrases: sentence`Turn the pages by their numbers`, context: "" };
   if (offer) return { phrases: sentence`Click ${name}`, context: "" };

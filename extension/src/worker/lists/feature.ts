@@ -40,6 +40,7 @@ export const lists: Feature = {
   calls: {
     open_list: inRun<OpenList>(async (run, call) => {
       if (call.tab_id != null) return glance(run, call.tab_id, call);
+      walks.get(run)?.forget();
       const [walk, turn] = await ListWalk.open(run, call);
       if (walk) walks.set(run, walk);
       else walks.delete(run);

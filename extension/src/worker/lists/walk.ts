@@ -1,12 +1,13 @@
 /** One list that a run goes through: makes each move with consent, and waits for the rows that it brings. */
 
-import type { Likeness, Look, Move } from "../../shared/lists";
+import { keyOf, type Likeness, type Look, type Move } from "../../shared/lists";
 import type { ListTurn, OpenList } from "../../shared/protocol.gen";
 import { originOf } from "../../shared/sites";
 import { type HeldTab, Interrupted } from "../act/tab";
 import { holdingWrites } from "../consent/held-writes";
 import { asText } from "../consent/wording";
 import { callAllFrames, callFrame, FrameGone, type FrameResult } from "../frames";
+import { FINISHED } from "../refusal";
 import type { Run } from "../run/run";
 import { admit, currentRules } from "../run/tabs";
 import { sleep } from "../waiting";
@@ -31,7 +32,7 @@ type Seen = Look & { documentId: string; url: string };
 /** By run, and by origin and columns: a list that is walked again needs no second card. */
 const consents = new WeakMap<Run, Map<string, WalkConsent>>();
 
-function consentFor(run: Run, origins: string[], { view }: Look): WalkConsent {
+export function consentFor(run: Run, origins: string[], { view }: Look): WalkConsent {
   const known = consents.get(run) ?? new Map<string, WalkConsent>();
   const key = JSON.stringify([origins, view?.sheet.columns, view?.sheet.marks]);
   const consent = known.get(key) ?? new WalkConsent(run, [...new Set(origins)]);
@@ -81,6 +82,10 @@ export class ListWalk {
   private readonly addresses: string[] = [];
   /** The list has grown on a scroll to its end. Until then, such a scroll is only a look. */
   private isFeed = false;
+  /** Its pages have addresses of their own. */
+  private followsLinks = false;
+  private isTurning = false;
+  private readonly left = new AbortController();
 
   private constructor(
     private readonly run: Run,
@@ -90,7 +95,9 @@ export class ListWalk {
     private readonly consent: WalkConsent,
     private readonly scrolledTo: number[],
     private last: Seen | null,
-  ) {}
+  ) {
+    run.signal.addEventListener("abort", () => this.abandon().catch(() => {}), { signal: this.left.signal });
+  }
 
   static async open(run: Run, call: OpenList): Promise<[ListWalk | null, ListTurn]> {
     const { tabId, driver } = run;
@@ -130,7 +137,33 @@ export class ListWalk {
     }
   }
 
+  /** After Stop or Deny nothing is pressed, so only the address and the scroll position are put back. */
+  private async abandon(): Promise<void> {
+    const { run, frameId, addresses, isTurning } = this;
+    // A job's last command may still be on its way.
+    if (run.cover || run.signal.reason === FINISHED) return;
+    const frame = { tabId: run.tabId, frameId };
+    const { url = "", documentId } = (await chrome.webNavigation.getFrame(frame)) ?? {};
+    const [home] = addresses;
+    if (!isTurning && !addresses.includes(url)) return;
+    if (home && this.followsLinks && (url !== home || isTurning)) {
+      await this.reopen(home);
+      for (const until = performance.now() + PAGE_MS; performance.now() < until; await sleep(POLL_MS)) {
+        const now = await chrome.webNavigation.getFrame(frame);
+        if (now?.url === home && now.documentId !== documentId) break;
+      }
+      await callFrame(frame, "lookAtList", this.like, { patienceMs: 0, onlyNew: false, afresh: true });
+    }
+    await callFrame(frame, "leaveList", this.scrolledTo);
+  }
+
+  /** Another walk has taken its place. */
+  forget(): void {
+    this.left.abort();
+  }
+
   async close(stay: boolean): Promise<void> {
+    this.forget();
     const frame = { tabId: this.run.tabId, frameId: this.frameId };
     await this.tab.ask(() => callFrame(frame, "leaveList", stay ? [] : this.scrolledTo)).catch(() => {});
   }
@@ -179,7 +212,7 @@ export class ListWalk {
   /** Null if nothing was done because the page had changed, so that it must be read again. */
   private async attempt(move: Move, number: number): Promise<ListTurn | null> {
     const { run, last: before } = this;
-    const offer = before?.offers[move === "page" || move === "size" ? `${move} ${number}` : move];
+    const offer = before?.offers[keyOf(before.offers, move, number)];
     const address = move === "address" ? this.addresses[number] : undefined;
     const isOffered = move === "fold" || before?.view?.pager?.moves?.includes(move);
     if (!address && !(offer || (isOffered && move !== "page" && move !== "size"))) {
@@ -213,12 +246,19 @@ export class ListWalk {
         wasRefused = true;
       },
     };
+    this.followsLinks ||= offer?.wiring === "link" && move !== "more";
+    this.isTurning = true;
     const turn = await holdingWrites(run, watched, async () => {
       const isMade = await (address
         ? this.reopen(address)
         : this.press(before as Seen, move, number, offer?.wiring !== "link"));
       return isMade ? this.awaitRows(look, move, loads) : null;
-    }).finally(() => loads.close());
+    }).finally(() => {
+      loads.close();
+      this.isTurning = false;
+    });
+    this.followsLinks ||=
+      !!offer && this.last?.documentId !== before?.documentId && this.last?.url !== before?.url;
     if (wasRefused && turn && !turn.moved)
       turn.failure = "its pager would change something, and this run only reads";
     if (offer && turn && (turn.failure || !this.last?.view)) this.consent.withdraw(move, offer);

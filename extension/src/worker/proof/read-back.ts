@@ -10,6 +10,7 @@ import type { Run } from "../run/run";
 import { observeTab, type Snapshot } from "../see/observe";
 import { abortable, within } from "../waiting";
 import { holdOf } from "../writes/hold";
+import { laterPages } from "./later-pages";
 
 const PATIENCE_MS = 20_000;
 const NO_TABLE: Snapshot = { page: { table: "", url: "" }, targets: new Map() };
@@ -30,7 +31,7 @@ async function load(driver: TabDriver, url: string, words: string[]): Promise<Fr
   }
 }
 
-export async function readBack(run: Run, { table, link, words = [] }: ReadBack): Promise<FreshPage> {
+export async function readBack(run: Run, { table, link, words = [], rows }: ReadBack): Promise<FreshPage> {
   const url = run.places.addressOf(table, link);
   const { sites, trustedInput } = await readPreferences();
   if (!url || ruleFor(sites, originOf(url) ?? "") === "block") return {};
@@ -46,7 +47,19 @@ export async function readBack(run: Run, { table, link, words = [] }: ReadBack):
     driver = await TabDriver.open(id, { trusted: trustedInput, signal });
     const fresh = await abortable(within(PATIENCE_MS, load(driver, url, words.map(String))), run.signal);
     // What was refused may have been how the page gets its records, and then their absence proves nothing.
-    return (writes.refused ? fresh && { ...fresh, page: undefined } : fresh) ?? {};
+    if (writes.refused) return fresh ? { ...fresh, page: undefined } : {};
+    if (!fresh?.page || !rows) return fresh ?? {};
+    const { cdp } = driver;
+    const observe = async () => (await observeTab(id, words.map(String), cdp)).page;
+    const turning = laterPages(run, id, originOf(url) ?? "", rows === "all" ? observe : null);
+    const rest = await abortable(
+      within(
+        2 * PATIENCE_MS,
+        turning.catch(() => undefined),
+      ),
+      run.signal,
+    );
+    return { ...fresh, ...(rest && !writes.refused ? rest : { has_more: true }) };
   } finally {
     over.abort();
     await chrome.tabs.remove(id).catch(() => {});

@@ -19,6 +19,7 @@ from tabhand.protocol.runs import RunResult
 
 Kind = Literal["count", "sum", "export", "bulk"]
 _SECONDS = 180
+_LONG = 237
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,13 @@ class Shape:
     rows: int = 47
 
     @property
+    def is_long(self) -> bool:
+        """Enough pages for a larger page size to pay. Jobs keep the size, so it gets none."""
+        return self.rows == _LONG
+
+    @property
     def name(self) -> str:
-        return f"{self.widget}/{self.mode}"
+        return f"{self.widget}/{self.mode}{'-long' * self.is_long}"
 
 
 def _shapes(widget: str, paged: str, onward: str, scrolled: str = "", rows: int = 47) -> list[Shape]:
@@ -57,6 +63,11 @@ SHAPES = [
     *_shapes("gridjs", "pages server", "text=Next"),
     *_shapes("primereact", "pages server", "[aria-label='Next Page']", "scroll"),
     *_shapes("element-plus", "server", ".btn-next", "scroll"),
+    Shape("datatables", "pages", "[aria-label=Next]", _LONG),
+    Shape("ag-grid", "pages", "[aria-label='Next Page']", _LONG),
+    Shape("mui", "server", "[aria-label='Go to next page']", _LONG),
+    Shape("antd", "pages", ".ant-pagination-next", _LONG),
+    Shape("vuetify", "server", "[aria-label='Next page']", _LONG),
 ]
 UNREAD = ("gridjs", "primereact", "element-plus")
 """Nobody looked at their markup or their failures before the first run."""
@@ -171,7 +182,7 @@ def marks(browser: LabBrowser, ledger: Ledger, shape: Shape, kinds: Sequence[str
             # At the same scroll position, some virtual lists draw one row higher when they come from below.
             flaw = flaw_in(result) or "the user's place was lost" * (abs(_where(page) - before) > 1)
             yield Mark(shape.name, kind, goal, result, flaw, seconds, len(ledger.commands))
-    for goal, (command, is_meant) in _JOBS.items() if "bulk" in kinds else ():
+    for goal, (command, is_meant) in _JOBS.items() if "bulk" in kinds and not shape.is_long else ():
         page, started = _open(browser, ledger, shape, midway=False), time.perf_counter()
         result = browser.run(goal, page, timeout=_SECONDS).result
         meant = sorted((command, row.id) for row in rows if is_meant(row))

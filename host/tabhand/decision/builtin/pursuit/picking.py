@@ -12,7 +12,6 @@ from tabhand.decision.builtin.pursuit.sweeping import overreaches
 from tabhand.decision.builtin.pursuit.trail import Trail, certainty
 from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
 from tabhand.decision.builtin.scorer import Ranking
-from tabhand.decision.listing import paging
 from tabhand.goals import lexicon
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, same, words
@@ -39,7 +38,7 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
         among = [
             c for c in among if c.element.in_header or lexicon.is_descending(fold(c.label)) in (None, down)
         ]
-    if fold(task.target) == "next page" and (pager := paging.next_page(view.page)):
+    if fold(task.target) == "next page" and (pager := view.page.next_page):
         return next((Pick(control, 0.9) for control in among if control.element is pager), None)
     if exact := exactly_named(task, among):
         return Pick(_nearest(view.page.url, exact, among))

@@ -12,7 +12,6 @@ from tabhand.decision.builtin.pursuit import things as on_page
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.things import Thing
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
-from tabhand.decision.listing import paging
 from tabhand.goals.lexicon import CONTRASTS, FILLERS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, presences, same, stem, words
@@ -137,8 +136,7 @@ def _differ(one: Thing, other: Thing) -> bool:
 
 
 def next_page(trail: Trail) -> Control | None:
-    element = paging.next_page(trail.view.page)
-    return next((control for control in trail.view.controls if control.element is element), None)
+    return next((control for control in trail.view.controls if control.element.onward), None)
 
 
 @dataclass

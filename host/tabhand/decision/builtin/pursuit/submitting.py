@@ -11,6 +11,7 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.things import is_search_box
 from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
+from tabhand.execute.changes import new_notices
 from tabhand.goals.lexicon import SAVING
 from tabhand.goals.plan import FORM_ACTS
 from tabhand.goals.tasks import Task
@@ -340,7 +341,7 @@ def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
         if trail.upcoming() and _nearness(trail, label_of(taken.element), (*_SAVES, "export", "copy")) > 0.5:
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
         return None
-    notices = trail.new_notices(taken)
+    notices = new_notices(taken.page, trail.view.page, taken.effect.navigated)
     if success := next((notice for notice in notices if notice.kind == "success"), None):
         return f"the page says {quoted(success.text, 140)}"
     opens_dialog = trail.view.dialog is not None and taken.element and taken.element.dialog is None

@@ -13,7 +13,6 @@ from tabhand.goals.plan import Plan
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, presence, same
 from tabhand.protocol.actions import Action, Answer, Question
-from tabhand.protocol.table import Notice
 
 T = TypeVar("T")
 Steps = Generator[Proceed | Consult | LookAgain, None, T]
@@ -141,9 +140,6 @@ class Trail:
         if is_sure:
             return Verdict("done", sentence)
         return Verdict("unverified", f"{sentence} Please check that this is what you meant.")
-
-    def new_notices(self, taken: Taken) -> list[Notice]:
-        return [n for n in self.view.page.notices if taken.effect.navigated or n not in taken.page.notices]
 
     def new_controls(self, taken: Taken) -> list[Control]:
         """What the step brought onto the page."""
