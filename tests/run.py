@@ -95,14 +95,15 @@ def set_up():
 
 
 def types_are_current():
-    generated = EXTENSION / "src" / "shared" / "protocol.gen.ts"
-    committed = generated.read_bytes()
+    committed = {path: path.read_bytes() for path in (EXTENSION / "src" / "shared").glob("*.gen.ts")}
     try:
-        current = passes(NPM, "run", "-s", "types", cwd=EXTENSION) and generated.read_bytes() == committed
+        generated = passes(NPM, "run", "-s", "types", cwd=EXTENSION)
+        current = generated and all(path.read_bytes() == content for path, content in committed.items())
     finally:
-        generated.write_bytes(committed)
+        for path, content in committed.items():
+            path.write_bytes(content)
     if not current:
-        print("protocol.gen.ts is not what the Python models give: run `npm run types` in extension/.")
+        print("A .gen.ts file is not what host/tabhand/protocol gives: run `npm run types` in extension/.")
     return current
 
 

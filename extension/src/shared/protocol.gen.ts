@@ -159,17 +159,18 @@ export interface Act {
 /**
  * One gesture. Never a selector or code.
  *
- * - `click`, `double_click`, `hover`: `index`. With `checked`, a toggle is clicked only if it differs.
- * - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO
- *   (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks
- *   them as the field wants. Sliders and spinners take a number. A suggestion that matches the text
- *   is taken unless `suggestion` is false. `enter` presses Enter afterwards.
- * - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with
- *   `checked` false. A custom select is opened, and searched or scrolled for the label.
+ * - `click`: `index`. With `checked`, a toggle is clicked only if it differs.
+ * - `double_click`: `index`.
+ * - `hover`: `index`.
+ * - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks them as the field wants. Sliders and spinners take a number. A suggestion that matches the text is taken unless `suggestion` is false. `enter` presses Enter afterwards.
+ * - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with `checked` false. A custom select is opened, and searched or scrolled for the label.
  * - `press`: `value` is a key such as `Enter`, `Escape` or `Control+s`; `index` takes the focus first.
  * - `scroll`: `value` is `up`, `down`, `top` or `bottom`; `index` names an inner pane.
  * - `drag`: from `index` onto `to_index`.
  * - `upload`: `index`; the user picks the file.
+ * - `wait`: no fields.
+ * - `back`: no fields.
+ * - `reload`: no fields.
  * - `open_url`: `value` is an http(s) URL that stands in the goal.
  */
 export interface Action {

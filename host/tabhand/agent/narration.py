@@ -1,20 +1,15 @@
 """Steps in plain words."""
 
+import re
+
 from tabhand.agent.interfaces import Move
 from tabhand.protocol.actions import Action
+from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.runs import RunnerUp
 from tabhand.protocol.table import Element, Page
 
 _RUNNERS_UP = 3
 _NEGLIGIBLE = 0.001
-_PAGE_STEPS = {"wait": "Waited for the page", "back": "Went back", "reload": "Reloaded the page"}
-_GESTURES = {
-    "click": "Clicked",
-    "double_click": "Double-clicked",
-    "hover": "Pointed at",
-    "drag": "Dragged",
-    "upload": "Attached a file to",
-}
 
 
 def quoted(text: str, limit: int = 80) -> str:
@@ -35,17 +30,11 @@ def summary(action: Action, element: Element | None) -> str:
             return f"Chose {target}"
         case "click" if element and element.checked is not None:
             return f"{'Turned off' if element.checked else 'Turned on'} {target}"
-        case "type":
-            return f"Typed {value} into {target}" + (" and pressed Enter" if action.enter else "")
-        case "select":
-            return f"{'Dropped' if action.checked is False else 'Chose'} {value} in {target}"
-        case "press":
-            return f"Pressed {action.value}" + (f" in {target}" if element else "")
-        case "scroll":
-            return f"Scrolled {action.value}" + (f" in {target}" if element else "")
-        case "open_url":
-            return f"Opened {value}"
-    return _PAGE_STEPS.get(action.operation) or f"{_GESTURES[action.operation]} {target}"
+        case "select" if action.checked is False:
+            return f"Dropped {value} in {target}"
+    wording = re.sub(r"\[(.*?)\]", r"\1" if element else "", OPERATIONS[action.operation].past)
+    told = wording.format(target=target, value=value, word=action.value)
+    return f"{told} and pressed Enter" if action.enter else told
 
 
 def runners_up(page: Page, move: Move) -> list[RunnerUp]:

@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import get_args
 
 from tabhand.agent.interfaces import Choice
-from tabhand.protocol.actions import Action, PageOperation
+from tabhand.protocol.actions import Action
+from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.table import Element, Page
 
 # System One servers round their probabilities, and their clients allow this much.
 SUM_TOLERANCE = 0.02
-_PAGE_OPERATIONS = get_args(PageOperation)
-_NEEDS_VALUE = ("type", "select", "press", "scroll", "open_url")
 
 
 def check_choice(choice: Choice) -> str | None:
@@ -34,12 +32,13 @@ def _is_probability(value: object) -> bool:
 
 
 def check_action(page: Page, action: Action) -> str | None:
-    if action.operation in _NEEDS_VALUE and action.value is None:
+    spec = OPERATIONS[action.operation]
+    if spec.needs == "value" and action.value is None:
         return f"{action.operation} needs a value"
-    if action.operation in _PAGE_OPERATIONS:
+    if spec.target == "page":
         return None if action.index is None else f"{action.operation} takes no element"
     if action.index is None:
-        return None if action.operation in ("press", "scroll") else f"{action.operation} needs an element"
+        return None if spec.target == "either" else f"{action.operation} needs an element"
     element = page.element(action.index)
     if element is None:
         return f"the page has no element {action.index}"
@@ -49,8 +48,8 @@ def check_action(page: Page, action: Action) -> str | None:
         return f"element {element.index} does not support {action.operation}"
     if not is_reachable(page, element):
         return f"element {element.index} is {element.state.replace('_', ' ')}"
-    if action.operation == "drag" and page.element(action.to_index) is None:
-        return "the drag has nowhere to end"
+    if spec.needs == "destination" and page.element(action.to_index) is None:
+        return f"the {action.operation} has nowhere to end"
     return None
 
 
@@ -73,7 +72,7 @@ def check_batch(page: Page, actions: Sequence[Action]) -> str | None:
 def is_fill(action: Action, element: Element) -> bool:
     if action.operation == "click":
         return element.checked is not None
-    return action.operation in ("type", "select") and not action.enter
+    return OPERATIONS[action.operation].risk == "fills" and not action.enter
 
 
 def is_reachable(page: Page, element: Element) -> bool:

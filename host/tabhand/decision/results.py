@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from tabhand.protocol.actions import Operation
+from tabhand.protocol.operations import Operation
 
 
 class _Output(BaseModel):

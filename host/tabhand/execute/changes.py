@@ -16,6 +16,7 @@ from tabhand.execute.identity import (
     is_same_document,
     state_of,
 )
+from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.proof import Write
 from tabhand.protocol.table import Element, Notice, Page, Row
 
@@ -29,13 +30,14 @@ def enters(step: Taken) -> bool:
     element, operation = step.element, step.action.operation
     if element is None or is_search(element) or step.effect.outcome != "done":
         return False
-    return operation in ("type", "select") or (operation == "click" and element.checked is not None)
+    return OPERATIONS[operation].risk == "fills" or (operation == "click" and element.checked is not None)
 
 
 def commands(step: Taken) -> bool:
     if step.action.operation == "type":
         return step.action.enter and enters(step)
-    is_press = step.action.operation in ("click", "double_click", "press", "drag", "upload")
+    spec = OPERATIONS[step.action.operation]
+    is_press = spec.target != "page" and spec.risk in ("depends", "changes")
     return is_press and not enters(step) and not (step.element and is_search(step.element))
 
 

@@ -8,9 +8,9 @@ from tabhand.agent.interfaces import Listener, Verdict
 from tabhand.agent.loop import ending_of
 from tabhand.agent.narration import quoted
 from tabhand.page.stitching import joins
-from tabhand.protocol.actions import Operation
 from tabhand.protocol.base import Wire
 from tabhand.protocol.lists import ListMove, ListTurn, ListView, TurnList
+from tabhand.protocol.operations import Operation
 from tabhand.protocol.runs import Step, Timings
 
 MAX_PAGES = 2000

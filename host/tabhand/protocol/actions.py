@@ -3,28 +3,14 @@
 from typing import Literal
 
 from tabhand.protocol.base import Wire
-from tabhand.protocol.table import ElementOperation
-
-PageOperation = Literal["wait", "back", "reload", "open_url"]
-Operation = Literal[ElementOperation, PageOperation]
+from tabhand.protocol.operations import OPERATIONS, Operation
 
 
 class Action(Wire):
-    """One gesture. Never a selector or code.
-
-    - `click`, `double_click`, `hover`: `index`. With `checked`, a toggle is clicked only if it differs.
-    - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO
-      (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks
-      them as the field wants. Sliders and spinners take a number. A suggestion that matches the text
-      is taken unless `suggestion` is false. `enter` presses Enter afterwards.
-    - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with
-      `checked` false. A custom select is opened, and searched or scrolled for the label.
-    - `press`: `value` is a key such as `Enter`, `Escape` or `Control+s`; `index` takes the focus first.
-    - `scroll`: `value` is `up`, `down`, `top` or `bottom`; `index` names an inner pane.
-    - `drag`: from `index` onto `to_index`.
-    - `upload`: `index`; the user picks the file.
-    - `open_url`: `value` is an http(s) URL that stands in the goal.
-    """
+    # MCP clients get this as the schema's description.
+    __doc__ = "One gesture. Never a selector or code.\n\n" + "\n".join(
+        f"- `{name}`: {spec.usage}" for name, spec in OPERATIONS.items()
+    )
 
     operation: Operation
     index: int | None = None

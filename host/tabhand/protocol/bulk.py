@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from tabhand.protocol.actions import Operation
 from tabhand.protocol.base import Wire
+from tabhand.protocol.operations import Operation
 
 
 class PlannedStep(Wire):

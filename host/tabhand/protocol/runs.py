@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from tabhand.protocol.actions import Operation
 from tabhand.protocol.base import Wire
+from tabhand.protocol.operations import Operation
 
 Status = Literal["done", "unverified", "blocked", "needs_user", "denied", "stopped", "limit", "error"]
 

@@ -3,10 +3,8 @@
 from typing import Literal
 
 from tabhand.protocol.base import Wire
+from tabhand.protocol.operations import ElementOperation
 
-ElementOperation = Literal[
-    "click", "double_click", "hover", "type", "select", "press", "scroll", "drag", "upload"
-]
 Landmark = Literal["", "main", "navigation", "header", "footer", "aside", "search", "toolbar", "menu"]
 
 

@@ -7,7 +7,7 @@ from tabhand.goals.words import fold
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 from tabhand.routines.cells import Unusable, read_date, read_number, read_time
-from tabhand.routines.model import Routine, Step, Target
+from tabhand.routines.model import VERB_OPERATIONS, VERB_SPECS, Routine, Step, Target
 from tabhand.routines.parsing import truth
 
 
@@ -32,8 +32,7 @@ def wanted_state(step: Step) -> bool:
 
 
 def on_page(step: Step) -> Action:
-    operation = "open_url" if step.verb == "open" else step.verb
-    return Action.model_validate({"operation": operation, "value": step.value or None})
+    return Action(operation=VERB_OPERATIONS[step.verb], value=step.value or None)
 
 
 def on_element(step: Step, element: Element, onto: Element | None) -> Action | None:
@@ -65,9 +64,10 @@ def may_save(routine: Routine, number: int) -> bool:
     step = routine.steps[number]
     if step.saves:
         return True
-    if step.verb in ("open", "back", "scroll", "hover", "wait") or step.optional:
+    risk = VERB_SPECS[step.verb].risk if step.verb in VERB_SPECS else None
+    if risk == "looks" or step.optional:
         return False
-    if step.verb in ("type", "select", "drop", "tick", "untick") and not step.enter:
+    if (risk == "fills" or step.verb in ("tick", "untick")) and not step.enter:
         return number == len(routine.steps) - 1
     is_link = step.target is not None and step.target.role in ("link", "tab", "searchbox")
     return not (is_link and any(later.saves for later in routine.steps[number:]))

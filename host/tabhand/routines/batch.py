@@ -14,13 +14,12 @@ from tabhand.protocol.routines import RowResult, RowState
 from tabhand.protocol.runs import RunResult, Status
 from tabhand.routines import actions, cells, repeats, templates
 from tabhand.routines.journal import Entry, Journal
-from tabhand.routines.model import Routine, Step
+from tabhand.routines.model import VERB_OPERATIONS, VERB_SPECS, Routine, Step
 from tabhand.routines.parsing import truth
 from tabhand.routines.sheets import Sheet, SheetRow, named_lines, read_sheet, refusal
 
 _MAX_REASON = 200
-_OPERATIONS = {"tick": "click", "untick": "click", "drop": "select"}
-_COVERED = ("click", "double_click", "type", "select", "press")
+_COVERED = [verb for verb, spec in VERB_SPECS.items() if spec.batch_card]
 OUTCOMES: dict[RowState, str] = {
     "done": "done",
     "failed": "refused",
@@ -227,13 +226,13 @@ def planned_steps(routine: Routine, renamed: Mapping[int, str]) -> list[PlannedS
         name: str | None = renamed.get(number, bound.target.name if bound.target else "")
         if target and (_varies(target.name) or (target.row and not target.name)):
             name = None
-        has_value = step.verb in ("type", "select", "drop", "press") and not _varies(step.value)
+        has_value = VERB_SPECS[step.verb].needs == "value" and not _varies(step.value)
         return PlannedStep.model_validate(
-            {"operation": _OPERATIONS.get(step.verb, step.verb), "name": name, "enter": step.enter}
+            {"operation": VERB_OPERATIONS[step.verb], "name": name, "enter": step.enter}
             | {"value": actions.typed_value(bound) if has_value else None}
         )
 
-    covered = ((n, s) for n, s in enumerate(routine.steps) if _OPERATIONS.get(s.verb, s.verb) in _COVERED)
+    covered = ((n, s) for n, s in enumerate(routine.steps) if s.verb in _COVERED)
     return [plan(number, step) for number, step in covered]
 
 

@@ -1,34 +1,25 @@
 """What a routine is. Any text in a step may hold `{Field}`, which stands for a parameter's value."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
 
 from tabhand.agent.narration import quoted
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.operations import OPERATIONS, ElementOperation, Operation, OperationSpec, PageOperation
 from tabhand.routines import templates
 
 VERSION = 2
 """Version 2 added `each`. A routine without it is written as version 1, which every release reads."""
 MAX_STEPS = 200
 
-Verb = Literal[
-    "click", "double_click", "hover", "type", "select", "drop", "tick", "untick", "drag", "upload",
-    "press", "scroll", "open", "back", "reload", "wait", "pause", "check", "each",
-]  # fmt: skip
-NAMING_VERBS = (
-    "click",
-    "double_click",
-    "hover",
-    "type",
-    "select",
-    "drop",
-    "tick",
-    "untick",
-    "drag",
-    "upload",
-)
+Verb = Literal[ElementOperation, PageOperation, "drop", "tick", "untick", "open", "pause", "check", "each"]
+_OWN_VERBS: dict[str, Operation] = {"drop": "select", "tick": "click", "untick": "click", "open": "open_url"}
+VERB_OPERATIONS = {name: name for name in OPERATIONS if name in get_args(Verb)} | _OWN_VERBS
+"""The operation that carries out each verb. `pause`, `check` and `each` have none."""
+VERB_SPECS: dict[str, OperationSpec] = {verb: OPERATIONS[name] for verb, name in VERB_OPERATIONS.items()}
+NAMING_VERBS = tuple(verb for verb, spec in VERB_SPECS.items() if spec.target == "element")
 """In a file, these are followed by their target's name, and the others by their value."""
 
 
@@ -137,8 +128,6 @@ class Step(_Part):
                 return f"Drop {value} from {name}"
             case "tick" if self.value:
                 return f"Set {name} to {value}"
-            case "press" | "scroll" | "open" | "back" | "reload" | "wait":
-                return f"{self.verb.capitalize()} {self.value}".strip()
             case "each" if self.each:
                 return f"{self.each.command.capitalize()}: {self.each.rows}"
             case "pause":
@@ -146,7 +135,8 @@ class Step(_Part):
             case "check":
                 wanted = (f"{key} {quoted(text)}" for key, text in self.check or Check() if text)
                 return f"Check {', '.join(wanted)}"
-        return f"{self.verb.replace('_', '-').capitalize()} {name}"
+        rest = name if self.verb in NAMING_VERBS else self.value
+        return f"{self.verb.replace('_', '-').capitalize()} {rest}".strip()
 
 
 class Routine(_Part):

@@ -16,12 +16,25 @@ from tabhand.goals.words import fold
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.decoding import decode
-from tabhand.routines.model import MAX_STEPS, NAMING_VERBS, VERSION, Check, Each, Routine, Step, Target, Verb
+from tabhand.routines.model import (
+    MAX_STEPS,
+    NAMING_VERBS,
+    VERB_SPECS,
+    VERSION,
+    Check,
+    Each,
+    Routine,
+    Step,
+    Target,
+    Verb,
+)
 from tabhand.store.versions import too_new
 
 MAX_BYTES = 500_000
 _FLAGS = ("enter", "append", "suggestion", "saves", "optional")
-_NEEDS_VALUE = ("press", "scroll", "open")
+_NEEDS_VALUE = [verb for verb, spec in VERB_SPECS.items() if spec.needs == "value"]
+_NEEDS_ONTO = [verb for verb, spec in VERB_SPECS.items() if spec.needs == "destination"]
+_STAND_ALONE = [verb for verb, spec in VERB_SPECS.items() if (spec.target, spec.needs) == ("page", "nothing")]
 _MAX_MERGES = 1000
 _MAX_NESTING = 50
 
@@ -227,7 +240,7 @@ class _Reader:
         return Target(**values)
 
     def _step(self, node: Node) -> Step:
-        if isinstance(node, ScalarNode) and fold(node.value) in ("back", "reload", "wait"):
+        if isinstance(node, ScalarNode) and fold(node.value) in _STAND_ALONE:
             return Step.model_validate({"verb": fold(node.value)})
         parts = self._keyed(node, [*get_args(Verb), "value", "where", "onto", "kind", *_FLAGS])
         verbs = [key for key in parts if key in get_args(Verb)]
@@ -247,7 +260,7 @@ class _Reader:
             values["target"] = target.model_copy(update={"name": self._template(parts[verb]) or target.name})
             if values["target"] == Target():
                 raise _Flaw(node, f"`{verb}` needs the name of a control")
-            if verb in ("type", "select", "drop") and "value" not in parts:
+            if verb in _NEEDS_VALUE and "value" not in parts:
                 raise _Flaw(node, f"`{verb}` needs a `value`")
             values["value"] = self._template(parts["value"]) if "value" in parts else ""
         else:
@@ -261,8 +274,8 @@ class _Reader:
             _address(node, re.sub(r"\{[^{}]+\}", "0", value))
         if verb == "scroll" and value not in ("up", "down", "top", "bottom"):
             raise _Flaw(node, "`scroll` takes up, down, top or bottom")
-        if verb == "drag" and "onto" not in parts:
-            raise _Flaw(node, "`drag` needs `onto`")
+        if verb in _NEEDS_ONTO and "onto" not in parts:
+            raise _Flaw(node, f"`{verb}` needs `onto`")
         kind = fold(_text(parts["kind"])) if "kind" in parts else "text"
         if kind not in ("text", "date", "time"):
             raise _Flaw(parts["kind"], "`kind` is text, date or time")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tabhand.agent.guards import fingerprint
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.validation import is_fill, is_reachable
+from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.table import Page
 
 
@@ -12,7 +13,9 @@ def _only_looks(taken: Taken) -> bool:
     element, operation = taken.element, taken.action.operation
     if taken.effect.wrote:
         return False
-    if operation in ("back", "scroll", "hover") or (operation, taken.action.value) == ("press", "Escape"):
+    spec = OPERATIONS[operation]
+    looks_in_page = spec.risk == "looks" and spec.target != "page"
+    if looks_in_page or operation == "back" or (operation, taken.action.value) == ("press", "Escape"):
         return True
     if element is None or is_fill(taken.action, element):
         return False

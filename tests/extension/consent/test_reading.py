@@ -32,7 +32,8 @@ function draw(page) {
   [place.textContent, next.disabled] = [`Page ${page} of 2`, page === 2];
 }
 draw(1);
-next.addEventListener("click", () => fetch("ADDRESS", {method: "POST", body: "state=x1"}).then(() => draw(2)));
+const load = () => fetch("ADDRESS", {method: "POST", body: "state=x1"});
+next.addEventListener("click", () => load().then(() => draw(2)));
 </script>"""
 
 

@@ -1,6 +1,7 @@
 /** Back, reload and going to an address. */
 
 import type { Ending } from "../../shared/act";
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action } from "../../shared/protocol.gen";
 import { callFrame } from "../frames";
 import { sleep } from "../waiting";
@@ -9,7 +10,7 @@ import type { HeldTab } from "./tab";
 const START_PATIENCE_MS = 2000;
 
 export function movesTab({ operation }: Action): boolean {
-  return operation === "back" || operation === "reload" || operation === "open_url";
+  return OPERATIONS[operation].target === "page" && operation !== "wait";
 }
 
 export async function moveTab(tab: HeldTab, { operation, value }: Action): Promise<Ending> {

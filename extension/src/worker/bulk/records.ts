@@ -1,6 +1,7 @@
 /** One card for the same steps done once for each of many records, such as the rows of a CSV file. */
 
 import type { Line } from "../../shared/card";
+import { OPERATIONS } from "../../shared/operations.gen";
 import type {
   Action,
   ActResult,
@@ -18,14 +19,6 @@ import { Refusal } from "../refusal";
 import type { Run } from "../run/run";
 
 const MAX_STEPS = 80;
-/** Uploads, drags and addresses are never covered. */
-const VERBS: Record<string, string> = {
-  click: "click",
-  double_click: "double-click",
-  type: "type into",
-  select: "choose in",
-  press: "press a key on",
-};
 
 class RecordsCover implements Cover {
   readonly leadsOn = () => true;
@@ -79,7 +72,7 @@ class RecordsCover implements Cover {
 function wording({ operation, name, value, enter }: PlannedStep): string {
   const target = name == null ? "what the row names" : `“${plain(name, 60)}”`;
   const fixed = value == null ? "" : ` (${plain(value, Number.POSITIVE_INFINITY)})`;
-  return `${VERBS[operation]} ${target}${fixed}${enter ? " and press Enter" : ""}`;
+  return `${OPERATIONS[operation].batch_card} ${target}${fixed}${enter ? " and press Enter" : ""}`;
 }
 
 /** A value is shown whole, since it is what gets sent. */
@@ -88,7 +81,7 @@ function lineOf(values: string[]): Line {
 }
 
 export async function coverRecords(run: Run, call: CoverRecords): Promise<ActResult> {
-  const steps = call.steps.filter(({ operation }) => Object.hasOwn(VERBS, operation));
+  const steps = call.steps.filter(({ operation }) => OPERATIONS[operation]?.batch_card);
   const records = call.records.map((values) => values.map(String));
   if (!records.length || !steps.length || steps.length > MAX_STEPS) {
     throw new Refusal("bad_request", `A card for many rows needs rows, and from 1 to ${MAX_STEPS} steps.`);

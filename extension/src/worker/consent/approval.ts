@@ -1,5 +1,6 @@
 /** The only way from a host's request to input in a page: check it, weigh it, get consent, then act. */
 
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Act, Action, ActResult, Effect, Element, Page } from "../../shared/protocol.gen";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { FrameGone } from "../frames";
@@ -42,7 +43,7 @@ function propose(reading: Reading, actions: Action[]): Proposal {
 
 /** Text that the user did not write may have been read on another site. */
 function carriesText(run: Run, page: Page, { operation, index, value, value_kind }: Action): boolean {
-  if (!["type", "select"].includes(operation) || run.originsRead.size < 2) return false;
+  if (OPERATIONS[operation].risk !== "fills" || run.originsRead.size < 2) return false;
   const text = (value ?? "").toLowerCase();
   // The host writes dates and times afresh, so they never stand in the goal as typed.
   if (value_kind && value_kind !== "text" && /^[\d:T -]{4,19}$/.test(value ?? "")) return false;

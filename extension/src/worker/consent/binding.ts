@@ -1,6 +1,7 @@
 /** Ties an approval to what its card showed: the record, the ticked rows, the form's values and the address. */
 
 import type { BoundStep, Stakes } from "../../shared/binding";
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action, ActResult } from "../../shared/protocol.gen";
 import { callFrame, FrameGone } from "../frames";
 import type { Reading, Run } from "../run/run";
@@ -12,7 +13,6 @@ import { elementAt, openersOf } from "./requests";
 /** Long enough for a counter that ticks each second to show itself. */
 const COUNTER_PATIENCE_MS = 2500;
 const POLL_MS = 250;
-const TOUCH_NOTHING = ["wait", "scroll", "hover", "open_url"];
 
 /** Why the run's last card went stale, until the next card has said so. */
 const lapses = new WeakMap<Run, string>();
@@ -30,7 +30,9 @@ function stepOf({ snapshot }: Reading, action: Action): (BoundStep & { documentI
   return { node: target.node, opener, action, documentId: target.documentId };
 }
 
-const touches = ({ operation }: Action): boolean => !TOUCH_NOTHING.includes(operation);
+/** Going back leaves whatever the page holds. */
+const touches = ({ operation }: Action): boolean =>
+  OPERATIONS[operation].risk !== "looks" || operation === "back";
 
 /** After a stale card, the next step that touches something gets a card whatever was granted. This says why. */
 export function lapseBefore(run: Run, actions: Action[]): string | undefined {

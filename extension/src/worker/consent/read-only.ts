@@ -1,5 +1,6 @@
 /** What a read-only run may not do, and what the host is told. Free of I/O. */
 
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action, ActResult, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle } from "./requests";
 
@@ -8,7 +9,7 @@ const LOOKING_KEYS = ["Escape", "Tab", "Shift+Tab", "Enter"];
 
 /** Whether it changes what a field or a toggle holds, even one that waits for its form's button. */
 export function changesField(page: Page, { operation, index, value }: Action): boolean {
-  if (operation === "type" || operation === "select") return true;
+  if (OPERATIONS[operation].risk === "fills") return true;
   if (operation === "press") return !LOOKING_KEYS.includes(value ?? "");
   const element = elementAt(page, index);
   if (operation !== "click" || !element) return false;

@@ -1,14 +1,12 @@
 /** Checks what the host asks for against the table that the extension itself built. Free of I/O. */
 
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { MASK } from "../../shared/redact";
 
 const MAX_FILLS = 60;
 const MAX_VALUE_LENGTH = 20_000;
 const MAX_OPENERS = 6;
-const ON_PAGE = ["wait", "back", "reload", "open_url"];
-const ON_EITHER = ["press", "scroll"];
-const ON_ELEMENT = ["click", "double_click", "hover", "type", "select", "drag", "upload"];
 const TOGGLES = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 const KEY = /^((Control|Shift|Alt|Meta)\+){0,3}(\S|[A-Z][A-Za-z0-9]{1,11})$/u;
 
@@ -60,38 +58,36 @@ function flawInValue({ operation, value, enter }: Action, goal: string): string 
   if ((value?.length ?? 0) > MAX_VALUE_LENGTH) return "its text is too long";
   if (operation === "type" && value?.includes(MASK)) return `it would type ${MASK} in the place of a secret`;
   if (enter && operation !== "type") return "only typing may end with Enter";
-  if (["type", "select"].includes(operation) && typeof value !== "string") return "it has no value";
   if (operation === "press" && !KEY.test(value ?? "")) return "it names no key";
   if (operation === "scroll" && !["up", "down", "top", "bottom"].includes(value ?? ""))
     return "it has no direction";
   if (operation === "open_url" && !standsInGoal(value ?? "", goal)) return "that address is not in your goal";
-  return null;
+  return OPERATIONS[operation].needs === "value" && typeof value !== "string" ? "it has no value" : null;
 }
 
 function flawInTarget(page: Page, action: Action): string | null {
   const { operation, index } = action;
   const aimed = typeof index === "number";
-  if (ON_PAGE.includes(operation)) return aimed ? `“${operation}” takes no element` : null;
+  const { target, needs } = OPERATIONS[operation];
+  if (target === "page") return aimed ? `“${operation}” takes no element` : null;
   const element = aimed ? elementAt(page, index) : page.elements?.find(({ focused }) => focused);
   const submitsOrLeaves = ["Enter", "Tab", "Escape"].includes(action.value ?? "");
   if (element?.secret && (operation === "type" || (operation === "press" && !submitsOrLeaves))) {
     return "Tabhand never types into a secret field";
   }
-  if (!aimed && ON_EITHER.includes(operation)) return null;
+  if (!aimed && target === "either") return null;
   if (!aimed || !element) return "it names an element that was not offered";
   const offered = element.operations ?? [];
   const supported = operation === "press" ? offered.length > 0 : offered.some((each) => each === operation);
   if (!supported) return `that element does not offer “${operation}”`;
-  if (operation === "drag" && !elementAt(page, action.to_index))
+  if (needs === "destination" && !elementAt(page, action.to_index))
     return "it drops on nothing that was offered";
   return null;
 }
 
 function isFill({ operation, enter }: Action, element: Element): boolean {
   return (
-    (operation === "type" && !enter) ||
-    operation === "select" ||
-    (operation === "click" && element.checked != null)
+    (OPERATIONS[operation].risk === "fills" && !enter) || (operation === "click" && element.checked != null)
   );
 }
 
@@ -108,8 +104,7 @@ export function flawIn(page: Page, actions: Action[], goal: string): string | nu
   if (!Array.isArray(actions) || !actions.length) return "it holds no action";
   if (actions.length > MAX_FILLS) return `it holds more than ${MAX_FILLS} actions`;
   for (const action of actions) {
-    if (![...ON_PAGE, ...ON_EITHER, ...ON_ELEMENT].includes(action?.operation))
-      return "its operation is unknown";
+    if (!Object.keys(OPERATIONS).includes(action?.operation)) return "its operation is unknown";
     const flaw = isWellTyped(action)
       ? (flawInTarget(page, action) ?? flawInValue(action, goal))
       : "it is malformed";

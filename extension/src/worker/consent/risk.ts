@@ -8,6 +8,7 @@
 
 import type { Wiring } from "../../shared/card";
 import { addressCommands, commands, wordsOf } from "../../shared/command-words";
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle, openersOf } from "./requests";
 import {
@@ -25,8 +26,6 @@ export const CARRIES_TEXT = "This text is not from your goal, and may come from 
 const SUBMITS = "This submits the form.";
 const TAKES_EFFECT = "This may take effect at once.";
 const MAY_CHANGE = "This may change or send something.";
-const UPLOADS = "This gives a file to the site.";
-const RESENDS = "Reloading may send a form again.";
 
 const MOVING_KEYS = ["Escape", "Tab", "Shift+Tab", "PageUp", "PageDown"];
 const TEXT_ROLES = ["textbox", "searchbox", "spinbutton", "combobox"];
@@ -132,6 +131,12 @@ function clickRisk(control: Control): string | null {
   return element.expanded != null && element.checked == null && !wiring.scripted ? null : MAY_CHANGE;
 }
 
+/** For an operation that has no rule of its own here. */
+function classRisk({ operation }: Action): string | null {
+  const { risk, warning } = OPERATIONS[operation];
+  return risk === "looks" ? null : warning || MAY_CHANGE;
+}
+
 function gestureRisk(action: Action, control: Control): string | null {
   const enterRisk = () => (isSearch(control) ? null : control.element.form == null ? MAY_CHANGE : SUBMITS);
   const breaksLine = /[\r\n]/.test(action.value ?? "") && !isMultiline(control.element);
@@ -145,20 +150,15 @@ function gestureRisk(action: Action, control: Control): string | null {
     case "press":
       if (action.value !== "Enter") return MOVING_KEYS.includes(action.value ?? "") ? null : MAY_CHANGE;
       return TEXT_ROLES.includes(control.element.role) ? enterRisk() : MAY_CHANGE;
-    case "upload":
-      return UPLOADS;
-    case "hover":
-    case "scroll":
-      return null;
     default:
-      return MAY_CHANGE;
+      return classRisk(action);
   }
 }
 
-function pageRisk({ operation, value }: Action): string | null {
-  if (operation === "reload") return RESENDS;
+function pageRisk(action: Action): string | null {
+  const { operation, value } = action;
   if (operation === "press") return MOVING_KEYS.includes(value ?? "") ? null : MAY_CHANGE;
-  if (operation !== "open_url") return null;
+  if (operation !== "open_url") return classRisk(action);
   const { pathname, search } = new URL(value ?? "");
   return addressWarns(pathname + search) ? MAY_CHANGE : null;
 }
@@ -174,7 +174,7 @@ export function riskOf(page: Page, action: Action, wirings: ReadonlyMap<number, 
  */
 export function needsHolding(page: Page, { operation, index, enter }: Action): boolean {
   const target = elementAt(page, index);
-  if (!target || ["hover", "scroll"].includes(operation)) return false;
+  if (!target || OPERATIONS[operation].risk === "looks") return false;
   const enters = enter || (operation === "press" && TEXT_ROLES.includes(target.role));
   const searches = target.submits || enters || target.role === "searchbox" || target.landmark === "search";
   return openersOf(page, target).length > 0 || !(target.href || searches);

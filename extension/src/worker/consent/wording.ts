@@ -2,6 +2,7 @@
 
 import type { FieldValue, Spelling, Stakes } from "../../shared/binding";
 import type { Fact, Line, Phrase } from "../../shared/card";
+import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
 import { elementAt, isToggle, openersOf } from "./requests";
 
@@ -53,6 +54,15 @@ function spelled({ value, value_kind }: Action): string {
   return date.toLocaleDateString("en-GB", { dateStyle: "full" });
 }
 
+/** Fills in the registry's wording for the operation. */
+function worded({ operation }: Action, parts: Record<string, Phrase | Phrase[]>, hasTarget = true): Phrase[] {
+  const wording = OPERATIONS[operation].card.replace(/\[(.*?)\]/g, hasTarget ? "$1" : "");
+  return wording
+    .split(/\{(\w+)\}/)
+    .flatMap((text, at) => (at % 2 ? (parts[text] ?? []) : { text }))
+    .filter((phrase) => phrase.text);
+}
+
 function typing(action: Action, element: Element | undefined, typed?: string): Phrase[] {
   const value = typed ? sentence`${valued(typed)} (${spelled(action)})` : valued(spelled(action));
   const field = named(element);
@@ -61,11 +71,10 @@ function typing(action: Action, element: Element | undefined, typed?: string): P
   if (action.at_caret) return sentence`insert ${value} into ${field} at the caret, keeping its text${then}`;
   if (action.append) return sentence`add ${value} to ${field}${then}`;
   if (element?.value || element?.role === "slider") return sentence`set ${field} to ${value}${then}`;
-  return sentence`type ${value} into ${field}${then}`;
+  return sentence`${worded(action, { value, target: field })}${then}`;
 }
 
-function clicking(action: Action, element: Element | undefined): Phrase[] {
-  if (!element || !isToggle(element)) return sentence`click ${named(element)}`;
+function toggling(action: Action, element: Element): Phrase[] {
   const on = action.checked ?? !element.checked;
   if (element.role.endsWith("radio")) return sentence`choose ${named(element)}`;
   if (element.role === "switch") return sentence`turn ${on ? "on" : "off"} ${named(element)}`;
@@ -73,39 +82,14 @@ function clicking(action: Action, element: Element | undefined): Phrase[] {
 }
 
 function gesture(page: Page, action: Action, element: Element | undefined, typed?: string): Phrase[] {
-  const [it, value] = [named(element), valued(action.value ?? "")];
-  switch (action.operation) {
-    case "click":
-      return clicking(action, element);
-    case "double_click":
-      return sentence`double-click ${it}`;
-    case "hover":
-      return sentence`point at ${it}`;
-    case "type":
-      return typing(action, element, typed);
-    case "select":
-      return action.checked === false
-        ? sentence`take ${value} out of ${it}`
-        : sentence`choose ${value} in ${it}`;
-    case "press":
-      return element ? sentence`press ${value} on ${it}` : sentence`press ${value}`;
-    case "scroll": {
-      const way = ["top", "bottom"].includes(value.text) ? `to the ${value.text}` : value.text;
-      return element ? sentence`scroll ${way} in ${it}` : sentence`scroll ${way}`;
-    }
-    case "drag":
-      return sentence`drag ${it} onto ${named(elementAt(page, action.to_index))}`;
-    case "upload":
-      return sentence`open the file picker of ${it}, for you to choose a file`;
-    case "wait":
-      return sentence`wait for the page`;
-    case "back":
-      return sentence`go back a page`;
-    case "reload":
-      return sentence`reload the page`;
-    case "open_url":
-      return sentence`go to ${value}`;
-  }
+  const { operation } = action;
+  const [target, value] = [named(element), valued(action.value ?? "")];
+  if (operation === "type") return typing(action, element, typed);
+  if (operation === "click" && element && isToggle(element)) return toggling(action, element);
+  if (operation === "select" && action.checked === false) return sentence`take ${value} out of ${target}`;
+  const word = { text: ["top", "bottom"].includes(value.text) ? `to the ${value.text}` : value.text };
+  const destination = named(elementAt(page, action.to_index));
+  return worded(action, { target, value, word, destination }, !!element);
 }
 
 function contextOf(page: Page, element: Element | undefined): string {

@@ -16,6 +16,7 @@ from tabhand.memory.recent import same_site
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.history import PastRun, PastStep
+from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.table import Page
 
@@ -24,6 +25,10 @@ _OWN_WORDS = ("id", "status", "operation", "decided_by", "routine", "agent")
 _NO_ENDING = "This run has no ending: it was cut off, or is still under way."
 _BROWSER_GONE = "The browser went away before it had checked this run for secrets, so no words were kept."
 _log = logging.getLogger(__name__)
+
+
+def _enters_text(action: Action) -> bool:
+    return bool(action.value) and OPERATIONS[action.operation].risk == "fills"
 
 
 class Entry:
@@ -45,8 +50,8 @@ class Entry:
         label = ""
         for action in actions:
             label = label_of(page.element(action.index) if page else None)
-            if action.value and action.operation in ("type", "select") and len(self._entered) < MAX_STEPS:
-                self._entered[action.value] = label or "a field"
+            if _enters_text(action) and len(self._entered) < MAX_STEPS:
+                self._entered[action.value or ""] = label or "a field"
         step = f"Its next step{f', on {quoted(label)},' if label else ''} may have been taken"
         self._so_far(f"{_NO_ENDING} {step}: check the page before you run it again.")
 
@@ -110,9 +115,7 @@ class Entry:
             steps=[PastStep(**dict(step)) for step in result.steps[:MAX_STEPS]],
             omitted=len(result.steps[MAX_STEPS:]),
             fills={
-                step.action.value: label_of(step.element)
-                for step in taken
-                if step.action.value and step.action.operation in ("type", "select")
+                step.action.value or "": label_of(step.element) for step in taken if _enters_text(step.action)
             },
         )
         values = [*notes.values.items(), *((label, value) for value, label in self._entered.items())]

@@ -4,7 +4,8 @@ from pydantic import BaseModel, ConfigDict
 
 from tabhand.api import Acted, Element, Observed, Page, ReadableTab, Routine, RunResult
 from tabhand.goals.words import presence, words
-from tabhand.protocol.table import ElementOperation, Notice, Obstacle
+from tabhand.protocol.operations import ElementOperation
+from tabhand.protocol.table import Notice, Obstacle
 
 _ELEMENTS = 150
 _OPTIONS = 25

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 
-from tabhand.protocol.actions import Operation
+from tabhand.protocol.operations import Operation
 
 MARK = "7041"
 

@@ -10,8 +10,9 @@ from tabhand.lab.errands import running
 from tabhand.lab.puppet import Puppet, PuppetRun
 from tabhand.lab.writes.controls import Control
 from tabhand.lab.writes.server import ControlServer
-from tabhand.protocol.actions import Action, ActResult, Operation
+from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.operations import Operation
 from tabhand.protocol.table import Element
 from tabhand.scratch.cards import Card
 
