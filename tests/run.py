@@ -47,7 +47,8 @@ LANES = {
         ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
         ("lab", "tests/lab",
-            "host/tabhand/lab/bench host/tabhand/lab/errands.py fixtures/apps fixtures/faults"),
+            """host/tabhand/lab/bench host/tabhand/lab/commands host/tabhand/lab/errands.py fixtures/apps
+            fixtures/faults"""),
     )
 }  # fmt: skip
 # The browser tests wait much of the time for cards to arm, so three fill two cores.

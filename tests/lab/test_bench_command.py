@@ -37,3 +37,9 @@ def test_a_mistyped_filter_leaves_earlier_results_alone(tmp_path):
     assert ran.returncode == 1
     assert ran.stderr.startswith("There is no app named trak.")
     assert out.read_text() == "earlier"
+
+
+def test_no_other_command_loads_the_lab():
+    script = "import sys, tabhand.apps.cli as cli; cli.build_app(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "tabhand.apps.cli.demo" in loaded and "tabhand.lab" not in loaded

@@ -6,7 +6,7 @@ from http.client import HTTPConnection, RemoteDisconnected
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from tabhand.apps.cli.bench_faults import bench
+from tabhand.lab.commands.bench_faults import bench
 from tabhand.lab.faults import scenarios
 from tabhand.lab.faults.faults import Fault
 from tabhand.lab.faults.judging import judge

@@ -53,13 +53,16 @@ def test_a_wheel_built_without_node_runs_the_demo(python, without_node, tmp_path
     [wheel] = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert "tabhand/extension/manifest.json" in names
-    assert not [name for name in names if "node_modules" in name]
+    assert not [name for name in names if "node_modules" in name or name.startswith("tabhand/lab/")]
 
     succeeded(pip(python, "install", "--no-deps", "--force-reinstall", wheel))
     origin = succeeded(tabhand("import tabhand; print(tabhand.__file__)", command=(python, "-c"), cwd="/"))
     assert origin.startswith(str(python.parent.parent))
     printed = succeeded(tabhand("demo", "--headless", command=[python.with_name("tabhand")], cwd=tmp_path))
     assert "the cart holds 1 x Steel kettle" in printed
+    for arguments in (["bench", "errands", "--app", "django"], ["train"]):
+        said = complaint(tabhand(*arguments, command=[python.with_name("tabhand")], cwd=tmp_path))
+        assert f"`tabhand {arguments[0]}` is not part of the installed package" in said
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")

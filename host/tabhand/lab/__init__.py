@@ -1,1 +1,1 @@
-"""Benchmarks and training. Needs the `lab` extra."""
+"""Benchmarks and training. Needs the `lab` extra, and is left out of the wheel."""

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
-from tabhand.apps.cli.bench import Apps, Out, _split, bench
 from tabhand.apps.terminal import say
+from tabhand.lab.commands.bench import Apps, Out, _split, bench
 from tabhand.protocol.base import TabhandError
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabhand.apps.cli.bench import bench
 from tabhand.apps.terminal import say
+from tabhand.lab.commands.bench import bench
 from tabhand.protocol.base import TabhandError
 
 if TYPE_CHECKING:

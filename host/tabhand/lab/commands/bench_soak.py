@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tabhand.apps.cli.bench import bench
+from tabhand.lab.commands.bench import bench
 from tabhand.protocol.base import TabhandError
 
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tabhand.apps.cli.bench import bench
 from tabhand.apps.terminal import say
+from tabhand.lab.commands.bench import bench
 from tabhand.protocol.base import TabhandError
 
 

@@ -45,7 +45,7 @@ def _needs_the_lab() -> None:
     """Measure Tabhand in a scratch browser."""
     if find_spec("playwright") is None:
         raise TabhandError(
-            "bad_request", "Benchmarks need the lab extra: pip install '.[lab]' in a checkout."
+            "bad_request", "Benchmarks need the lab extra: pip install -e '.[lab]' in a checkout."
         )
 
 
