@@ -20,6 +20,7 @@ def test_json_has_every_field_and_tab_picks_the_tab(browser, visit, site):
     result = json.loads(succeeded(done))
     assert visit.shop.cart == {"Steel kettle": 1}
     assert (result["status"], result["answer"]) == ("done", None), result
+    assert isinstance(result["reading"], str)
     assert result["steps"][-1]["operation"] == "click"
     for step in result["steps"]:
         assert {"operation", "label", "decided_by", "probability"} <= step.keys()

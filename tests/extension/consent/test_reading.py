@@ -1,6 +1,7 @@
 """How the goal was read: on a run's first card, and as a bar to every write where the goal only asks."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support.consent import PATIENCE, button, card_frame, propose, screen, step, store
@@ -9,7 +10,7 @@ from tabhand.lab.lists.ledger import serving_ledger
 from tabhand.lab.puppet import in_background
 from tabhand.page.walker import read_list
 from tabhand.protocol.actions import ActResult, Question
-from tabhand.protocol.answers import Content, ReadContent
+from tabhand.protocol.answers import Content, Deliver, Delivered, ReadContent
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.bulk import CoverRecords, PlannedStep
 from tabhand.protocol.tabs import CloseTabs, TabsOutcome
@@ -76,8 +77,8 @@ def test_the_first_card_shows_the_reading_as_text_below_the_step_and_no_later_on
     assert "Orders" not in json.dumps([state, stored])
 
 
-def test_a_read_only_run_refuses_each_write_without_a_card_and_still_follows_links(puppet, site):
-    site.page("<html lang=en><h1>Orders</h1>", "orders.html")
+def test_a_read_only_run_refuses_each_write_without_a_card_and_still_reads(puppet, site):
+    other = puppet.browser.tab_id(puppet.open(site.page("<html lang=en><h1>Orders</h1>", "orders.html")))
     store(puppet, sites={site.url().rstrip("/"): "allow"})
     page = puppet.open(site.page(ACCOUNT))
     with puppet.begin(page) as run:
@@ -110,6 +111,10 @@ def test_a_read_only_run_refuses_each_write_without_a_card_and_still_follows_lin
         held = page.evaluate("String(new URLSearchParams(new FormData(document.forms[0])))")
         assert step(run, "Orders").verdict == "acted"
         assert run.observe().url.endswith("/orders.html")
+        read = run.call(ReadContent(method="read_content", run=run.run, tab_id=other), Content)
+        assert "Orders" in read.model_dump_json()
+        saved = run.call(Deliver(method="deliver", run=run.run, to="csv", part="a,b"), Delivered)
+        assert Path(saved.path).read_text(encoding="utf-8-sig") == "a,b"
     assert (held, site.writes, run.cards) == ("nickname=Ada&plan=Free", [], [])
 
 

@@ -285,6 +285,7 @@ def test_a_menu_of_page_sizes_is_used_and_put_back(puppet, site, ledger):
     draw(10)</script>"""
     store(puppet, sites={site.url().rstrip("/"): "allow"})
     with listing(puppet, site.page(html)) as (page, run):
+        run.understood("Count the parcels", read_only=True)
         walk = walked(run)
     assert ([row[0] for row in walk.sheet.rows], walk.gap) == ([f"P{n}" for n in range(97)], "")
     assert (walk.pages, page.inner_text("#range")) == (2, "11–20 of 97")

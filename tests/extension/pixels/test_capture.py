@@ -106,6 +106,8 @@ def test_a_click_lapses_if_the_pixels_there_have_changed(puppet, site):
             page.evaluate(f"paint(c, {json.dumps(labels)})")
             puppet.cards.press("Approve")
             assert clicking.result(60).verdict == verdict
+        run.understood("Read the menu", read_only=True)
+        assert "only reads" in click(run, offer(run, START)).detail
     assert [(request.body, request.query["trusted"]) for request in site.writes] == [("Start gane", "true")]
 
 
