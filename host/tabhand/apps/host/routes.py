@@ -1,12 +1,9 @@
 """Calls beyond the core ones. Each module in `calls` adds its own in `register(routes)`."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_args
 
-from tabhand.apps.host import calls
 from tabhand.apps.host.job import Work
 from tabhand.apps.host.runner import Runner
 from tabhand.bridge.peer import Message, Peer, from_wire
@@ -35,9 +32,6 @@ class Routes:
         self._routes: dict[
             str, tuple[type[Wire], Callable[[Any, Caller], Wire | None], Collection[Side]]
         ] = {}
-        # These load with every host, so heavy imports belong inside the handlers.
-        for module in pkgutil.iter_modules(calls.__path__):
-            importlib.import_module(f"{calls.__name__}.{module.name}").register(self)
 
     def add(self, kind: type[Call], answer: Callable[[Call, Caller], Wire | None], *sides: Side) -> None:
         (method,) = get_args(kind.model_fields["method"].annotation)

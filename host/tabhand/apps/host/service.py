@@ -1,12 +1,15 @@
 """What the host answers, to the extension and to clients of the control socket."""
 
+import importlib
 import logging
+import pkgutil
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tabhand import __version__, settings
+from tabhand.apps.host import calls
 from tabhand.apps.host.job import Work
 from tabhand.apps.host.routes import Caller, Routes
 from tabhand.apps.host.runner import Runner
@@ -51,12 +54,20 @@ def _read_call(request: Message, who: str) -> HostCall:
     return from_wire(HostRequest, request).call
 
 
+def _all_routes(runner: Runner) -> Routes:
+    routes = Routes(runner)
+    # These load with every host, so heavy imports belong inside the handlers.
+    for module in pkgutil.iter_modules(calls.__path__):
+        importlib.import_module(f"{calls.__name__}.{module.name}").register(routes)
+    return routes
+
+
 class Service:
     def __init__(self, send: Callable[[bytes], None]) -> None:
         self.extension = Peer(send, self._answer_extension)
         self._deciders = Deciders()
         self._runner = Runner(self.extension, self._deciders)
-        self._routes = Routes(self._runner)
+        self._routes = _all_routes(self._runner)
         self._mismatch: TabhandError | None = None
         self._heavy_work: set[object] = set()
         self._last_heavy_work: float | None = None
