@@ -63,13 +63,16 @@ SHAPES = [
     *_shapes("gridjs", "pages server", "text=Next"),
     *_shapes("primereact", "pages server", "[aria-label='Next Page']", "scroll"),
     *_shapes("element-plus", "server", ".btn-next", "scroll"),
+    *_shapes("react-data-table", "pages server", "[aria-label='Next Page']"),
+    *_shapes("naive-ui", "pages server", ".n-pagination-item:text-is('2')", "scroll"),
+    *_shapes("quasar", "pages server", "[aria-label='Next page']", "scroll"),
     Shape("datatables", "pages", "[aria-label=Next]", _LONG),
     Shape("ag-grid", "pages", "[aria-label='Next Page']", _LONG),
     Shape("mui", "server", "[aria-label='Go to next page']", _LONG),
     Shape("antd", "pages", ".ant-pagination-next", _LONG),
     Shape("vuetify", "server", "[aria-label='Next page']", _LONG),
 ]
-UNREAD = ("gridjs", "primereact", "element-plus")
+UNREAD = ("react-data-table", "naive-ui", "quasar")
 """Nobody looked at their markup or their failures before the first run."""
 
 
