@@ -272,3 +272,16 @@ def test_a_row_on_a_later_page_that_only_the_page_has_dropped_is_found_out(brows
     assert sorted(request.path for request in site.writes) == ["/delete/15", "/delete/16"]
     assert ran.result.status == "blocked", ran.result.reason
     assert "1 of 2 items was done. 1 failed, first “Parcel 116 York”" in ran.result.reason
+
+
+def test_a_short_list_beside_a_long_menu_whose_button_is_off_until_rows_are_ticked(browser, site):
+    menu = "".join(f"<li><a href=/admin/{n}>Section {n}</a>" for n in range(9))
+    rows = "".join(
+        f"<tr><td><input type=checkbox name=sel value={name}><td><a href=/v/{name}>Build {name}</a>"
+        for name in ("old-red", "stable", "old-blue")
+    )
+    html = f"""<h1>Versions</h1><ul>{menu}</ul>
+    <form method=post action=/versions onchange="go.disabled = false">
+    <table><tr><th><th>Name{rows}</table><button id=go disabled>Remove selected items</button></form>"""
+    browser.run("remove all versions containing old", browser.open(site.page(html)))
+    assert [request.body for request in site.writes] == ["sel=old-red&sel=old-blue"]

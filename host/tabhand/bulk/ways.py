@@ -170,7 +170,10 @@ def _unseen(order: Order, view: View, items: Sequence[Item], commands: Commands)
     )
     # A box with its label and nothing else is a setting.
     selecting = (i for i in items if i.box and (i.box.selects_row or len(i.cells or i.parts) > 2))
-    has_boxes = 2 * len(list(selecting)) > len(items)
+    # The page's menus are rows too, so each list is judged by itself.
+    sizes = Counter(item.row and item.row.group for item in items)
+    boxed = Counter(item.row and item.row.group for item in selecting)
+    has_boxes = any(2 * count > sizes[group] for group, count in boxed.items())
     if menus and not (has_boxes and is_mentioned):
         return Way("menu", order, word, opener=menus.most_common(1)[0][0])
     return Way("boxes", order, word) if has_boxes else None

@@ -52,6 +52,12 @@ sends = Cue(
 is_new = Cue(
     r"new\b add\b create compose neu\w?\b hinzufug nuev[oa] anadir crear nouve ajouter creer", "新 添加 创建"
 )
+explains_edit = Cue(
+    r"""(edit|change|revision|version|commit|log).(summary|note|comment|message|reason|description)
+    (reason|summary).(for|of).\w*.?(edit|change) zusammenfassung anderungs(grund|kommentar)
+    resumen.de resume.de""",
+    "编辑摘要 修改说明",
+)
 goes_on = Cue(r"next continue proceed review preview weiter siguiente continuar suivant", "下一步 继续 预览")
 signs_in = Cue(
     r"(log|sign).?[io]n\b single.sign sso\b saml oauth authenticat authori[sz]e\b anmeld einlogg"

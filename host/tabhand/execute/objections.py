@@ -42,7 +42,9 @@ def _is_bad(write: Write) -> bool:
 def failed_writes(step: Taken) -> list[Write]:
     """Without those that the page tried again with success, as after renewing a token."""
     last = {write.address: write for write in step.writes}
-    return [write for write in last.values() if _is_bad(write)]
+    # A form that is sent takes its page away, and cuts off a draft or a lock that was on its way.
+    has_left = any(write.navigates and write.status for write in step.writes)
+    return [w for w in last.values() if _is_bad(w) and not (has_left and not w.status and not w.navigates)]
 
 
 def concerns_login(step: Taken) -> bool:

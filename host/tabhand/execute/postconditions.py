@@ -65,6 +65,9 @@ def holds_values(change: Change, page: Page) -> Reading | None:
     shown = [entry for entry in change.entries if entry not in held and _is_shown(change, entry, page)]
     # A box for a comment is emptied once the comment shows.
     lost = [(e, now) for e, now in found if e not in held and not (e in shown and now == "")]
+    # A note on why the record was edited goes to its history, and its field starts empty each time.
+    notes = [e for e, now in lost if held and now == state_of(e.field) == "" and cues.explains_edit(e.name)]
+    lost = [(entry, now) for entry, now in lost if entry not in notes]
     if held and not lost:
         return Reading(True, " and ".join(f"{e.name} is {spelt(e.value)}" for e in held[:3]))
     if lost and change.edits:

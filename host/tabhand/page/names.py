@@ -8,14 +8,16 @@ from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
-from tabhand.goals.words import fold, is_negated, stem, words
+from tabhand.goals.words import fold, is_negated, same, stem, words
 from tabhand.intent.records import Text
 from tabhand.page.table import WHOLE_ROW, Table, stems
+from tabhand.protocol.answers import Sheet
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
 _SENDER = re.compile(r"from|sender|author|von|absender|de|remitente|expediteur|auteur|autor|发件人|.* by")
 _PARTIES = re.compile(r"customer|client|supplier|vendor|company|payee|owner|assignee|kunde|firma|客户")
 _TAGS = re.compile(r"(tag|label|categor|etiquet|标签).*")
+_TELLING = re.compile(r"\d+|(?<=\w)[+#]+")
 _SHORT_WORDS = 3
 _FEW_VALUES = 15
 # Of 100. "Globex Corp" scores 90 against "Globex", and one wrong letter in five scores 80.
@@ -36,6 +38,37 @@ class Found:
     rows: frozenset[int]
     lookalikes: tuple[str, ...] = ()
     """The names that those rows have instead, where none has the very name: "Acme Labs" for "Acme"."""
+
+
+def _closeness(name: str, text: str) -> int:
+    """2 for the same but for case, 1 but for punctuation too. "C++" is not "C#", nor "1-23" "12-3"."""
+    if fold(name) == fold(text):
+        return 2
+    return int(same(name, text) and _TELLING.findall(name) == _TELLING.findall(text))
+
+
+def bearers(name: str, records: Sequence[Sequence[str]]) -> list[int]:
+    """Of records that are given by their texts, those that have the very name as a text or a line of one."""
+    scores = [
+        max((_closeness(name, line) for text in texts for line in {text, *text.splitlines()}), default=0)
+        for texts in records
+    ]
+    best = max(scores, default=0)
+    return [at for at, score in enumerate(scores) if score == best > 0]
+
+
+def is_named(name: str, texts: Sequence[str]) -> bool:
+    return bool(bearers(name, [texts]))
+
+
+def is_lookalike(name: str, texts: Sequence[str]) -> bool:
+    """ "Acme Labs" or "Acne" for "Acme". A subject that only mentions it was not meant as its name."""
+    names = Names(Table(Sheet(columns=[""] * len(texts), rows=[list(texts)])))
+    is_most = any(
+        hit.fill >= 1 / 3 and hit.leads for hit in names.hits(fold(name)) if hit.column != WHOLE_ROW
+    )
+    is_near = any(fuzz.ratio(fold(name), fold(text)) >= _NEAR for text in texts)
+    return (is_most or is_near) and not is_named(name, texts)
 
 
 def _fill(text: str, value: str) -> float:
@@ -177,9 +210,8 @@ class Names:
         def names(hit: Hit) -> list[str]:
             return [hit.value, *(_parts if hit.column in lists else _lines)(hit.value)]
 
-        same = [hit for hit in hits if text in names(hit)]
-        same = same or [hit for hit in hits if words(text) in map(words, names(hit))]
-        return same or [hit for hit in hits if words(text) in map(words, _parts(hit.value))] or hits
+        named = bearers(text, [names(hit) for hit in hits])
+        return [hits[at] for at in named or bearers(text, [_parts(hit.value) for hit in hits])] or hits
 
     def _strongest(self, text: str, hits: Sequence[Hit], is_party: bool) -> list[Hit]:
         """Without the hits that only mention the words, where others are those words."""

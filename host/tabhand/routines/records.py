@@ -7,6 +7,7 @@ from functools import cached_property
 
 from tabhand.goals.lexicon import position_of
 from tabhand.goals.words import content, fold, words
+from tabhand.page.names import bearers, is_named
 from tabhand.protocol.table import Element, Page, Row
 from tabhand.routines.controls import is_field, name_of
 from tabhand.routines.model import Target
@@ -52,11 +53,15 @@ class Record:
     def text(self) -> str:
         return self.row.text if self.row else " | ".join(self.titles)
 
-    def is_titled(self, key: str, column: str = "") -> bool:
+    def names(self, column: str = "") -> list[str]:
+        """What it may be called by: in that column, if it has one."""
         if column in self.cells:
             linked = [name_of(element) for element in self.elements if element.column == column]
-            return fold(key) in map(fold, [self.cells[column], *linked])
-        return _plain(key) in map(_plain, self.titles)
+            return [_plain(text) for text in (self.cells[column], *linked)]
+        return [_plain(title) for title in self.titles]
+
+    def is_titled(self, key: str, column: str = "") -> bool:
+        return is_named(_plain(key), self.names(column))
 
 
 def records_of(page: Page) -> list[Record]:
@@ -144,14 +149,14 @@ def matching(page: Page, target: Target) -> tuple[list[Record], bool]:
     if target.position:
         rows = [(record, record.row) for record in records if record.row]
         return [r for r, row in rows if target.position in (row.position, row.position - row.count - 1)], True
-    exact = [record for record in records if record.is_titled(target.row, target.by)]
+    exact = [records[at] for at in bearers(_plain(target.row), [r.names(target.by) for r in records])]
     loose = [e for e in page.elements if e.row is None]
     under = [e for e in loose if _plain(target.row) in (_plain(e.section), _plain(e.group))]
     if under and not any(record.row for record in exact) and not target.by and not target.like:
         return [Record(None, under, target.row)], True
     found = exact or [record for record in records if holds(record.text, target.row)]
     found = [record for record in found if record.row] or found
-    if target.like and (liked := [record for record in found if record.is_titled(target.like)]):
-        return liked, True
+    if target.like and (liked := bearers(_plain(target.like), [record.names() for record in found])):
+        return [found[at] for at in liked], True
     # With the same value as then, another record is not the one that was meant.
     return found, bool(exact) or (target.partly and not holds(target.like, target.row))

@@ -20,7 +20,7 @@ from tabhand.agent.interfaces import (
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
 from tabhand.goals.words import same
-from tabhand.page.seeking import is_lookalike
+from tabhand.page.names import is_lookalike
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import actions, controls, evidence, records, starting, templates

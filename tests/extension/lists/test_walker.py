@@ -97,7 +97,7 @@ def test_a_page_that_fails_makes_the_list_partial(puppet, ledger, shape, status,
 def test_a_slow_page_is_waited_for_and_a_row_that_shifts_is_one(puppet, ledger):
     def meanwhile(offset):
         if offset and len(ledger.rows) == 23:
-            time.sleep(1.5)
+            time.sleep(4)
             ledger.rows.insert(0, invoices(99)[-1])
 
     ledger.before_rows = meanwhile
@@ -299,3 +299,26 @@ def test_the_buttons_that_show_a_rows_state_are_read(puppet, site):
       <span style="display:none"><button>Mark as unread</button></span></table>"""
     with listing(puppet, site.page(html)) as (_, run):
         assert states_of(walked(run).sheet) == {"star": [True, False], "read": [False, True]}
+
+
+def test_a_grid_with_a_count_of_entries_and_two_pairs_of_arrows(puppet, site, ledger):
+    html = """<label><select><option>10<option>25</select> entries per page</label>
+    <table><thead><tr><th>Invoice<th>Total<tbody id=rows></table><div id=range role=status></div>
+    <nav id=bar aria-label=pagination></nav><script>
+    function draw(page) {
+      const shown = [...Array(47).keys()].slice(page * 10, page * 10 + 10);
+      rows.innerHTML = shown.map((n) => `<tr><td>INV-${n}<td>$${n}.00`).join("");
+      range.textContent = `Showing ${shown[0] + 1} to ${shown.at(-1) + 1} of 47 entries`;
+      const button = (text, to, label = "") => `<button onclick="draw(${to})" aria-label="${label}"
+        class="${to == page && !label ? "current" : to == page || to < 0 || to > 4 ? "disabled" : ""}"
+        >${text}`;
+      bar.innerHTML = [button("«", 0, "First"), button("‹", page - 1, "Previous"),
+        ...[0, 1, 2, 3, 4].map((to) => button(to + 1, to)),
+        button("›", page + 1, "Next"), button("»", 4, "Last")].join("</button>");
+    }
+    draw(0)</script>"""
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    with listing(puppet, site.page(html)) as (_, run):
+        walk = walked(run)
+    assert walk.sheet.rows == [[f"INV-{n}", f"${n}.00"] for n in range(47)]
+    assert (walk.status, walk.evidence) == ("done", "the page counts 47")

@@ -1,9 +1,12 @@
 """Questions about tables that invite a wrong count or sum."""
 
+import csv
+
 import pytest
 from support.sheets import sheet_of
 from tabhand.answers.answering import answer
 from tabhand.answers.asking import asked_in
+from tabhand.answers.formats import as_text
 from tabhand.answers.sheets import tidied
 from tabhand.page.totals import with_rows
 from tabhand.protocol.answers import Content
@@ -197,3 +200,11 @@ def test_a_page_size_is_no_count(builtin):
         answer(asked_in("how many invoices are there"), content, builtin.english.meaning).finding.answer
         == "8"
     )
+
+
+@pytest.mark.parametrize(
+    ("sheet", "name", "rows"), [("orders", "Colgate Total", 5), ("invoices", "Total", 8)]
+)
+def test_an_export_keeps_a_record_that_is_named_like_a_total(sheet, name, rows):
+    _, *saved = csv.reader(as_text(tidied(SHEETS[sheet]), "csv").splitlines())
+    assert (len(saved), [row[1] for row in saved].count(name)) == (rows, 1)

@@ -15,7 +15,7 @@ from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
 from tabhand.goals.lexicon import CONTRASTS, FILLERS
 from tabhand.goals.tasks import Task
 from tabhand.goals.words import content, coverage, fold, presences, same, stem, words
-from tabhand.page.seeking import is_lookalike
+from tabhand.page.names import bearers, is_lookalike, is_named
 from tabhand.protocol.actions import Action
 
 _PAGES = 8
@@ -39,7 +39,7 @@ class Found:
 
 def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     phrase = trail.reader.meaning.respell(phrase, trail.view.vocabulary, is_name=True)
-    exact = [thing for thing in things if same(phrase, thing.title)]
+    exact = [things[at] for at in bearers(phrase, [[thing.title] for thing in things])]
     if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in things):
         return Found(exact[0])
     price = re.search(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[€元]", phrase)
@@ -181,7 +181,7 @@ class Locator:
             return False
         texts = [found.thing.title, *row.cells.values(), *row.parts]
         with_kind = (f"{task.kind} {task.record}", f"{task.record} {task.kind}")
-        is_exact = any(same(name, text) for name in with_kind for text in texts)
+        is_exact = any(is_named(name, texts) for name in with_kind)
         return not (is_exact or found.thing.is_furniture) and is_lookalike(task.record, texts)
 
     def _walk(self, node: str = "") -> Steps[bool]:
@@ -211,7 +211,7 @@ class Locator:
         named = [
             t
             for t in things
-            if any(same(f"{word} {phrase}", t.title) for word in (task.kind, task.widget) if word)
+            if any(is_named(f"{word} {phrase}", [t.title]) for word in (task.kind, task.widget) if word)
         ]
         titles = [thing.title for thing in things if thing.row and not thing.is_furniture]
         # In "the red mug", the kind is part of the name, if some records bear it and others don't.

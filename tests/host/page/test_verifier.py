@@ -1,11 +1,11 @@
-"""Whether a list that was loaded afresh shows a deleted row to be gone."""
+"""What the verifier makes of pages that were loaded afresh."""
 
 import pytest
 from tabhand.agent.interfaces import Taken
 from tabhand.execute.changes import Change
 from tabhand.execute.verifier import Verifier
 from tabhand.protocol.actions import Action, Effect
-from tabhand.protocol.proof import FreshPage
+from tabhand.protocol.proof import FreshPage, Write
 from tabhand.protocol.table import Element, Page, Row
 
 
@@ -27,6 +27,9 @@ class Site:
         if rows == "all" and self.may_turn:
             return FreshPage(page=self.pages[0], later=self.pages[1:], status=200)
         return FreshPage(page=self.pages[0], status=200, has_more=self.is_paged)
+
+    def pause(self, seconds):
+        pass
 
 
 def without(number, count=30, size=10):
@@ -60,3 +63,32 @@ def test_a_row_is_gone_only_if_its_place_was_seen(shown, deleted, stored, is_pag
     step = Taken(click, button, source, Effect(outcome="done"), True, "builtin")
     change = Change([step], page_of([n for n in shown if n != deleted]).model_copy(update={"posted": True}))
     assert Verifier(Site(stored, is_paged, may_turn)).holds(change) == holds
+
+
+@pytest.mark.parametrize(("second", "state"), [("Edit summary", "proved"), ("Phone", "unknown")])
+def test_a_draft_that_the_save_cut_off_and_a_note_on_the_edit_speak_against_nothing(second, state):
+    def form(load, *values):
+        fields = [
+            Element(
+                index=at, node=f"{load}-{at}", role="textbox", name=name, value=value, operations=["type"]
+            )
+            for at, (name, value) in enumerate(zip(("Text", second), values, strict=True), 1)
+        ]
+        save = Element(index=3, node=f"{load}-3", role="button", name="Save")
+        return Page(table="t", url="https://a.test/edit", elements=[*fields, save])
+
+    def taken(page, writes=(), **action):
+        step = Action(**action)
+        return Taken(step, page.element(step.index), page, Effect(outcome="done"), True, "", writes=writes)
+
+    blank, writes = (
+        form("a", "Old", ""),
+        [Write(address="/draft"), Write(address="/", status=302, navigates=True)],
+    )
+    steps = [taken(blank, operation="type", index=at, value=text) for at, text in ((1, "New"), (2, "Why"))]
+    steps.append(taken(form("a", "New", "Why"), writes, operation="click", index=3))
+    site = Site([], False, False)
+    site.pages = [form("c", "New", "")]
+    after = Page(table="t", url="https://a.test/")
+    finding = Verifier(site).check(Change(steps, after))
+    assert (finding.state, "connection" in finding.evidence) == (state, False), finding.evidence
