@@ -181,12 +181,9 @@ class Walker:
         pager = self._cursor.view.pager
         total = pager.total or max(pager.pages, *pager.numbers, 0) * pager.size
         if not pager.sizes:
-            # A menu shows its sizes only once it is open, and the largest is commonly five times the first.
-            return (
-                _MAX_SIZE
-                if self._cursor.offers("size") and total > 2 * _WORTH_RESIZING * pager.size
-                else None
-            )
+            # A menu shows its sizes only once it is open. A virtual list would only trade turns for scrolls.
+            is_worth = total > 2 * _WORTH_RESIZING * pager.size and not self._cursor.view.sheet.partial
+            return _MAX_SIZE if is_worth and self._cursor.offers("size") else None
         size = max((size for size in pager.sizes if size <= _MAX_SIZE), default=0)
         return size if size > pager.size and total / pager.size - total / size >= _WORTH_RESIZING else None
 
