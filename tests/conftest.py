@@ -63,7 +63,7 @@ def puppet(shared_puppet):
 
 @pytest.fixture(scope="session")
 def fetched_model():
-    from tabhand.decision.builtin import weights
+    from tabhand.models import weights
 
     weights.fetch(progress=False)
 
@@ -71,7 +71,8 @@ def fetched_model():
 @pytest.fixture(scope="session")
 def builtin():
     """The built-in model, with its encoder for other languages."""
-    from tabhand.decision.builtin import model, weights
+    from tabhand.decision.builtin import model
+    from tabhand.models import weights
 
     weights.fetch(progress=False, other_languages=True)
     return model.load()

@@ -37,12 +37,14 @@ LANES = {
         ("lists", "tests/extension/lists tests/e2e/test_answers.py tests/e2e/test_bulk.py",
             """extension/src/content/lists extension/src/worker/lists extension/src/content/answers
             extension/src/worker/bulk host/tabhand/page host/tabhand/answers host/tabhand/bulk"""),
-        ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/apps/host/work/routines.py
+        ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/interpreter/routines.py
             extension/src/content/recording extension/src/worker/recording"""),
         ("goals", "tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py",
-            "host/tabhand/decision/builtin host/tabhand/goals"),
+            "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models"),
+        ("trees", "tests/e2e/test_whole_goals.py",
+            "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),
         ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py",
-            """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/apps/host/work/tabs.py
+            """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/interpreter/tabs.py
             extension/src/worker/agents extension/src/worker/tabs"""),
         ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),

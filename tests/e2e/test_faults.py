@@ -11,12 +11,12 @@ import pytest
 from support.commands import complaint, finish, start, succeeded, tabhand
 from support.shopping import ADD, shopping
 from tabhand.bridge.client import hosts
-from tabhand.decision.builtin import weights
 from tabhand.install.extension import built_extension
 from tabhand.install.launcher import HOST_COMMAND
 from tabhand.lab.bench.runner import host_agent
 from tabhand.lab.browser import lab_browser
 from tabhand.lab.puppet import in_background
+from tabhand.models import weights
 from tabhand.protocol.base import TabhandError
 from tabhand.scratch.browser import scratch_browser
 from tabhand.scratch.cards import approve

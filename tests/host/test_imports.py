@@ -2,8 +2,6 @@
 
 import grimp
 
-KNOWN = {"tabhand.apps.host.work"}
-
 
 def test_no_package_imports_a_module_that_imports_it_back():
     graph = grimp.build_graph("tabhand", cache_dir=None)
@@ -13,4 +11,4 @@ def test_no_package_imports_a_module_that_imports_it_back():
         for imported in graph.find_modules_directly_imported_by(package)
         if graph.find_children(package) and graph.chain_exists(imported, package)
     }
-    assert circular == KNOWN
+    assert circular == set()

@@ -3,8 +3,8 @@
 import re
 
 from support.site import ROOT
-from tabhand.decision.builtin import weights
 from tabhand.install.extension import built_extension
+from tabhand.models import weights
 
 
 def test_the_built_extension_holds_the_licence_of_each_library_in_it():

@@ -14,14 +14,14 @@ from tabhand.answers.prose import code_in, find_passage
 from tabhand.answers.tally import Reckoning, reckon, reckoning_of
 from tabhand.answers.terms import found_in, is_cjk, terms_of
 from tabhand.decision.builtin import model
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.lexicon import position_of
-from tabhand.goals.words import stem, words
+from tabhand.models.meaning import Meaning
 from tabhand.page.doubts import Ask
 from tabhand.page.query import unread_in_words
 from tabhand.page.totals import with_rows
 from tabhand.protocol.answers import Content, Sheet
 from tabhand.protocol.table import Page
+from tabhand.text.lexicon import position_of
+from tabhand.text.words import stem, words
 
 NO_ANSWER = "Found no answer to that on this page."
 MASK = "[redacted]"
@@ -188,7 +188,7 @@ def _reckoned(asked: Asked, reckoning: Reckoning, content: Content, meaning: Mea
 def value_of(words_for_it: str, content: Content, meaning: Meaning) -> Finding:
     """One value to be copied, so never a sentence, a guess or a choice of several."""
     asked = asked_in(f"what is {words_for_it}")
-    if asked is None or not terms_of(asked.text):
+    if not terms_of(asked.text):
         return nothing("The goal does not say which value to copy.")
     asked = respelled(asked, content, meaning)
     found = lookup.look_up(asked, content, meaning)

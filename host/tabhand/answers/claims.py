@@ -7,12 +7,19 @@ from dataclasses import dataclass, replace
 from tabhand.answers import grammar, shapes
 from tabhand.answers.sheets import identifies, key_column
 from tabhand.answers.terms import Terms, found_in, is_cjk
-from tabhand.goals.lexicon import position_of
-from tabhand.goals.words import fold, stem
+from tabhand.language.wordlists import STATES
+from tabhand.page.states import STATUS
+from tabhand.page.table import Table
 from tabhand.protocol.answers import Content, Passage, Sheet
 from tabhand.protocol.table import Element, Page
+from tabhand.text.lexicon import position_of
+from tabhand.text.words import fold, stem
 
 _ROWS_KEPT = 40
+# From here on, a claim's label is ours and not the page's.
+_SURE_LABEL = 0.08
+_LONGEST_VALUE = 60
+_NONE_OF = re.compile(r"(?:there are )?(?:no|keine|sin|aucune?) ([^\W\d]+)(?: yet| so far| found)?\W*")
 _LABELLED = re.compile(r"([^\W\d][^:：.!?]{0,40}?) ?(?::\s|：)\s*(.+)")
 _BY = re.compile(
     r"(?:^|([^\W\d]+(?:ed|en)) (?:.{0,30}? )?)[Bb]y ([A-Z]\w+(?: [A-Z]\w+){0,2}|\w+(?=$|[,.·]| on ))"
@@ -225,3 +232,31 @@ def _in_line(passage: Passage) -> Iterator[Claim]:
                         shapes.has_date(match[0]) or "fax" in part[: match.start()].lower()[-12:]
                     ):
                         yield replace(base, label=label, value=match[0], row=part, doubt=0.1)
+
+
+def stated_table(content: Content) -> Table:
+    """The page of one record as a table of one row, with a column for each label."""
+    stated = [claim for claim in claims_in(content, (), "") if not claim.secret and claim.label]
+    stated = [c for c in stated if (c.across and c.rivals == 1) or not (c.kind or (c.row and c.doubt < 0.1))]
+    cells: dict[str, str] = {}
+    for claim in sorted(stated, key=lambda claim: claim.doubt):
+        if claim.doubt < _SURE_LABEL or claim.value == "(empty)":
+            cells.setdefault(fold(claim.label).strip(" :"), "" if claim.value == "(empty)" else claim.value)
+    lines = [p for p in content.passages if p.kind == "text" and not p.aside]
+    for none in filter(None, (_NONE_OF.fullmatch(fold(line.text)) for line in lines)):
+        cells.setdefault(none[1], "0")
+    for sheet in content.sheets:
+        if sheet.title and not sheet.aside and not sheet.partial:
+            cells.setdefault(fold(sheet.title), str(len(sheet.rows)))
+    controls = {fold(element.name) for element in content.page.elements}
+    has_status = any(STATUS.search(label) for label in cells)
+    badges = [p.text for p in lines if not has_status and re.fullmatch(r"[^\W\d]+( [^\W\d]+)?", p.text)]
+    badges = [text for text in badges if fold(text) in STATES and fold(text) not in controls]
+    if len(set(badges)) == 1:
+        cells["status"] = badges[0]
+    # Prose mentions states that the record is not in.
+    short = {label: text if len(text) <= _LONGEST_VALUE else "(text)" for label, text in cells.items()}
+    return Table(
+        Sheet(columns=[label.capitalize() for label in short], rows=[list(short.values())]),
+        content.page.language,
+    )

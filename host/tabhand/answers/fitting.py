@@ -6,11 +6,11 @@ from functools import cache
 from tabhand.answers import shapes
 from tabhand.answers.asking import Asked
 from tabhand.answers.claims import Claim
-from tabhand.answers.likeness import clash, nearness
+from tabhand.answers.similarity import clash, nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of, without
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.words import stem
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.table import Page
+from tabhand.text.words import stem
 
 _SAME = 0.58
 _SAME_RECORD = 0.7

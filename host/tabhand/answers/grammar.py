@@ -5,7 +5,7 @@ They are written as `fold` leaves text: lower case, without accents. What is ask
 
 import re
 
-from tabhand.goals.lexicon import FILLERS
+from tabhand.text.lexicon import FILLERS
 
 
 def compiled(source: str) -> re.Pattern[str]:
@@ -45,32 +45,13 @@ ASKS = compiled(
     |多少|(?:有|是|第)几|几[点号]|什么(?!都)|[谁哪]|多[久长大重]|是否|[吗呢]\??$
     |[は\u304b\u3099](?:何|誰)|いつ|いくら|と\u3099こ"""
 )
-# These want something done, or a way shown, although they start as questions do.
-DIRECTS = compiled(
-    r"""^(?:what (?:i|we)\b|what about|how about|why (?:don'?t|not)|wie ware|que tal|where (?:do|can
-    |would|should|could) (?:i|we|you|one)|wo (?:kann|finde|\w+e) ich|donde (?:puedo|se \w+|\w+o )
-    |ou (?:puis.je|est.ce qu)|where(?:'?s| is| are) .*\b(?:button|link|menu|settings?|options?|page
-    |tab)\b)|(?:在哪里?|哪里(?:可以|能)?)[^\W\d]{0,2}(?:修改|更改|设置|改|找|取消|下载)"""
-)
 HOW_TO = compiled(
     r"""^(?:how (?:do|can|would|should) (?:i|we|you|one)|how to|is there a way to|wie (?:kann|\w+e) ich
     |como (?:puedo|\w+o)|comment (?:\w+[ei]r|faire|puis.je))\b|怎[么样]|如何"""
 )
-MAY_I = compiled(r"^(?:can|may|could) (?:i|we) (?!get|have|see|go|view|please)|^(?:kann ich|puedo|puis.je) ")
 SEEKS = compiled(
     r"""^(?:find|look up|lookup|show me|get me|where(?:'?s| is| are)|finde|zeig mir|wo ist|busca|donde esta
     |trouve|ou est)\b|^(?:查看?|找)一?下?"""
-)
-# A later clause that acts makes the whole goal a task.
-THEN_ACTS = compiled(
-    r"""(?:[,.;?!]|\b(?:and|then|so)\b) (?:then )?(?:please )?(?:click|press|tap|type|enter|select
-    |choose|pick|submit|tick|untick|delete|remove|add|buy|put|paste|fill|turn|set|save|send|reply
-    |forward|mark|star|open(?= (?:it|the))|archive|close(?= (?:it|th))|pay(?= (?:it|the))|write|go
-    |change)\b"""
-)
-THEN_ASKS = compiled(
-    rf"""(?:[,.;]|\b(?:and|then|und|y|et)\b|然后|并)(?: then)? ?(?=(?:{_TELL}|what(?:'?s| {_AUX})
-    |how (?:many|much)|count the|export)(?![a-z]))"""
 )
 
 # What kind of value the question word calls for. The first that fits counts.
@@ -132,18 +113,6 @@ ORDINAL = compiled(
     |tenth|last|top|bottom|\d+(?:st|nd|rd|th)|(?:erste|zweite|dritte|letzte)[nrs]?|primer[oa]?
     |segund[oa]|tercer[oa]?|ultim[oa]|premiere?|deuxieme|troisieme|derniere?)\b
     |第[一二三四五六七八九十\d]+[个行条]?|最后一?[个行条]?"""
-)
-
-_PAGES = r"(?:pages?|seiten|paginas)"
-ALL_PAGES = compiled(
-    rf"""\b(?:(?:on|across|from|over|in|of|through|auf|uber|en|de|sur) )?(?:(?:all|every|each|allen?
-    |todas|toutes)(?: (?:of )?(?:the|las|les))?(?: \d+)?|across(?: the)?) {_PAGES}\b|[在从]?(?:所有
-    |全部|每一?)页面?[上中的]*"""
-)
-THIS_PAGE = compiled(
-    r"""\b(?:(?:just|only) )?(?:(?:on|from|in|of|auf|en|de|sur) )?(?:this|the current|dieser|esta
-    |cette)\s(?:page|screen|seite|pagina)(?: only| alone)?\b|\b(?:on screen|visible
-    |currently shown)\b|在?(?:本|这一?|当前)页面?[上中的]*"""
 )
 
 IDLE = FILLERS | frozenset(

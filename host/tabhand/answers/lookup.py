@@ -9,12 +9,12 @@ from tabhand.answers.claims import Claim, claims_in
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.fitting import Question, is_slight, spare_words
 from tabhand.answers.terms import found_in, phrase_of, terms_of
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.words import fold, words
 from tabhand.intent.records import Text
+from tabhand.models.meaning import Meaning
 from tabhand.page.names import Names
 from tabhand.page.table import Table
 from tabhand.protocol.answers import Content, Quote, Sheet
+from tabhand.text.words import fold, words
 
 CLEAR = 0.8
 ENOUGH = 0.55

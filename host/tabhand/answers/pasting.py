@@ -9,13 +9,13 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.answers.terms import phrase_of, terms_of
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.model import Reader
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import fold, same
+from tabhand.decision.builtin.tasks import Task
 from tabhand.page.amounts import amount_of
 from tabhand.page.date_order import order_of_language, two_days
 from tabhand.page.dates import moments_of
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
+from tabhand.text.words import fold, same
 
 _SURE = 0.5
 _MESSAGE = re.compile(r"messag|comment|reply|\bnotes?\b|chat|subject|nachricht|kommentar|mensaje|消息|评论")

@@ -7,17 +7,17 @@ from functools import cached_property
 
 from tabhand.agent.narration import quoted
 from tabhand.answers import grammar, shapes, sheets
-from tabhand.answers.likeness import nearness
+from tabhand.answers.similarity import nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.conditions import records_of
-from tabhand.goals.lexicon import FILLERS
-from tabhand.goals.words import fold, stem, words
+from tabhand.language.conditions import records_of
+from tabhand.models.meaning import Meaning
 from tabhand.page import query
 from tabhand.page.doubts import Ask, settled
 from tabhand.page.names import Names
 from tabhand.page.table import Table
 from tabhand.protocol.answers import Sheet
+from tabhand.text.lexicon import FILLERS
+from tabhand.text.words import fold, stem, words
 
 _SAME = 0.6
 _SAMPLED = 200

@@ -9,11 +9,11 @@ from tabhand.agent.narration import quoted
 from tabhand.answers import shapes
 from tabhand.answers.asking import Asked
 from tabhand.answers.finding import Finding, nothing
-from tabhand.answers.likeness import clash, nearness
+from tabhand.answers.similarity import clash, nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of, without
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.words import words
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.answers import Content, Passage, Quote
+from tabhand.text.words import words
 
 ENOUGH = 0.6
 _EMBEDDED = 120

@@ -5,8 +5,8 @@ from datetime import date
 from functools import lru_cache
 
 from tabhand.answers import grammar
-from tabhand.goals.words import fold
 from tabhand.page.periods import period_in
+from tabhand.text.words import fold
 
 _SIGN = r"[$€£¥₹₽₩]"
 MONEY = re.compile(

@@ -5,16 +5,19 @@ from collections.abc import Callable, Sequence
 from urllib.parse import unquote, urlsplit
 
 from tabhand.answers import grammar
-from tabhand.answers.likeness import nearness
-from tabhand.answers.tab_goals import MENTIONS
+from tabhand.answers.similarity import nearness
 from tabhand.answers.terms import Terms, found_in, phrase_of, terms_of
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.lexicon import EVERY, position_of
-from tabhand.goals.words import fold, same, words
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.table import Page
 from tabhand.protocol.tabs import OpenTab
+from tabhand.text.lexicon import EVERY, position_of
+from tabhand.text.words import fold, same, words
 
 _SAME = 0.6
+MENTIONS = re.compile(
+    r"(?<![^\W\d])(?:(?:browser[ -]?)?tabs?|registerkarten?|pesta[ñn]as?|onglets?)\b|标签页?|选项卡",
+    re.IGNORECASE,
+)
 _IDLE = EVERY | frozenset(
     [
         "open",

@@ -10,8 +10,8 @@ from tabhand.answers.asking import Asked
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.picking import Picked, Picker
 from tabhand.answers.terms import terms_of
-from tabhand.decision.listing.ranking import EXTREMES, ranking_in
 from tabhand.intent.records import Operation
+from tabhand.language.ranking import EXTREMES, ranking_in
 from tabhand.page import query
 from tabhand.page.figures import written_like
 from tabhand.page.table import Column

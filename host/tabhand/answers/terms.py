@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from tabhand.answers import grammar
-from tabhand.goals.tokens import CJK
-from tabhand.goals.words import fold, presence, stem, words
+from tabhand.text.tokens import CJK
+from tabhand.text.words import fold, presence, stem, words
 
 _IS_CJK = re.compile(rf"[{CJK}]")
 Terms = tuple[str, ...]

@@ -2,10 +2,10 @@
 
 import re
 
-from tabhand.bulk.wishes import Order
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals import lexicon
-from tabhand.goals.words import content, coverage, fold, stem, words
+from tabhand.bulk.requests import Order
+from tabhand.models.meaning import Meaning
+from tabhand.text import lexicon
+from tabhand.text.words import content, coverage, fold, stem, words
 
 # Meanings, not labels: what is commonly done to a list's rows.
 _COMMANDS = (
@@ -43,13 +43,13 @@ class Commands:
         """The common command that a verb stands for, if it is one."""
         # The encoder knows a German infinitive far better than its imperative.
         forms = (verb,) if self.is_english else (verb, f"{verb}n" if verb.endswith("e") else verb)
-        likeness, command = max(self._nearest(form, (*_COMMANDS, *_LOOKS)) for form in forms)
-        is_one = likeness >= (0.68 if self.is_english else 0.33) and command in _COMMANDS
+        similarity, command = max(self._nearest(form, (*_COMMANDS, *_LOOKS)) for form in forms)
+        is_one = similarity >= (0.68 if self.is_english else 0.33) and command in _COMMANDS
         return command if is_one else None
 
     def only_looks(self, verb: str) -> bool:
-        likeness, command = self._nearest(verb, (*_COMMANDS, *_LOOKS))
-        return likeness >= 0.7 and command in _LOOKS
+        similarity, command = self._nearest(verb, (*_COMMANDS, *_LOOKS))
+        return similarity >= 0.7 and command in _LOOKS
 
     def is_command(self, label: str) -> bool:
         """As opposed to a link that is part of what its row says, such as a title or a status."""
@@ -78,8 +78,8 @@ class Commands:
         verb, found = content(order.verb), content(label)
         if [stem(word) for word in found[: len(verb)]] == [stem(word) for word in verb]:
             return 1 - 0.04 * min(len(found) - len(verb), 4)
-        likeness = alike(order.verb, label)
+        similarity = alike(order.verb, label)
         if not self.is_english and (command := self.in_english(order.verb)):
             through = 0.95 if stem(found[0]) == stem(command) else alike(command, label)
-            likeness = max(likeness, through * (0.7 + 0.3 * alike(order.verb, command)))
-        return min(likeness, 0.9)
+            similarity = max(similarity, through * (0.7 + 0.3 * alike(order.verb, command)))
+        return min(similarity, 0.9)

@@ -14,16 +14,16 @@ from tabhand.bulk.rows import MAX_AT_ONCE, Due, Entry
 from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way, best_of, is_menu, list_commands
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.trail import activation
+from tabhand.decision.builtin.pursuit.episode import activation
 from tabhand.execute.changes import Change
 from tabhand.execute.identity import find, find_row
 from tabhand.execute.objections import failed_writes, objection
 from tabhand.execute.recovery import Ended, Steps
 from tabhand.execute.verifier import Finding, Verifier
-from tabhand.goals import lexicon
-from tabhand.goals.words import coverage, same, words
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element, Page
+from tabhand.text import lexicon
+from tabhand.text.words import coverage, same, words
 
 # One load of the list checks this many rows, and their pages are kept until then.
 _READ_BACK_EVERY = 20

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from tabhand.bulk.commands import Commands
 from tabhand.decision.builtin.controls import Control, View, url_words
 from tabhand.execute.identity import timeless
-from tabhand.goals import lexicon
-from tabhand.goals.words import fold, words
 from tabhand.protocol.table import Row
+from tabhand.text import lexicon
+from tabhand.text.words import fold, words
 
 
 @dataclass(frozen=True, eq=False)

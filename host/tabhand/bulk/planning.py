@@ -1,15 +1,17 @@
 """Finds the rows that match a bulk goal, and asks the user about words that fit none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.conditions import records_of
-from tabhand.intent.records import All, And, Except, Records
+from tabhand.bulk.requests import BulkRequest
+from tabhand.intent.records import All, And, Except, Records, Text, conjuncts
+from tabhand.language.conditions import grounded
+from tabhand.models.meaning import Meaning
 from tabhand.page import doubts, query
 from tabhand.page.names import Names
 from tabhand.page.query import Selection
 from tabhand.page.table import Table
+from tabhand.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,15 @@ class Plan:
     selection: Selection
 
     @classmethod
-    def of(
-        cls, phrase: str, table: Table, meaning: Meaning, about: Sequence[str], kinds: Sequence[str]
-    ) -> "Plan":
+    def of(cls, request: BulkRequest, table: Table, meaning: Meaning, about: Sequence[str]) -> "Plan":
         names = Names(table)
-        records = records_of(phrase, names, meaning, about=about, kinds=kinds)
+        records = grounded(request.records, names, meaning, about)
+        # "Don't touch Globex" spares the rows that bear the name.
+        named = (
+            words for words in request.forbidden if any(hit.fill == 1 for hit in names.hits(fold(words)))
+        )
+        if spared := [Except(Records(where=Text(words)), words) for words in named]:
+            records = replace(records, where=And((*conjuncts(records.where), *spared)))
         return cls(records, names, query.select(records, table, names))
 
     @property
@@ -46,5 +52,6 @@ class Plan:
 
 
 def _ranks(records: Records) -> bool:
-    tests = records.where.tests if isinstance(records.where, And) else (records.where,)
-    return records.take != All() or any(isinstance(t, Except) and _ranks(t.records) for t in tests)
+    return records.take != All() or any(
+        isinstance(t, Except) and _ranks(t.records) for t in conjuncts(records.where)
+    )

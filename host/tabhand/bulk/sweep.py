@@ -10,15 +10,14 @@ from tabhand.bulk.doing import Doer
 from tabhand.bulk.items import titles_of
 from tabhand.bulk.ledger import Ledger, counted, named
 from tabhand.bulk.planning import Plan
+from tabhand.bulk.requests import BulkRequest
 from tabhand.bulk.rows import Entry, Rows, RowsInSight, WalkedRows, reading_of
 from tabhand.bulk.script import Script
 from tabhand.bulk.survey import Survey
 from tabhand.bulk.ways import Way
-from tabhand.bulk.wishes import Wish
-from tabhand.decision.builtin.pursuit.trail import activation
+from tabhand.decision.builtin.pursuit.episode import activation
 from tabhand.execute.recovery import Ended, Steps
 from tabhand.execute.verifier import Verifier
-from tabhand.goals.words import same
 from tabhand.page import query
 from tabhand.page.cursor import Refused, Stuck
 from tabhand.page.doubts import Asker
@@ -30,6 +29,7 @@ from tabhand.protocol.answers import Sheet
 from tabhand.protocol.bulk import CoverItems
 from tabhand.protocol.runs import Status
 from tabhand.protocol.table import Page
+from tabhand.text.words import same
 
 MAX_ITEMS = 1000
 _FAILURES_IN_A_ROW = 3
@@ -41,7 +41,7 @@ class Sweep(Script):
 
     def __init__(
         self,
-        wish: Wish,
+        request: BulkRequest,
         commands: Commands,
         browser: ExtensionBrowser,
         listener: Listener,
@@ -51,20 +51,20 @@ class Sweep(Script):
         self.ledger = Ledger()
         self.began_on: Page | None = None
         """Set once the page has shown a way to give the command."""
-        self._wish, self._commands, self._listener, self._verifier = wish, commands, listener, verifier
-        self._survey = Survey(self, wish, commands)
+        self._request, self._commands, self._listener, self._verifier = request, commands, listener, verifier
+        self._survey = Survey(self, request, commands)
         self._ask = Asker(browser)
         self._walker: Walker | None = None
         self._walk = Walk(Sheet())
-        self._stays = wish.here_only or wish.ticks is not None
+        self._stays = request.records.scope == "page" or request.ticks is not None
         self._is_emptied = False
 
     def steps(self) -> Steps[Verdict | None]:
         survey, first = self._survey, self.view.page
         way = survey.first_way()
-        if door := survey.door(way):
-            if (yield from self.step(activation(door))):
-                survey.titles.append(door.label)
+        if anchor := survey.anchor(way):
+            if (yield from self.step(activation(anchor))):
+                survey.titles.append(anchor.label)
             way = survey.first_way()
         if way is None:
             return survey.already_met()
@@ -85,15 +85,15 @@ class Sweep(Script):
         return ending
 
     def _job(self, way: Way) -> Steps[Verdict | None]:
-        wish, survey = self._wish, self._survey
+        request, survey = self._request, self._survey
         controls = [control for item in survey.listed(way) if (control := way.control_in(item))]
-        if wish.ticks is None or self.view.page.omitted:
+        if request.ticks is None or self.view.page.omitted:
             first = next((c.element.node for i in survey.listed(way) for c in i.controls), "")
             node = controls[0].element.node if controls else first
             self._walker = Walker.open(self.browser, self._listener, node=node)
         has_more = bool(self._walker and not self._stays and self._walker.here().gap)
         is_job = survey.needs_a_job(way, has_more)
-        if not (is_job or (has_more and way.fit and not wish.is_explicit)):
+        if not (is_job or (has_more and way.fit and not request.is_explicit)):
             return None
         for _ in range(_CARDS):
             rows = yield from self._read(way)
@@ -103,7 +103,7 @@ class Sweep(Script):
             if self._walk.gap and plan.needs_whole_list:
                 why = f"It takes the whole list to tell which rows are meant, and {self._walk.gap}."
                 return Verdict("blocked", f"{why} Nothing was changed.")
-            if plan.selection.doubts and (plan.selection.tentative or not wish.is_routine):
+            if plan.selection.doubts and (plan.selection.tentative or not request.is_routine):
                 yield from self._put_back()
                 plan = plan.settled(self._ask)
             due = self._due(rows, plan)
@@ -119,8 +119,7 @@ class Sweep(Script):
         return Verdict("blocked", "The list keeps changing while its card is up, so nothing was changed.")
 
     def _plan(self, table: Table) -> Plan:
-        phrase, meaning = self.doer.way.order.phrase, self._commands.meaning
-        return Plan.of(phrase, table, meaning, self._survey.titles, self._wish.kinds)
+        return Plan.of(self._request, table, self._commands.meaning, self._survey.titles)
 
     def _read(self, way: Way) -> Steps[Rows]:
         walker, survey = self._walker, self._survey
@@ -267,7 +266,7 @@ class Sweep(Script):
             return self._none_needed(plan)
         if plan.selection.doubts and plan.selection.tentative:
             return Verdict("blocked", f"{plan.selection.doubts[0].question} Nothing was changed.")
-        missing = ", ".join(map(quoted, plan.unknown)) or quoted(self.doer.way.order.phrase)
+        missing = ", ".join(map(quoted, plan.unknown)) or quoted(self._request.phrase)
         none = f"None of the {len(rows.entries):,} rows matches {missing}, so nothing was done."
         return Verdict("blocked", none + self._left(plan) + self._remarks(plan))
 

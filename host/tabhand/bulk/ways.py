@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 from tabhand.bulk.commands import GOOD, Commands, is_reversed
 from tabhand.bulk.items import Item
-from tabhand.bulk.wishes import Order
+from tabhand.bulk.requests import Order
 from tabhand.decision.builtin.controls import SIDES, Control, View
-from tabhand.goals import lexicon
-from tabhand.goals.words import coverage, fold, words
+from tabhand.text import lexicon
+from tabhand.text.words import coverage, fold, words
 
 Kind = Literal["control", "select", "menu", "page", "boxes", "tick", "untick"]
 _MENU = re.compile(r"\b(more|actions?|options|menu|mehr|aktionen|mas|acciones|plus)\b|更多|操作|^[⋮⋯….•·]+$")
@@ -139,7 +139,7 @@ def _in_rows(order: Order, items: Sequence[Item], commands: Commands) -> Iterato
         if kind == "select" and order.outcome:
             yield Way("select", order, label, fit - 0.01)
         elif kind == "toggle":
-            opposite = Order(re.sub(r"\bun", "", order.verb), "", re.sub(r"^un", "", order.outcome))
+            opposite = Order(re.sub(r"\bun", "", order.verb), re.sub(r"^un", "", order.outcome))
             is_undoing = is_reversed(order.verb) and not is_reversed(label)
             yield (
                 Way("untick", order, label, commands.fit(opposite, label))

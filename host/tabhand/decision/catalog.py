@@ -36,7 +36,7 @@ def list_models() -> ModelList:
 
 def pull_model(name: str, progress: checkpoints.Progress) -> ModelList:
     if name == BUILTIN:
-        from tabhand.decision.builtin import weights
+        from tabhand.models import weights
 
         weights.fetch(progress=False)
     elif is_endpoint(name):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from threading import Lock
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tabhand import settings as stored
 from tabhand.agent.interfaces import Policy
@@ -11,6 +11,9 @@ from tabhand.decision.laya.loading import Foreign, Local, prepare
 from tabhand.decision.teamwork import Team
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import Settings
+
+if TYPE_CHECKING:
+    from tabhand.decision.builtin.grounding import Candidate
 
 
 class ModelState(NamedTuple):
@@ -35,7 +38,7 @@ class Deciders:
         if settings.decider != "laya":
             self._load_builtin()
 
-    def policy(self, goal: str, settings: Settings) -> Policy:
+    def policy(self, goal: str, settings: Settings, plans: Sequence["Candidate"] = ()) -> Policy:
         """The policy for one run."""
         model, notices = self._laya(settings)
         if damage := stored.problem():
@@ -50,16 +53,21 @@ class Deciders:
             from tabhand.decision.builtin.policy import BuiltinPolicy
 
             self._load_builtin()
-            return BuiltinPolicy(goal, load())
+            return BuiltinPolicy(goal, load(), plans)
 
         def laya() -> Policy:
             from tabhand.decision.laya.policy import LayaPolicy
 
             assert model
-            return LayaPolicy(model.laya, rank)
+            return LayaPolicy(model.laya, rank, plans)
 
+        # Laya can't reckon a value from what a field holds.
+        is_relative = any(task.sign for each in plans[:1] for task in each.plan.tasks)
         return Team(
-            builtin, laya if model else None, builtin_first=settings.decider != "laya", notices=notices
+            builtin,
+            laya if model and not is_relative else None,
+            builtin_first=settings.decider != "laya",
+            notices=notices,
         )
 
     def free(self) -> None:
@@ -74,7 +82,7 @@ class Deciders:
             self._builtin_loaded = False
 
     def state(self, settings: Settings | None = None) -> ModelState:
-        from tabhand.decision.builtin import weights
+        from tabhand.models import weights
 
         try:
             settings = settings or stored.load()

@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlsplit
 
 from tabhand.agent import handover
-from tabhand.goals.words import fold
 from tabhand.protocol.table import Element, Page
+from tabhand.text.words import fold
 
 
 class Cue:

@@ -5,8 +5,8 @@ from collections import Counter
 
 from rapidfuzz import fuzz
 
-from tabhand.goals.words import fold, same
 from tabhand.protocol.table import Element, Page, Row
+from tabhand.text.words import fold, same
 
 _MOVING = re.compile(
     r"\b(\d+|an?|few) ?(s|m|h|secs?|seconds?|mins?|minutes?|hours?) ago\b|\b(just )?now\b|\b\d?\d:\d\d:\d\d\b"

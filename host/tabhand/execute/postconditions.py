@@ -20,8 +20,8 @@ from tabhand.execute.identity import (
     state_of,
     timeless,
 )
-from tabhand.goals.words import content, fold, presence, words
 from tabhand.protocol.table import Page, Row
+from tabhand.text.words import content, fold, presence, words
 
 # Lists cut long values short.
 _SHOWN_WORDS = 6
@@ -34,7 +34,7 @@ class Reading:
     holds: bool
     says: str
     exact: bool = True
-    """It is the record's own field or row, and not a likeness somewhere in a page."""
+    """It is the record's own field or row, and not a lookalike somewhere in a page."""
     partly: bool = False
     """Something was stored, but not what was entered."""
 

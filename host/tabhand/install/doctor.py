@@ -126,7 +126,8 @@ def _host() -> str:
 
 
 def _model() -> str:
-    from tabhand.decision.builtin import model, weights
+    from tabhand.decision.builtin import model
+    from tabhand.models import weights
 
     try:
         near, far = model.load().rank("sign out", ["Log out", "Weather"])

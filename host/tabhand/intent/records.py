@@ -83,13 +83,27 @@ class Except:
     """As the goal has them, for that question."""
 
 
-Predicate = Text | Compare | During | State | Not | And | Or | Except
+@dataclass(frozen=True)
+class Described:
+    """Conditions in the goal's own words. Only the list's columns can tell what they test."""
+
+    words: str
+
+
+Predicate = Described | Text | Compare | During | State | Not | And | Or | Except
+
+
+def conjuncts(test: Predicate) -> list[Predicate]:
+    """Those that must all hold."""
+    return [inner for part in test.tests for inner in conjuncts(part)] if isinstance(test, And) else [test]
 
 
 @dataclass(frozen=True)
 class Order:
     field: str
     descending: bool = False
+    measure: str = ""
+    """Without a field, what kind of column the goal's word implies: "date" for "oldest"."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from itertools import groupby
 from pathlib import Path
 
 from tabhand.agent.interfaces import Policy
-from tabhand.apps.host.job import Job
-from tabhand.apps.host.work import answers
+from tabhand.intent.tree import Ask, Export, Filter, Open, Search, parts
+from tabhand.interpreter.answers import stated
+from tabhand.interpreter.goals import read
+from tabhand.interpreter.job import Job
 from tabhand.lab.errands import running
 from tabhand.lab.puppet import puppet_browser
 from tabhand.protocol.runs import RunResult
@@ -72,8 +74,25 @@ def read_cases(path: Path) -> list[Case]:
     return cases
 
 
-def _no_policy(goal: str) -> Policy:
-    raise AssertionError("No case may take steps before its question.")
+class _CommandError(Exception):
+    """The goal was read as a command."""
+
+
+def _no_policy(goal: str, plans: object) -> Policy:
+    raise _CommandError
+
+
+def _answered(job: Job) -> RunResult | None:
+    """None for a goal that is no question or export."""
+    context = read(job, job.goal)
+    if isinstance(context, RunResult):
+        return context
+    if not all(isinstance(node, Ask | Export | Open | Search | Filter) for node in parts(context.goal.root)):
+        return None
+    try:
+        return stated(context) or context.run(context.goal.root)
+    except _CommandError:
+        return None
 
 
 def marks(cases: Sequence[Case]) -> Iterator[Mark]:
@@ -98,8 +117,6 @@ def marks(cases: Sequence[Case]) -> Iterator[Mark]:
                         page.wait_for_timeout(app.spec.settle_ms if app else 0)
                     with puppet.begin(page, case.goal) as run:
                         started = time.perf_counter()
-                        result = answers.attempt(
-                            Job(case.goal, run.tab, run, run, Settings(), None, _no_policy)
-                        )
+                        result = _answered(Job(case.goal, run.tab, run, run, Settings(), None, _no_policy))
                         yield Mark(case, result, (time.perf_counter() - started) * 1000)
                     shown = "" if result and result.steps else case.page

@@ -10,7 +10,7 @@ from tabhand.apps.demo.catalogue import GOAL
 from tabhand.apps.demo.shop import open_shop
 from tabhand.apps.demo.tour import sign_in
 from tabhand.bridge.client import hosts
-from tabhand.decision.builtin import weights
+from tabhand.models import weights
 from tabhand.scratch.browser import ScratchBrowser, scratch_browser
 from tabhand.scratch.cdp import wait_for
 

@@ -16,7 +16,7 @@ from tabhand.apps.demo.catalogue import GOAL, WANTED
 from tabhand.apps.demo.shop import open_shop
 from tabhand.apps.demo.tour import sign_in
 from tabhand.bridge.client import hosts
-from tabhand.decision.builtin import weights
+from tabhand.models import weights
 from tabhand.scratch.browser import LOOPBACK_ONLY, ScratchBrowser, scratch_browser
 from tabhand.scratch.cdp import CdpError, wait_for
 

@@ -19,10 +19,10 @@ from tabhand.agent.interfaces import (
     Taken,
 )
 from tabhand.agent.narration import label_of, quoted
-from tabhand.goals.words import content, presence, reverses, same
 from tabhand.protocol.actions import Action
 from tabhand.protocol.corrections import Lesson, Likeness
 from tabhand.protocol.table import Element, Page, Row
+from tabhand.text.words import content, presence, reverses, same
 
 BY_MEMORY = "memory"
 # Goals this alike share a lesson if the policy makes the very same mistake; nearly equal ones in any case.
@@ -41,38 +41,42 @@ def _described(element: Element, row: Row | None) -> Likeness:
     return Likeness(role=element.role, name=element.name, hint=hint, place=place, row=row.text if row else "")
 
 
-def _twins(page: Page, likeness: Likeness) -> list[Element]:
-    plain = likeness.model_copy(update={"twin": 0})
-    named = (e for e in page.elements if (e.role, e.name) == (likeness.role, likeness.name))
+def _twins(page: Page, similarity: Likeness) -> list[Element]:
+    plain = similarity.model_copy(update={"twin": 0})
+    named = (e for e in page.elements if (e.role, e.name) == (similarity.role, similarity.name))
     return [e for e in named if _described(e, page.row_of(e)) == plain]
 
 
-def _likeness(page: Page, element: Element, row: Row | None) -> Likeness:
+def _similarity(page: Page, element: Element, row: Row | None) -> Likeness:
     plain = _described(element, row)
     nodes = [twin.node for twin in _twins(page, plain)]
     return plain.model_copy(update={"twin": nodes.index(element.node) if element.node in nodes else 0})
 
 
-def _is_like(element: Element, likeness: Likeness) -> bool:
+def _is_like(element: Element, similarity: Likeness) -> bool:
     now = _described(element, None)
-    return now.role == likeness.role and (
-        same(now.name, likeness.name) if now.name else now.hint == likeness.hint
+    return now.role == similarity.role and (
+        same(now.name, similarity.name) if now.name else now.hint == similarity.hint
     )
 
 
-def _find(page: Page, likeness: Likeness) -> Element | None:
+def _find(page: Page, similarity: Likeness) -> Element | None:
     """Its surroundings may have changed, but then no other element may bear its name."""
-    if twins := _twins(page, likeness):
-        return twins[likeness.twin] if likeness.twin < len(twins) else None
-    named = [e for e in page.elements if e.operations and _is_like(e, likeness)]
-    if likeness.row:
+    if twins := _twins(page, similarity):
+        return twins[similarity.twin] if similarity.twin < len(twins) else None
+    named = [e for e in page.elements if e.operations and _is_like(e, similarity)]
+    if similarity.row:
         return None
-    placed = [e for e in named if _described(e, None).place == likeness.place] or named
-    return placed[0] if len(placed) == 1 and (likeness.name or likeness.hint) and not likeness.twin else None
+    placed = [e for e in named if _described(e, None).place == similarity.place] or named
+    return (
+        placed[0]
+        if len(placed) == 1 and (similarity.name or similarity.hint) and not similarity.twin
+        else None
+    )
 
 
-def _words(likeness: Likeness) -> str:
-    return f"{likeness.name} {likeness.hint} {likeness.place} {likeness.row}"
+def _words(similarity: Likeness) -> str:
+    return f"{similarity.name} {similarity.hint} {similarity.place} {similarity.row}"
 
 
 class Remembering:
@@ -118,8 +122,8 @@ class Remembering:
         page, mistake, element = taken.page, taken.corrects, taken.element
         if mistake is None or element is None:
             return
-        wrong = _likeness(page, mistake.element, mistake.row)
-        right = _likeness(page, element, page.row_of(element))
+        wrong = _similarity(page, mistake.element, mistake.row)
+        right = _similarity(page, element, page.row_of(element))
         site = site_of(page)
         overruled = [
             lesson.id

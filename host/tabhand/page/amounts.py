@@ -12,9 +12,9 @@ from decimal import Decimal
 from functools import lru_cache
 from unicodedata import normalize
 
-from tabhand.goals.lexicon import count_of
-from tabhand.goals.words import fold
 from tabhand.page.locales import ascii_digits, locale_of, without_direction_marks
+from tabhand.text.lexicon import count_of
+from tabhand.text.words import fold
 
 _LONGEST = 48
 _SYMBOL = "$¢-¥֏؋৳฿៛\u20a0-\u20c1"
@@ -294,11 +294,11 @@ def decimal_comma_in(texts: Iterable[str]) -> bool | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def as_number(text: str) -> str | None:
+def as_number(text: str, language: str = "") -> str | None:
     """What a person typed ("£1,250.50", "three"), as a number field takes it."""
     if re.fullmatch(r"-?[0-9]+", text.strip()):
         return text.strip()
-    amount = amount_of(text)
+    amount = amount_of(text, language)
     if amount and (amount.is_money or amount.unit in ("", "%", "pound", "pounds")):
         return f"{amount.value:f}"
     return str(count) if (count := count_of(fold(text))) else None

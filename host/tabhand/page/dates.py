@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
-from tabhand.goals.values import shape_of
-from tabhand.goals.words import fold
 from tabhand.page.locales import ascii_digits, locale_of, without_direction_marks
+from tabhand.text.values import shape_of
+from tabhand.text.words import fold
 
 # Goals come in these languages, whatever the page's is.
 _GOAL_LANGUAGES = ("en", "de", "es", "fr", "zh")

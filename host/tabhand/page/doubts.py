@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from tabhand.agent.interfaces import Browser
 from tabhand.agent.loop import ending_without
-from tabhand.goals.words import fold
 from tabhand.intent.records import And, Compare, During, Except, Not, Or, Predicate, Records, State, Text
 from tabhand.page import query
 from tabhand.page.amounts import currency_of
@@ -13,6 +12,7 @@ from tabhand.page.cursor import Refused
 from tabhand.page.names import Names
 from tabhand.page.query import Doubt, Selection
 from tabhand.protocol.actions import Question
+from tabhand.text.words import fold
 
 Ask = Callable[[Doubt], str]
 """Gives the user's answer, or nothing for a doubt that is to stay."""

@@ -8,10 +8,10 @@ from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
-from tabhand.goals.words import fold, is_negated, same, stem, words
 from tabhand.intent.records import Text
 from tabhand.page.table import WHOLE_ROW, Table, stems
 from tabhand.protocol.answers import Sheet
+from tabhand.text.words import fold, is_negated, same, stem, words
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
 _SENDER = re.compile(r"from|sender|author|von|absender|de|remitente|expediteur|auteur|autor|发件人|.* by")

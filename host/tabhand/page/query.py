@@ -16,11 +16,11 @@ from functools import cached_property
 from typing import Any, Literal
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.words import fold
 from tabhand.intent.records import (
     All,
     And,
     Compare,
+    Described,
     During,
     Except,
     First,
@@ -40,6 +40,7 @@ from tabhand.page.amounts import Amount
 from tabhand.page.figures import in_unit
 from tabhand.page.names import Names
 from tabhand.page.table import WHOLE_ROW, Column, Table, is_blank
+from tabhand.text.words import fold
 
 _OPERATORS: dict[Operator, Callable[[Decimal, Decimal], bool]] = {
     "<": operator.lt,
@@ -143,6 +144,8 @@ class _Query:
 
     def truth(self, test: Predicate) -> _Truth:
         match test:
+            case Described():
+                return self._text(Text(test.words))
             case Text():
                 return self._text(test)
             case State():
@@ -293,6 +296,10 @@ class _Query:
             self.doubts.append(Doubt("units", order.field, question))
         self.unread += unread
         return keys
+
+
+def compares(count: int, op: Operator, limit: Decimal) -> bool:
+    return _OPERATORS[op](Decimal(count), limit)
 
 
 def ranks_of(column: Column, rows: Iterable[int]) -> tuple[dict[int, Any] | None, list[Unread]]:

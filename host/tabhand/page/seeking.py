@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from tabhand.agent.interfaces import Listener
 from tabhand.agent.narration import quoted
-from tabhand.goals.words import fold
 from tabhand.page.cursor import Extension
 from tabhand.page.names import Names, is_named
 from tabhand.page.table import Table
 from tabhand.page.walker import MATCH, Walker
 from tabhand.protocol.answers import Sheet
+from tabhand.text.words import fold
 
 # Pages or loads. At a second each, a walk there and back stays within a run's 180 seconds.
 _BATCHES = 50

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tabhand.goals.words import fold, words
 from tabhand.protocol.answers import RowDetail, Sheet
+from tabhand.text.words import fold, words
 
 STATUS = re.compile(r"^stat(us|e|ut)$|^estado$|^etat$|^zustand$|状态")
 """The folded header of a column that gives each row's state."""

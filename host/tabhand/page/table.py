@@ -8,13 +8,13 @@ from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
 
-from tabhand.goals.lexicon import NO, YES
-from tabhand.goals.words import fold, stem, words
 from tabhand.page.amounts import Amount, amount_of, currency_of, decimal_comma_in
 from tabhand.page.dates import Moment, day_first_in, moments_of
 from tabhand.page.figures import figures_in
 from tabhand.page.states import states_of
 from tabhand.protocol.answers import Cell, Sheet
+from tabhand.text.lexicon import NO, YES
+from tabhand.text.words import fold, stem, words
 
 WHOLE_ROW = "#"
 _PLAIN = Cell()

@@ -95,6 +95,12 @@ class Walker:
         return self._home.sheet.partial
 
     @property
+    def is_at_start(self) -> bool:
+        """The user was on its first page, and at the top of that."""
+        pager = self._home.pager
+        return pager.page <= 1 and "previous" not in pager.moves and not self._home.scroll
+
+    @property
     def is_lost(self) -> bool:
         return self._cursor.is_lost
 

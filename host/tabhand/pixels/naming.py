@@ -9,11 +9,11 @@ from rapidfuzz.distance import Levenshtein
 
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import label_of
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, fold, same, words
+from tabhand.decision.builtin.tasks import Task
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.pixels import is_painted
 from tabhand.protocol.table import Page
+from tabhand.text.words import content, fold, same, words
 
 _CLICKING_ACTS = ("open", "do", "double", "submit", "create")
 _CHOOSES = re.compile(r"\b(select|choose|pick|wahl|elig|selecc|chois)|选")

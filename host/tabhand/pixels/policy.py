@@ -15,14 +15,14 @@ from tabhand.agent.interfaces import (
 )
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
-from tabhand.goals.tasks import VALUE_ACTS, Task
-from tabhand.goals.words import coverage
+from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
 from tabhand.pixels import ocr
 from tabhand.pixels.eyes import Eyes
 from tabhand.pixels.naming import Naming
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.pixels import is_painted
 from tabhand.protocol.table import Element
+from tabhand.text.words import coverage
 
 _PROMINENT = 0.2
 """Pictures that fill this much of the view are the page, and come before its links."""

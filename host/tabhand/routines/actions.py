@@ -3,12 +3,12 @@
 import re
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.words import fold
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 from tabhand.routines.cells import Unusable, read_date, read_number, read_time
 from tabhand.routines.model import VERB_OPERATIONS, VERB_SPECS, Routine, Step, Target
 from tabhand.routines.parsing import truth
+from tabhand.text.words import fold
 
 
 def typed_value(step: Step) -> str:

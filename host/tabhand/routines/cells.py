@@ -8,9 +8,9 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.values import as_time
 from tabhand.page.amounts import amount_of, amounts_of, as_number, decimal_comma_in
 from tabhand.page.dates import as_date, day_first_in, moments_of
+from tabhand.text.values import as_time
 
 UNCALCULATED = "#UNCALCULATED!"
 """Stands for a formula whose result the workbook does not hold."""

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from tabhand.agent.validation import is_reachable
-from tabhand.goals.words import fold, same
 from tabhand.protocol.table import Element, Page
 from tabhand.routines.model import Target
+from tabhand.text.words import fold, same
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _FIELD_ROLES = ("textbox", "searchbox", "combobox", "spinbutton", "listbox", "slider")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tabhand.goals.words import coverage, fold
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls
 from tabhand.routines.controls import name_of, place_of, reads_as
 from tabhand.routines.model import Target
+from tabhand.text.words import coverage, fold
 
 _NEIGHBOURS = 10
 _TWINS = 8

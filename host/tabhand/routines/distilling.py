@@ -8,7 +8,6 @@ from tabhand.agent import handover
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import label_of
 from tabhand.agent.validation import is_fill
-from tabhand.goals.words import coverage, fold
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.secrecy import MASK
 from tabhand.protocol.table import Element, Page
@@ -18,6 +17,7 @@ from tabhand.routines.describing import describe
 from tabhand.routines.model import MAX_STEPS, Routine, Step, Target
 from tabhand.routines.records import Key
 from tabhand.routines.trimming import essentials
+from tabhand.text.words import coverage, fold
 
 _MAX_LABEL = 60
 _PAGE_NUMBER = re.compile(r"[?&/](p|page|offset|start)[=/]\d", re.IGNORECASE)

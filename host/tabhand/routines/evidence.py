@@ -8,10 +8,10 @@ from tabhand.agent.interfaces import Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
 from tabhand.execute.changes import new_notices
-from tabhand.goals.words import fold
 from tabhand.protocol.table import Page
 from tabhand.routines import controls, templates
 from tabhand.routines.model import Check
+from tabhand.text.words import fold
 
 _MAX_PROOF = 160
 _VARYING = re.compile(r"\{[^{}]+\}|(redacted(-\d+)?|\d+([.,:/-]\d+)*)")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from tabhand.goals.words import fold
 from tabhand.page.amounts import amount_of
 from tabhand.page.table import Table
 from tabhand.page.totals import total_rows
 from tabhand.protocol.answers import Sheet
+from tabhand.text.words import fold
 
 Line = tuple[int, list[str]]
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.agent.narration import label_of, quoted
-from tabhand.goals.words import coverage, same, words
 from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls, records, rewording
 from tabhand.routines.controls import name_of, place_of, reads_as
 from tabhand.routines.model import Target
 from tabhand.routines.rewording import DOUBTFUL, SYNONYM, MeaningFor, Setting
 from tabhand.routines.templates import holds
+from tabhand.text.words import coverage, same, words
 
 _MARGIN = 0.08
 _WORTH_ASKING = 0.3

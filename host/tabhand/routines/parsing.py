@@ -11,8 +11,6 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.lexicon import NO, YES
-from tabhand.goals.words import fold
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.decoding import decode
@@ -29,6 +27,8 @@ from tabhand.routines.model import (
     Verb,
 )
 from tabhand.store.versions import too_new
+from tabhand.text.lexicon import NO, YES
+from tabhand.text.words import fold
 
 MAX_BYTES = 500_000
 _FLAGS = ("enter", "append", "suggestion", "saves", "optional")

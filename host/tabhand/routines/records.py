@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tabhand.goals.lexicon import position_of
-from tabhand.goals.words import content, fold, words
 from tabhand.page.names import bearers, is_named
 from tabhand.protocol.table import Element, Page, Row
 from tabhand.routines.controls import is_field, name_of
 from tabhand.routines.model import Target
 from tabhand.routines.templates import holds
+from tabhand.text.lexicon import position_of
+from tabhand.text.words import content, fold, words
 
 _KEY_WORDS = 8
 _MAX_KEY = 100

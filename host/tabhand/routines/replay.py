@@ -19,7 +19,6 @@ from tabhand.agent.interfaces import (
 )
 from tabhand.agent.narration import label_of, quoted
 from tabhand.agent.validation import is_fill
-from tabhand.goals.words import same
 from tabhand.page.names import is_lookalike
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
@@ -29,6 +28,7 @@ from tabhand.routines.describing import describe
 from tabhand.routines.matching import Match, Search
 from tabhand.routines.model import Check, Routine, Step, Target
 from tabhand.routines.rewording import MeaningFor
+from tabhand.text.words import same
 
 NAME = "routine"
 _MAX_PAGES = 25

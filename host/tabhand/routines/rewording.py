@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from tabhand.goals.lexicon import CONTRASTS, FILLERS
-from tabhand.goals.words import content, presence, reverses, stem, words
+from tabhand.text.lexicon import CONTRASTS, FILLERS
+from tabhand.text.words import content, presence, reverses, stem, words
 
 SYNONYM = 0.65
 DOUBTFUL = SYNONYM - 0.01

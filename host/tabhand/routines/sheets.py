@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.agent.narration import quoted
-from tabhand.goals.words import fold
 from tabhand.protocol.base import TabhandError
 from tabhand.routines import templates
 from tabhand.routines.cells import Convention, Figure, convention_of
 from tabhand.routines.decoding import decode
 from tabhand.routines.margins import Line, margins
 from tabhand.routines.workbooks import is_workbook, read_workbook
+from tabhand.text.words import fold
 
 MAX_BYTES = 700_000
 MAX_ROWS = 2000

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from urllib.parse import parse_qsl, urlsplit
 
 from tabhand.agent import handover
-from tabhand.goals.words import same
 from tabhand.protocol.table import Page
 from tabhand.routines import controls, evidence, templates
 from tabhand.routines.matching import Match
 from tabhand.routines.model import Routine
+from tabhand.text.words import same
 
 
 def can_open(url: str) -> bool:

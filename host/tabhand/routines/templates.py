@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from tabhand.goals.tokens import CJK
-from tabhand.goals.words import fold, same
+from tabhand.text.tokens import CJK
+from tabhand.text.words import fold, same
 
 _PART = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _LETTER = rf"[^\W_{CJK}]"

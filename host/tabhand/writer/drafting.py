@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from tabhand.agent.interfaces import ClaimDone, Consult, Decision, GiveUp, Move, Proceed, Situation, Verdict
 from tabhand.agent.narration import label_of, quoted
-from tabhand.goals.words import coverage
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
+from tabhand.text.words import coverage
 from tabhand.writer.texts import Author
 
 _LONG = ("textarea", "rich", "code")

@@ -1,30 +1,19 @@
-"""Cuts a goal into what Tabhand does itself and what needs the writer, and tells which kind of writing."""
+"""Tells which kind of writing a request needs."""
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.clauses import Clause
+from tabhand.models.meaning import Meaning
 
 Kind = Literal["summary", "draft", "rewrite", "plan"]
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _RIDGE = 0.3
-
-
-@dataclass(frozen=True)
-class Part:
-    kind: Kind | None
-    """None for clauses that need no writer."""
-    text: str
 
 
 @lru_cache(2)
@@ -43,18 +32,3 @@ def kind_of(request: str, meaning: Meaning) -> Kind:
     meaning.learn([request, *examples])
     scores = np.array([meaning.plain(request, example) for example in examples]) @ weights
     return _KINDS[int(scores.argmax())]
-
-
-def prohibitions(clauses: Sequence[Clause]) -> list[str]:
-    return [clause.text for clause in clauses if clause.act == "no"]
-
-
-def parts_of(clauses: Sequence[Clause], meaning: Meaning) -> list[Part]:
-    """In order. A goal of which any part needs a plan is planned as a whole."""
-    parts = []
-    for writes, run in groupby(
-        (c for c in clauses if c.act not in ("no", "info")), lambda c: c.act == "write"
-    ):
-        text = ", ".join(clause.text for clause in run)
-        parts.append(Part(kind_of(text, meaning) if writes else None, text))
-    return next(([part] for part in parts if part.kind == "plan"), parts)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tabhand.agent.narration import quoted
+from tabhand.intent import tree
 from tabhand.writer.server import Server, WriterError
 
 MAX_STEPS = 8
@@ -19,6 +20,13 @@ Name = Annotated[str, Field(min_length=1, max_length=60)]
 Text = Annotated[str, Field(min_length=1, max_length=200)]
 
 
+_NODES = {"open": tree.Open, "click": tree.Do, "sort": tree.Sort, "filter": tree.Filter}
+
+
+def _source(sentence: str, gist: str = "") -> tree.Source:
+    return tree.Source(sentence, gist or sentence)
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
@@ -27,17 +35,23 @@ class Use(_Strict):
     action: Literal["open", "click", "tick", "untick", "sort", "filter"]
     target: Name
 
-    def sentence(self) -> str:
-        by = " by" if self.action in ("sort", "filter") else ""
-        return f"{self.action.capitalize()}{by} {_inline(self.target)}"
+    def node(self) -> tree.Step:
+        target, by = _inline(self.target), " by" * (self.action in ("sort", "filter"))
+        source = _source(f"{self.action.capitalize()}{by} {target}")
+        if self.action in ("tick", "untick"):
+            return tree.Toggle(target, source=source, on=self.action == "tick", saves=False)
+        return _NODES[self.action](target, source=source)
 
 
 class Search(_Strict):
     action: Literal["search"]
     text: Text
 
-    def sentence(self) -> str:
-        return f'Search for "{_inline(self.text)}"'
+    def node(self) -> tree.Step:
+        text = _inline(self.text)
+        return tree.Search(
+            values=(tree.Literal(text, True),), source=_source(f'Search for "{text}"', "Search")
+        )
 
 
 class Fill(_Strict):
@@ -45,8 +59,10 @@ class Fill(_Strict):
     target: Name
     text: Text
 
-    def sentence(self) -> str:
-        return f'Enter "{_inline(self.text)}" in {_inline(self.target)}'
+    def node(self) -> tree.Step:
+        text, target = _inline(self.text), _inline(self.target)
+        source = _source(f'Enter "{text}" in {target}', f"Enter in {target}")
+        return tree.Set(target, (tree.Literal(text, True),), source=source, how="fill")
 
 
 class Steps(_Strict):
@@ -79,8 +95,8 @@ def _inline(text: str) -> str:
     return " ".join("".join(c if c.isprintable() and c not in '"“”„«»' else " " for c in text).split())
 
 
-def read_steps(answer: str, goal: str) -> list[str]:
-    """Each step as a goal that needs no writer. Raises ValueError, with the flaw, for anything else."""
+def read_steps(answer: str, goal: str) -> list[tree.Step]:
+    """Raises ValueError, with the flaw, for anything else."""
     try:
         steps = Steps.model_validate_json(_FENCE.sub("", answer)).steps
     except ValidationError as error:
@@ -91,10 +107,10 @@ def read_steps(answer: str, goal: str) -> list[str]:
             raise ValueError("a step names nothing")
         if any(address.casefold() not in goal.casefold() for address in _ADDRESS.findall(words)):
             raise ValueError("it holds an address that is not in your goal")
-    return [sentence for sentence, _ in groupby(step.sentence() for step in steps)]
+    return [node for node, _ in groupby(step.node() for step in steps)]
 
 
-def plan(server: Server, model: str, goal: str) -> list[str]:
+def plan(server: Server, model: str, goal: str) -> list[tree.Step]:
     messages = [{"role": "system", "content": _INSTRUCTIONS}]
     for example, steps in _EXAMPLES.items():
         messages.append({"role": "user", "content": example})

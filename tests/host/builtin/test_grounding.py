@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
+from support.trees import marked_plan
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.grounding import candidates, fittest
 from tabhand.decision.builtin.pursuit.ways import belongs_to
-from tabhand.goals.clauses import Reading
-from tabhand.lab.training.markup import read_clauses
 from tabhand.protocol.table import Element, Page
 
 
@@ -15,7 +14,7 @@ def link(name, href="https://club.test/x"):
 
 
 def chosen(marked, name):
-    plans = candidates([Reading(read_clauses(line), number / 2) for number, line in enumerate(marked)])
+    plans = candidates(marked_plan(marked[0]), [(marked_plan(line), 0.5) for line in marked[1:]])
     view = View(Page(table="t", url="https://club.test/", elements=[link(name)]))
     return fittest(plans, plans[0].plan, 0, view)
 

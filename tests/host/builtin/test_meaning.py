@@ -1,7 +1,7 @@
 """The cache of vectors."""
 
 import pytest
-from tabhand.decision.builtin.meaning import Meaning
+from tabhand.models.meaning import Meaning
 
 
 @pytest.fixture

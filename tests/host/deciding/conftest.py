@@ -1,5 +1,5 @@
 import pytest
-from tabhand.decision.builtin import weights
+from tabhand.models import weights
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,12 +1,12 @@
 from datetime import date
 
 import pytest
-from tabhand.goals.lexicon import position_of
-from tabhand.goals.tokens import tokenize
-from tabhand.goals.values import as_time, shape_of
-from tabhand.goals.words import coverage, fold
 from tabhand.page.amounts import as_number
 from tabhand.page.dates import as_date
+from tabhand.text.lexicon import position_of
+from tabhand.text.tokens import tokenize
+from tabhand.text.values import as_time, shape_of
+from tabhand.text.words import coverage, fold
 
 FRIDAY = date(2026, 12, 25)
 

@@ -5,7 +5,9 @@ from datetime import datetime
 
 import pytest
 from tabhand.bulk.planning import Plan
+from tabhand.bulk.requests import BulkRequest
 from tabhand.bulk.rows import table_of
+from tabhand.intent.records import Described, Records
 
 NOW = datetime(2026, 2, 10, 12)
 
@@ -48,7 +50,9 @@ INBOXES = {
 
 def picked(builtin, phrase, rows, about, goal=""):
     meaning = builtin.reader(goal).meaning if goal else builtin.english.meaning
-    return Plan.of(phrase, table_of(rows, "", NOW), meaning, [about], ())
+    return Plan.of(
+        BulkRequest((), Records(where=Described(phrase))), table_of(rows, "", NOW), meaning, [about]
+    )
 
 
 def numbers(plan):

@@ -3,7 +3,7 @@
 import pytest
 from tabhand.memory import details
 from tabhand.memory.autofill.filler import Filler
-from tabhand.memory.autofill.wishes import wish_in
+from tabhand.memory.autofill.requests import request_for
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.details import Detail
 from tabhand.protocol.table import Element, Option, Page
@@ -41,66 +41,35 @@ def entered(builtin, goal, *fields):
     meaning = builtin.reader(" ".join(spec["name"] for spec in specs)).meaning
     values = {
         f.element.index: a.value
-        for f, _, a in Filler(wish_in(goal, lambda: SAVED), SAVED, meaning).plan(page)
+        for f, _, a in Filler(request_in(builtin, goal), SAVED, meaning).plan(page)
         if a
     }
     return [values.get(element.index) for element in page.elements]
 
 
-@pytest.mark.parametrize(
-    ("kind", "goals"),
-    [
-        ("address", "fill in my address / Fill out the form with my usual address / enter my adress please"),
-        ("address", "put my home address in / use my shipping address / fill in my address, don't submit"),
-        ("address", "mets mon adresse habituelle / trag meine Adresse ein / meine Anschrift eintragen"),
-        (
-            "address",
-            "pon mi dirección / rellena el formulario con mi dirección / 填写我的地址 / 把我的地址填上",
-        ),
-        (
-            "email",
-            "use my email / type in my e-mail address / nimm meine E-Mail-Adresse / usa mi correo",
-        ),
-        ("tel", "enter my phone number here / mets mon numéro / gib meine Handynummer ein"),
-        ("all", "fill in my details / autofill / fill this in with my info / remplis avec mes coordonnées"),
-    ],
-)
-def test_a_wish_for_details(kind, goals):
-    for goal in goals.split(" / "):
-        wish = wish_in(goal, lambda: SAVED)
-        assert wish and (wish.kinds, wish.before, wish.after) == ((kind,), "", ""), goal
+def request_in(builtin, goal):
+    step = builtin.reader(goal).parse(goal).goal.root
+    return request_for([value.words for value in step.values], step.target or step.place, SAVED)
 
 
 @pytest.mark.parametrize(
-    "goal",
+    ("kinds", "named"),
     [
-        "change my address to 5 High St",
-        "open my address book",
-        "update my email",
-        "enter my email sam@x.test",
-        "use my email: sam@x.test",
-        "fill in my address, 5 High St",
-        "my email is sam@x.test",
-        "where do i change my address",
-        'type "my email"',
-        'reply "ok, use my email" and send',
-        "enter my password",
-        "use my saved card",
-        "fill in my friend's address",
-        "search for orders with my name",
-        "ändere meine Adresse in Hauptstraße 5",
-        "把我的地址改成北京路5号",
+        (
+            ["address"],
+            "my address / my usual address / my adress / my shipping address / meine Anschrift / 我的地址",
+        ),
+        (["email"], "my e-mail address / meine E-Mail-Adresse / mi correo"),
+        (["tel"], "my phone number / mon numéro / meine Handynummer"),
+        (["all"], "my details / autofill / my info / mes coordonnées"),
+        (["name", "email"], "my name and email"),
+        (None, "my password / my saved card / my friend's address"),
     ],
 )
-def test_an_ordinary_goal_is_no_wish(goal):
-    assert wish_in(goal, lambda: SAVED) is None
-
-
-def test_a_wish_keeps_the_rest_of_its_goal():
-    wish = wish_in("open checkout, then fill in my name and email and continue", lambda: SAVED)
-    assert (wish.before, wish.kinds, wish.after) == ("open checkout", ("name", "email"), "continue")
-    assert wish_in("subscribe with my email", lambda: SAVED).after == "subscribe"
-    assert wish_in("use my email to sign up", lambda: SAVED).after == "sign up"
+def test_which_details_some_words_mean(kinds, named):
+    for words in named.split(" / "):
+        request = request_for([words], "", SAVED)
+        assert (request and list(request.kinds)) == kinds, words
 
 
 @pytest.mark.parametrize(
@@ -252,5 +221,4 @@ def test_no_detail_goes_into_a_payment_field(builtin, checkout):
     "goal", ["fill in the checkout with my address", "complete checkout using my address"]
 )
 def test_a_checkout_is_filled_and_not_sent(builtin, goal):
-    assert wish_in(goal, lambda: SAVED).after == ""
     assert entered(builtin, goal, "Street", "City", CARD) == [STREET, "Berlin", None]

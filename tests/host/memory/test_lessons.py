@@ -4,7 +4,7 @@ import json
 
 import pytest
 from tabhand.agent.interfaces import Move, Proceed, Situation
-from tabhand.apps.host.work.corrections import similarity
+from tabhand.interpreter.corrections import similarity
 from tabhand.memory import corrections
 from tabhand.memory.lessons import Remembering
 from tabhand.protocol.actions import Action

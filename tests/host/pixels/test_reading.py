@@ -8,7 +8,7 @@ import sys
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from tabhand.agent.interfaces import GiveUp, LookAgain, Move, Proceed, Situation
-from tabhand.goals.plan import plan_of
+from tabhand.decision.builtin.grounding import plans_of
 from tabhand.pixels import ocr
 from tabhand.pixels.naming import Naming
 from tabhand.pixels.policy import Looking
@@ -57,7 +57,7 @@ def test_the_reader_opens_no_connection_and_writes_no_file(tmp_path):
 
 
 def naming_of(goal, builtin):
-    return Naming(goal, plan_of(builtin.english.read(goal)).tasks, builtin.english.meaning)
+    return Naming(goal, plans_of(builtin.english.parse(goal))[0].plan.tasks, builtin.english.meaning)
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,9 @@ def install(
     ] = False,
 ) -> None:
     """Register the host with your browsers and fetch the default model. Run it again after an upgrade."""
-    from tabhand.decision.builtin import weights
     from tabhand.install import extension, registration
     from tabhand.install.browsers import System, sandbox_advice
+    from tabhand.models import weights
 
     system, profile = System(), profile and profile.expanduser().resolve()
     registration.places_to_register(system, profile)  # Fail before anything is written.

@@ -23,7 +23,7 @@ def list_() -> None:
     """Show the models, which are downloaded, and which is in use."""
     from tabhand import settings
     from tabhand.decision import catalog
-    from tabhand.decision.builtin import weights
+    from tabhand.models import weights
 
     current, listing = settings.load(), catalog.list_models()
     rows = [(catalog.BUILTIN, weights.is_fetched(), "Small and quick on any CPU", current.decider != "laya")]
@@ -46,7 +46,7 @@ def pull(
     from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
     from tabhand.decision import catalog
-    from tabhand.decision.builtin import weights
+    from tabhand.models import weights
 
     if name == catalog.BUILTIN:
         weights.fetch()

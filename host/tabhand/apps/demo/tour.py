@@ -7,7 +7,7 @@ from tabhand.apps.demo.catalogue import GOAL, WANTED
 from tabhand.apps.demo.shop import Shop, open_shop
 from tabhand.apps.terminal import complain, say, show_progress, show_result
 from tabhand.bridge.client import hosts, request_run
-from tabhand.decision.builtin import weights
+from tabhand.models import weights
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.messages import Start
 from tabhand.scratch.browser import LOOPBACK_ONLY, ScratchBrowser, scratch_browser

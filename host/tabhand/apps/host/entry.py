@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tabhand.agent.narration import label_of, quoted
-from tabhand.apps.host.job import Job
-from tabhand.apps.host.notes import notes_of
 from tabhand.apps.host.secrecy import Screen
 from tabhand.bridge.browser import ExtensionBrowser
+from tabhand.interpreter.job import Job
 from tabhand.memory import recent
 from tabhand.memory.history import MAX_STEPS, Store, new_id
 from tabhand.memory.recent import same_site
@@ -63,7 +62,7 @@ class Entry:
             self._omitted += 1
 
     def end(self, job: Job, result: RunResult) -> None:
-        notes, page = notes_of(job), job.browser.page
+        notes, page = job.notes, job.browser.page
         if notes.unrecorded:
             return Store().clear(self._id) if self._written else None
         try:
@@ -94,7 +93,7 @@ class Entry:
             self._written = run
 
     def _screened(self, result: RunResult, ended: bool) -> PastRun:
-        job, notes, first = self._job, notes_of(self._job), self._first_page
+        job, notes, first = self._job, self._job.notes, self._first_page
         taken = job.taken[notes.approach :][:MAX_STEPS]
         # Unlike the tab's, a page's address and title are free of what its secret fields hold.
         began = first if first and same_site(first.url, job.tab.url) else job.tab

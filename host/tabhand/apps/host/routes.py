@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_args
 
-from tabhand.apps.host.job import Work
 from tabhand.apps.host.runner import Runner
 from tabhand.bridge.peer import Message, Peer, from_wire
+from tabhand.interpreter.job import Work
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.messages import HostState, Start
 from tabhand.protocol.runs import RunResult

@@ -3,20 +3,24 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from tabhand import settings
 from tabhand.agent.interfaces import Policy
 from tabhand.apps.host.entry import Entry, KeptBrowser
-from tabhand.apps.host.job import Job, Work
 from tabhand.bridge.peer import Peer
 from tabhand.decision.deciders import Deciders
+from tabhand.interpreter.job import Job, Work
 from tabhand.protocol.base import TabhandError, check_goal
 from tabhand.protocol.messages import Progress, Start
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.settings import Settings
+
+if TYPE_CHECKING:
+    from tabhand.decision.builtin.grounding import Candidate
 
 _FAREWELL_SECONDS = 1  # Chrome kills a host that lingers for two.
 _log = logging.getLogger(__name__)
@@ -51,8 +55,7 @@ class Runner:
 
     def warm(self) -> None:
         with self._loading:
-            import tabhand.apps.host.work
-            import tabhand.decision.builtin.judge  # noqa: F401
+            import tabhand.interpreter.goals  # noqa: F401
 
             self._deciders.warm()
 
@@ -95,10 +98,10 @@ class Runner:
             audience,
             chosen,
             audience.client,
-            lambda goal: self._policy(goal, chosen),
+            lambda goal, plans: self._policy(goal, chosen, plans),
         )
         entry = browser.entry = Entry(job)
-        result = self._outcome(job, work)
+        result = self._outcome(job, work).model_copy(update={"reading": job.notes.reading})
         browser.entry = None  # The cycle would keep the run's pages in memory.
         for keep in (entry.end, *self.after_run):
             try:
@@ -115,13 +118,13 @@ class Runner:
         )
         return result
 
-    def _policy(self, goal: str, chosen: Settings) -> Policy:
+    def _policy(self, goal: str, chosen: Settings, plans: Sequence["Candidate"]) -> Policy:
         with self._loading:  # Wait for a warm-up, rather than load a second copy beside it.
-            return self._deciders.policy(goal, chosen)
+            return self._deciders.policy(goal, chosen, plans)
 
     def _outcome(self, job: Job, work: Work | None) -> RunResult:
         try:
-            from tabhand.apps.host.work import carry_out
+            from tabhand.interpreter.goals import carry_out
 
             return (work or carry_out)(job)
         except TabhandError as error:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tabhand.agent.interfaces import Taken
-from tabhand.apps.host.notes import Swept
 from tabhand.apps.host.secrecy import Screen
+from tabhand.interpreter.notes import Swept
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.secrecy import MASK, is_masked
 from tabhand.protocol.table import Page

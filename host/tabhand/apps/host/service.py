@@ -10,13 +10,13 @@ from contextlib import contextmanager, suppress
 
 from tabhand import __version__, settings
 from tabhand.apps.host import calls
-from tabhand.apps.host.job import Work
 from tabhand.apps.host.routes import Caller, Routes
 from tabhand.apps.host.runner import Runner
 from tabhand.bridge.endpoints import mismatch_mark
 from tabhand.bridge.peer import Message, Peer, from_wire
 from tabhand.decision import catalog
 from tabhand.decision.deciders import Deciders
+from tabhand.interpreter.job import Work
 from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError, Wire, version_mismatch
 from tabhand.protocol.messages import (
     Hello,

@@ -3,9 +3,9 @@
 from pydantic import BaseModel, ConfigDict
 
 from tabhand.api import Acted, Element, Observed, Page, ReadableTab, Routine, RunResult
-from tabhand.goals.words import presence, words
 from tabhand.protocol.operations import ElementOperation
 from tabhand.protocol.table import Notice, Obstacle
+from tabhand.text.words import presence, words
 
 _ELEMENTS = 150
 _OPTIONS = 25

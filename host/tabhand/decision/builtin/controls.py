@@ -7,8 +7,8 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from tabhand.agent.validation import is_reachable
-from tabhand.goals.words import words
 from tabhand.protocol.table import Element, Page, Row
+from tabhand.text.words import words
 
 SIDES = ("navigation", "header", "footer", "aside", "menu", "toolbar")
 

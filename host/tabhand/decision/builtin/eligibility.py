@@ -4,10 +4,10 @@ import re
 from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.goals.lexicon import MAKES, roles_of
-from tabhand.goals.tasks import VALUE_ACTS, Task
-from tabhand.goals.values import shape_of
-from tabhand.goals.words import coverage, fold, reverses, same
+from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
+from tabhand.text.lexicon import MAKES, roles_of
+from tabhand.text.values import shape_of
+from tabhand.text.words import coverage, fold, reverses, same
 
 _GESTURES = ("double", "hover", "drag")
 _FILE = re.compile(r"\.(zip|gz|bz2|pdf|csv|xml|rss|atom|ics|json|txt|png|jpe?g|svg)$")

@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.layers import Floats
-from tabhand.decision.builtin.meaning import Meaning, telling_words
-from tabhand.goals import lexicon
-from tabhand.goals.lexicon import MAKES
-from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
-from tabhand.goals.values import shape_of
-from tabhand.goals.words import content, coverage, fold, is_negated, reverses, same, words
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
+from tabhand.models.layers import Floats
+from tabhand.models.meaning import Meaning, telling_words
+from tabhand.text import lexicon
+from tabhand.text.lexicon import MAKES
+from tabhand.text.values import shape_of
+from tabhand.text.words import content, coverage, fold, is_negated, reverses, same, words
 
 SHORTLIST = 16
 _LITERALNESS = 2.0
@@ -88,8 +88,8 @@ class Question:
         unseen = [control for control in ordered if not self.meaning.knows(control.label)]
         skipped = set(unseen[_NEW_LABELS:])
         kept = [control for control in ordered if control not in skipped]
-        wishes = [self.target, self.gist, self.value, self.kind, self.record, self.view.heading]
-        self.meaning.learn([*wishes, *(c.label for c in kept), *(c.owner for c in kept)])
+        queries = [self.target, self.gist, self.value, self.kind, self.record, self.view.heading]
+        self.meaning.learn([*queries, *(c.label for c in kept), *(c.owner for c in kept)])
         chosen = sorted(kept, key=lambda c: -0.6 * shared[c] - self._closeness(c, for_way))[:SHORTLIST]
         texts = [self.target, self.value, self.kind, *(t for c in chosen for t in (c.label, _aside(c)))]
         self.meaning.learn(
@@ -117,8 +117,8 @@ class Question:
     def _closeness(self, control: Control, for_way: bool) -> float:
         alike, label = self.meaning.alike, control.label
         if for_way:
-            wishes = (self.target, self.gist, self.kind, self.record)
-            return max(alike(self.kind, label), *(self.meaning.leads(label, wish) for wish in wishes))
+            queries = (self.target, self.gist, self.kind, self.record)
+            return max(alike(self.kind, label), *(self.meaning.leads(label, query) for query in queries))
         direct = max(alike(self.target, label), alike(self.gist, label), alike(self.value, label))
         return direct + 0.3 * max(0, alike(self.target, control.owner))
 
@@ -141,16 +141,16 @@ class Question:
         return _LITERALNESS * np.array([*np.add(shared, baseless), 0.5 * max(shared)], np.float32)
 
     def _literalness(self, control: Control) -> float:
-        wish = self.target if self.task.act in VALUE_ACTS else self.phrase
+        query = self.target if self.task.act in VALUE_ACTS else self.phrase
         # A command is its verb, and a page its last noun.
         ends = {"open": self.target.rpartition(" ")[2], "do": self.target.partition(" ")[0]}
-        head = ends.get(self.task.act, wish)
-        named = 0.7 * coverage(wish, control.full_name) + 0.3 * coverage(head, control.full_name)
+        head = ends.get(self.task.act, query)
+        named = 0.7 * coverage(query, control.full_name) + 0.3 * coverage(head, control.full_name)
         is_record = control.row and control.row.cells and not control.twins
         offers = 0 if control.is_field else coverage(self.value, control.label)
         invites = self.meaning.aligned(self.target, control.element.placeholder)[0] > 0.6
-        is_telling = control.is_field or len(content(wish)) > 1
-        is_hinted = is_telling and not named and coverage(wish, control.element.hint) == 1
+        is_telling = control.is_field or len(content(query)) > 1
+        is_hinted = is_telling and not named and coverage(query, control.element.hint) == 1
         return (0 if is_record else named) + offers + 0.6 * (invites or is_hinted)
 
     def _support(self, control: Control) -> float:
@@ -158,8 +158,8 @@ class Question:
         if not self.task.target or (not control.element.name and self.task.act != "set"):
             return 1
         names = (control.label, control.full_name, control.element.hint, control.element.placeholder)
-        wishes = (self.target, self.gist, "" if control.is_field else self.value)
-        return max(self.meaning.alike(wish, name) for wish in wishes for name in names)
+        queries = (self.target, self.gist, "" if control.is_field else self.value)
+        return max(self.meaning.alike(query, name) for query in queries for name in names)
 
     def _match(self, control: Control) -> list[float]:
         plain, alike, leads = self.meaning.plain, self.meaning.alike, self.meaning.leads

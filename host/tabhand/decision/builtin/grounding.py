@@ -3,15 +3,16 @@
 The page may only settle where a name starts and ends. It never adds a step or lifts a prohibition.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.decision.builtin.controls import View
-from tabhand.goals.clauses import Reading
-from tabhand.goals.lexicon import FILLERS
-from tabhand.goals.plan import Plan, plan_of
-from tabhand.goals.tasks import VALUE_ACTS, Task
-from tabhand.goals.words import content, coverage, same
+from tabhand.decision.builtin.plan import Plan, plan_of
+from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
+from tabhand.intent.tree import parts
+from tabhand.language.parser import Parse
+from tabhand.text.lexicon import FILLERS
+from tabhand.text.words import content, coverage, same
 
 _MOST_DOUBT = 4.5
 _PER_WORD = 1.1
@@ -43,17 +44,20 @@ def _adds_nothing(plan: Plan, best: Plan) -> bool:
     )
 
 
-def candidates(readings: Sequence[Reading]) -> list[Candidate]:
+def candidates(best: Plan, rivals: Iterable[tuple[Plan, float]]) -> list[Candidate]:
     """The best reading's plan, then the others that differ from it only in their words."""
-    best = plan_of(readings[0].clauses)
     found = {_essence(best.tasks): Candidate(best, 0)}
-    for reading in readings[1:]:
-        if reading.doubt < _MOST_DOUBT and _adds_nothing(plan := plan_of(reading.clauses), best):
+    for plan, doubt in rivals:
+        if doubt < _MOST_DOUBT and _adds_nothing(plan, best):
             # It is chosen only where the page bears it out, which makes up for its doubt.
-            found.setdefault(
-                _essence(plan.tasks), Candidate(replace(plan, chance=best.chance), reading.doubt)
-            )
+            found.setdefault(_essence(plan.tasks), Candidate(replace(plan, chance=best.chance), doubt))
     return list(found.values())
+
+
+def plans_of(parse: Parse) -> list[Candidate]:
+    """For a caller that has a goal's text and no interpreter, such as the HTTP server."""
+    best, *rivals = ((plan_of(parts(r.goal.root), r.goal.forbidden), r.doubt) for r in parse.readings)
+    return candidates(best[0], rivals)
 
 
 def fittest(among: Sequence[Candidate], current: Plan, done: int, view: View) -> Plan:

@@ -1,42 +1,38 @@
 """Holds a run to its goal, whichever policy chose the steps."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from tabhand.agent.interfaces import ClaimDone, Consult, Situation, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin import model
 from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.grounding import Candidate, plans_of
 from tabhand.decision.builtin.policy import BuiltinPolicy
-from tabhand.decision.builtin.pursuit.trail import forbids
-from tabhand.goals.plan import Plan, plan_of
-from tabhand.goals.tasks import TOGGLE_ACTS, Task
-from tabhand.goals.words import same
+from tabhand.decision.builtin.pursuit.episode import forbids
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
+from tabhand.text.words import same
 
 _REPLAYS = 20
 
 
 class GoalJudge:
-    def __init__(self, goal: str) -> None:
-        self._goal = goal
-
-    @cached_property
-    def _plan(self) -> Plan:
-        return plan_of(model.load().reader(self._goal).read(self._goal))
+    def __init__(self, goal: str, plans: Sequence[Candidate]) -> None:
+        self._goal, self._plans, self._plan = goal, plans, plans[0].plan
 
     def verdict(self, situation: Situation) -> Verdict:
         """Whether the steps cover the goal. Whether the site stored them is for the verifier to say."""
         claim = situation.claim
         if claim is None or claim.account is None:
             # Another model chose the steps, so they are held against this one's reading of the goal.
-            policy = BuiltinPolicy(self._goal, model.load())
+            policy = BuiltinPolicy(self._goal, model.load(), self._plans)
             ending = _replay(policy, situation)
-            assert policy.trail is not None
+            assert policy.episode is not None
             if isinstance(ending, ClaimDone):
-                return policy.trail.account()
-            left = quoted((policy.trail.upcoming(0) or Task("do", self._goal)).text)
+                return policy.episode.account()
+            left = quoted((policy.episode.upcoming(0) or Task("do", self._goal)).text)
             if situation.history:
                 return Verdict("unverified", f"The steps ran, but the page shows no proof of {left}.")
             return Verdict("blocked", f"The model took no step, and the page does not show {left} as done.")
@@ -101,12 +97,16 @@ def _replay(policy: BuiltinPolicy, end: Situation) -> object:
     return decision
 
 
-def text_for(situation: Situation, element: Element) -> str | None:
+def text_for(situation: Situation, element: Element, plans: Sequence[Candidate] = ()) -> str | None:
     """The text from the goal that belongs in this field."""
     reader = model.load().reader(situation.goal)
     typed = {taken.action.value for taken in situation.history if taken.effect.outcome == "done"}
-    tasks = plan_of(reader.read(situation.goal)).tasks
-    waiting = [task for task in tasks if task.value and task.value not in typed and task.act != "create"]
+    tasks = (plans or plans_of(reader.parse(situation.goal)))[0].plan.tasks
+    waiting = [
+        task
+        for task in tasks
+        if task.value and task.value not in typed and not task.sign and task.act != "create"
+    ]
     if len(waiting) < 2:
         searched = next((task.record for task in tasks if task.record and element.role == "searchbox"), None)
         return searched or next((task.value for task in waiting), None)

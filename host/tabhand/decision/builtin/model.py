@@ -2,42 +2,35 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from tabhand.decision.builtin import likeness, weights
+from tabhand.decision.builtin import record_features
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.features import Question
-from tabhand.decision.builtin.layers import Weights, linear, read_weights
-from tabhand.decision.builtin.meaning import Meaning
 from tabhand.decision.builtin.scorer import Ranking, probabilities
-from tabhand.decision.builtin.tagger import Tagger
-from tabhand.goals.clauses import Clause
-from tabhand.goals.sense import by_sense
-from tabhand.goals.tasks import Task
-from tabhand.goals.tokens import tokenize
+from tabhand.decision.builtin.tasks import Task
+from tabhand.language.parser import Parser
+from tabhand.models import weights
+from tabhand.models.encoder import Encoder
+from tabhand.models.layers import Weights, linear, read_weights
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.base import TabhandError
+from tabhand.text.tokens import tokenize
 
-Record = TypeVar("Record", bound=likeness.Titled)
+Record = TypeVar("Record", bound=record_features.Titled)
 
 
 class Reader:
-    """Reads goals and scores pages with one encoder."""
+    """Parses goals and scores pages with one encoder."""
 
-    def __init__(self, encoder: Encoder, tagger: Weights, heads: Weights) -> None:
-        self.meaning = meaning = Meaning(encoder, heads)
+    def __init__(self, encoder: Encoder, trained: Path, heads: Weights) -> None:
+        self.meaning = Meaning(encoder, heads)
         self.is_english = encoder.model is weights.ENGLISH
-        # The list of common words is English.
-        respell = partial(meaning.respell, nearby=frozenset()) if self.is_english else str
-        tagging = Tagger(encoder, tagger, respell)
-        self.readings = lru_cache(8)(lambda goal: by_sense(tagging.readings(goal)))
+        self.parse = Parser(encoder.model, trained).parse
         self._heads = heads
-
-    def read(self, goal: str) -> list[Clause]:
-        return self.readings(goal)[0].clauses
 
     def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
         """Which control does what the task asks."""
@@ -60,9 +53,9 @@ class Reader:
         """Which record the phrase picks."""
         if not records:
             return Ranking()
-        numbers = likeness.shortlist(phrase, records, self.meaning)
+        numbers = record_features.shortlist(phrase, records, self.meaning)
         kept = [records[number] for number in numbers]
-        chances = probabilities(self._heads, "record", likeness.table(phrase, kept, self.meaning))
+        chances = probabilities(self._heads, "record", record_features.table(phrase, kept, self.meaning))
         return Ranking.of(kept, [f"record {number + 1}" for number in numbers], chances)
 
 
@@ -78,7 +71,7 @@ class Model:
         self._trained = trained
         self._encoder = Encoder(weights.ENGLISH)
         self._heads = read_weights(trained / "english-heads.npz")
-        self.english = Reader(self._encoder, read_weights(trained / "english-tagger.npz"), self._heads)
+        self.english = Reader(self._encoder, trained, self._heads)
         self.is_english = lru_cache(8)(self._is_english)  # the judge asks at every step
 
     @cached_property
@@ -87,10 +80,7 @@ class Model:
             encoder = Encoder(weights.MULTILINGUAL)
         except Exception as error:
             raise _damaged() from error
-        tagger, heads = (
-            read_weights(self._trained / f"multilingual-{part}.npz") for part in ("tagger", "heads")
-        )
-        return Reader(encoder, tagger, heads)
+        return Reader(encoder, self._trained, read_weights(self._trained / "multilingual-heads.npz"))
 
     def _is_english(self, goal: str) -> bool:
         return bool(linear(self._heads, "foreign", self._encoder.embed([own_words(goal)]))[0, 0] < 0)

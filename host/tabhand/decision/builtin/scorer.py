@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from tabhand.agent.interfaces import Choice
-from tabhand.decision.builtin.layers import Floats, Weights, perceptron, softmax
+from tabhand.models.layers import Floats, Weights, perceptron, softmax
 
 T = TypeVar("T")
 NONE = "none"

@@ -1,8 +1,11 @@
 """Laya chooses each step. Its answers reach the loop as given, to be validated like any others."""
 
+from collections.abc import Sequence
+
 from tabhand.agent.interfaces import Choice, ClaimDone, Consult, Decision, GiveUp, Move, Proceed, Situation
 from tabhand.agent.narration import quoted
 from tabhand.agent.validation import check_choice
+from tabhand.decision.builtin.grounding import Candidate
 from tabhand.decision.builtin.judge import text_for
 from tabhand.decision.laya.asking import Interview, Laya
 from tabhand.decision.laya.formats import TARGET_QUESTIONS
@@ -14,9 +17,9 @@ NAME = "laya"
 
 
 class LayaPolicy:
-    def __init__(self, laya: Laya, rank: Rank | None = None) -> None:
+    def __init__(self, laya: Laya, rank: Rank | None = None, plans: Sequence[Candidate] = ()) -> None:
         self._laya = laya
-        self._rank = rank
+        self._rank, self._plans = rank, plans
 
     def choose(self, situation: Situation) -> Decision:
         request = build(situation, self._laya.format, self._laya.wording, self._rank)
@@ -35,7 +38,7 @@ class LayaPolicy:
                 candidates=[field.index],
             )
             told = {asked.text: answer.text for asked, answer in situation.answers}
-            text = told.get(question.text) or text_for(situation, field)
+            text = told.get(question.text) or text_for(situation, field, self._plans)
             if text is None:
                 return Consult(question)
             action = action.model_copy(update={"value": text})

@@ -147,8 +147,8 @@ def laya(
     steps: Annotated[int, typer.Option(min=1, help="Each takes about 20 s of CPU at full size.")] = 3,
 ) -> None:
     """Time Laya's steps against plain `laya.predict` and the built-in model. Needs the torch extra."""
-    from tabhand.decision.builtin import weights
     from tabhand.lab.laya.speed import measure
+    from tabhand.models import weights
 
     weights.fetch()
     for line in measure(model, steps):
@@ -174,10 +174,10 @@ def _play(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from tabhand.decision.builtin import weights
     from tabhand.lab.bench import runner
     from tabhand.lab.bench.report import print_report
     from tabhand.lab.browser import lab_browser
+    from tabhand.models import weights
 
     if model and Path(model).exists():
         model = str(Path(model).resolve())  # the host runs in another folder

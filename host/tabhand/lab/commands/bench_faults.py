@@ -31,10 +31,10 @@ def faults(
     out: Out = None,
 ) -> None:
     """Make each write of a goal, a bulk job and a batch fail on real apps, and check the ending."""
-    from tabhand.decision.builtin import weights
     from tabhand.lab.bench.errands import check_known
     from tabhand.lab.faults import scenarios, trials
     from tabhand.lab.faults.faults import Name, family
+    from tabhand.models import weights
 
     check_known("fault", _split(names), {*get_args(Name), *map(family, get_args(Name))})
     chosen = scenarios.select(_split(apps), _split(kinds), _split(ids))

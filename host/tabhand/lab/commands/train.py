@@ -15,19 +15,25 @@ def register(app: typer.Typer) -> None:
 
 
 def train(
+    parts: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="english-parser, english-heads, multilingual-parser or multilingual-heads. Default: all."
+        ),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Where to write. Default: over the shipped weights.")
     ] = None,
 ) -> None:
     """Rebuild the built-in model's weights from fixtures/training, and measure them."""
-    if not all(map(find_spec, ("torch", "onnx", "playwright"))):
+    if not all(map(find_spec, ("torch", "transformers", "onnx", "playwright"))):
         raise TabhandError(
             "bad_request", "Training needs two extras: pip install -e '.[lab,train]' in a checkout."
         )
-    from tabhand.decision.builtin.weights import TRAINED
-    from tabhand.lab.training.build import build_all
+    from tabhand.lab.training.build import PARTS, build
+    from tabhand.models.weights import TRAINED
 
-    build_all(out or TRAINED, _report)
+    build(parts or PARTS, out or TRAINED, _report)
 
 
 def _report(part: str, figures: dict[str, float]) -> None:

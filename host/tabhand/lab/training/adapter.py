@@ -9,14 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tabhand.decision.builtin.bert import WIDTH
-from tabhand.decision.builtin.encoder import Encoder
-from tabhand.decision.builtin.layers import Floats
-from tabhand.decision.builtin.meaning import key_of
 from tabhand.decision.builtin.model import own_words
-from tabhand.decision.builtin.weights import Pretrained
 from tabhand.lab.training.markup import Concept
 from tabhand.lab.training.storage import arrays
+from tabhand.models.bert import WIDTH
+from tabhand.models.encoder import Encoder
+from tabhand.models.layers import Floats
+from tabhand.models.meaning import key_of
+from tabhand.models.weights import Pretrained
 
 _BATCH, _SHARPNESS = 384, 16
 
@@ -55,7 +55,7 @@ def train_adapter(
     steps: int,
     most_weight: int = 24,
 ) -> dict[str, Any]:
-    """`ways` pairs further wishes with the labels that lead to them."""
+    """`ways` pairs further queries with the labels that lead to them."""
     random = Random(0)
     torch.manual_seed(0)
     ways = [*ways, *((text, c.ways) for c in concepts if c.ways for text in (*c.sayings, *c.labels))]
@@ -94,14 +94,14 @@ def train_adapter(
     fit(tuned, same_thing, steps)
     signs = sorted({number for _, to in ways for number in ids(to)})
     column = {number: position for position, number in enumerate(signs)}
-    wishes = [(ids([wish])[0], [column[number] for number in ids(to)]) for wish, to in ways]
+    queries = [(ids([query])[0], [column[number] for number in ids(to)]) for query, to in ways]
     with torch.no_grad():
         bent = bend(range(len(numbers)), noise=0)
     sign_vectors = bent[signs].T.contiguous()
 
     def way_there() -> Tensor:
-        batch = random.sample(wishes, min(_BATCH, len(wishes)))
-        asked = [wish for wish, _ in batch]
+        batch = random.sample(queries, min(_BATCH, len(queries)))
+        asked = [query for query, _ in batch]
         moved = bent[asked] + way(vectors[asked] + 0.02 * torch.randn(len(asked), WIDTH))
         target = torch.zeros(len(batch), len(signs))
         cells = [(row, column) for row, (_, columns) in enumerate(batch) for column in columns]

@@ -1,6 +1,6 @@
 """Rebuilds every shipped weight file, and measures each head on data that it did not see."""
 
-import zlib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -13,26 +13,27 @@ from typing import Any
 import numpy as np
 import torch
 
-from tabhand.decision.builtin import eligibility, likeness
-from tabhand.decision.builtin import weights as pretrained
+from tabhand.decision.builtin import eligibility, record_features
 from tabhand.decision.builtin.controls import View
-from tabhand.decision.builtin.encoder import Encoder
 from tabhand.decision.builtin.features import Question
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.builtin.tagger import Tagger
-from tabhand.goals.words import coverage, words
 from tabhand.lab.training import crawl, examples, lists, markup
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
+from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph
+from tabhand.lab.training.parser import train_parser
 from tabhand.lab.training.scorers import Case, train_scorer
 from tabhand.lab.training.storage import write_weights
-from tabhand.lab.training.tagger import evaluate_tagger, tagger_depth, train_tagger
+from tabhand.models import weights as pretrained
+from tabhand.models.encoder import Encoder
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.table import Page
+from tabhand.text.words import coverage, words
 
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
+PARTS = [f"{name}-{kind}" for kind in ("parser", "heads") for name in _ENCODERS]
 
 
 @dataclass(frozen=True)
@@ -43,53 +44,66 @@ class Effort:
     leave_out: bool = True
 
 
-def build_all(out: Path, report: Report, effort: Effort | None = None) -> None:
+def build(parts: Sequence[str], out: Path, report: Report, effort: Effort | None = None) -> None:
     """`report` is called in other processes, so it must be a module's own function."""
     if not DATA.is_dir():
         raise TabhandError("bad_request", "Training needs a checkout: its data is in fixtures/training.")
-    pretrained.fetch(other_languages=True)
+    if unknown := [part for part in parts if part not in PARTS]:
+        raise TabhandError("bad_request", f"There is no part {unknown[0]}. The parts are {', '.join(PARTS)}.")
+    pretrained.fetch(other_languages=any("multilingual" in part for part in parts))
     out.mkdir(parents=True, exist_ok=True)
-    for model in _ENCODERS.values():
-        for layers in (model.layers, tagger_depth(model)):
-            write_graph(out / f"bert-{layers}.onnx", layers)
-    crawl.tables(crawl.read_sheets(DATA))  # once, before two processes want them
+    if any(part.endswith("heads") for part in parts):
+        crawl.tables(crawl.read_sheets(DATA))  # once, before two processes want them
     # Batches this small gain more from a process each than from shared threads.
-    with ProcessPoolExecutor(len(_ENCODERS), get_context("spawn")) as pool:
-        for build in [pool.submit(_build, name, out, effort or Effort(), report) for name in _ENCODERS]:
-            build.result()
+    workers = min(len(parts), torch.get_num_threads())
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        for built in [pool.submit(_build, part, workers, out, effort or Effort(), report) for part in parts]:
+            built.result()
 
 
-def _build(name: str, out: Path, effort: Effort, report: Report) -> None:
-    torch.set_num_threads(max(1, torch.get_num_threads() // len(_ENCODERS)))
-    encoder = Remembering(_ENCODERS[name])
-    build_tagger(name, encoder, out, effort, report)
-    build_heads(name, encoder, out, effort, report)
+def _build(part: str, workers: int, out: Path, effort: Effort, report: Report) -> None:
+    torch.set_num_threads(max(1, torch.get_num_threads() // workers))
+    name, kind = part.split("-")
+    if kind == "parser":
+        build_parser(_ENCODERS[name], out, effort, report)
+    else:
+        write_graph(out / f"bert-{_ENCODERS[name].layers}.onnx", _ENCODERS[name].layers)
+        build_heads(name, Remembering(_ENCODERS[name]), out, effort, report)
 
 
-def _is_held_out(line: str) -> bool:
-    return zlib.crc32(line.encode()) % 24 == 0
-
-
-def build_tagger(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
-    goals = markup.read_goals(DATA)
-    goals = {"en": goals["en"]} if name == "english" else goals
-    kept = {language: [g for g in lines if not _is_held_out(g)] for language, lines in goals.items()}
-    on_pages = (line.rpartition(" => ")[0] for sheet in crawl.read_sheets(DATA) for line in sheet.goals)
-    kept["en"] += [goal for goal in on_pages if goal.isascii()]
-    count = effort.goals if name == "english" else effort.goals // 2
-    weights = train_tagger(encoder, kept, markup.read_concepts(DATA), count, lists.read_listings(DATA))
-    write_weights(out / f"{name}-tagger.npz", weights)
-    unseen = [
-        g
+def build_parser(encoder: pretrained.Pretrained, out: Path, effort: Effort, report: Report) -> None:
+    goals, is_english = markup.read_goals(DATA / "goals"), encoder is pretrained.ENGLISH
+    kept = {
+        language: [line for line in lines if not markup.is_for_tuning(line)]
         for language, lines in goals.items()
-        if language != "en" or name == "english"
-        for g in filter(_is_held_out, lines)
+        if language == "en" or not is_english
+    }
+    on_pages = (line.rpartition(" => ")[0] for sheet in crawl.read_sheets(DATA) for line in sheet.goals)
+    # Those mark one clause for the control scorers, and say nothing of tabs or of many records.
+    kept["en"] += [goal for goal in on_pages if goal.isascii() and not re.search(r"\[[QX]|\btab\b", goal)][
+        ::2
     ]
-    report(f"{name} tagger", {"cases": len(unseen), **evaluate_tagger(Tagger(encoder, weights), unseen)})
+    generator = Generator(kept, markup.read_concepts(DATA), lists.read_listings(DATA))
+    generated = generator.goals(effort.goals if is_english else effort.goals * 2 // 3)
+    train_parser(encoder, [line for lines in kept.values() for line in lines], generated, out)
+    from tabhand.lab.training.parsing import measure
+    from tabhand.language.parser import Parser
+
+    unseen = [
+        line
+        for language, lines in goals.items()
+        if (language == "en") == is_english
+        for line in filter(markup.is_for_tuning, lines)
+    ]
+    report(f"{encoder.name} parser", measure(Parser(encoder, out).parse, unseen).shares())
 
 
 def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: Report) -> None:
-    goals, concepts, listings = markup.read_goals(DATA), markup.read_concepts(DATA), lists.read_listings(DATA)
+    goals, concepts, listings = (
+        markup.read_goals(DATA / "goals"),
+        markup.read_concepts(DATA),
+        lists.read_listings(DATA),
+    )
     plain = {language: [markup.parse(line)[0] for line in lines] for language, lines in goals.items()}
     weights = {
         "common_words": _common_words([*plain["en"], *(t for c in concepts for t in c.labels + c.sayings)])
@@ -102,7 +116,7 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
         (record.title, listing.ways) for listing in listings for record in listing.records
     ]
     clauses = [clause for line in goals["en"] for clause in markup.read_clauses(line)]
-    # A value leads to its field as a wish leads to its page.
+    # A value leads to its field as a query leads to its page.
     pairs = [(c.joined("V"), c.joined("T")) for c in clauses if c.act == "fill" and c.all("V") and c.all("T")]
     usual = Counter(field.lower() for _, field in pairs)
     ways += [(value, (field,)) for value, field in pairs if usual[field.lower()] > 2]
@@ -139,7 +153,7 @@ def full_adapter(
         for example in examples.written(sheet, View(Page(table="", url=""))):
             task, labels = example.task, tuple(answer.rpartition(" -> ")[2] for answer in example.answers)
             if example.head == "route":
-                ways += [(wish, labels) for wish in (task.target, task.kind, task.gist) if wish]
+                ways += [(query, labels) for query in (task.target, task.kind, task.gist) if query]
             elif labels and task.target and not (task.value and " -> " in example.answers[0]):
                 said.setdefault(labels, []).append(task.target)
     learnt = [markup.Concept("", labels, tuple(sayings), ()) for labels, sayings in said.items()]
@@ -189,18 +203,18 @@ def page_case(example: examples.Example, meaning: Meaning) -> Case | None:
     if not (controls := question.shortlist(among, is_route)):
         return None
     right = [any(map(example.is_right, (control, *control.twins))) for control in controls]
-    wish = f"{task.target or task.kind} {task.value}".strip() or task.gist
+    query = f"{task.target or task.kind} {task.value}".strip() or task.gist
     names = [control.full_name if task.value else control.label for control in controls]
-    baselines = _baselines(wish, names, meaning) if example.written else {}
+    baselines = _baselines(query, names, meaning) if example.written else {}
     return Case(
         question.table(controls), [*right, not example.answers], example.app, example.written, baselines
     )
 
 
-def _baselines(wish: str, names: Sequence[str], meaning: Meaning) -> dict[str, list[float]]:
+def _baselines(query: str, names: Sequence[str], meaning: Meaning) -> dict[str, list[float]]:
     return {
-        "word overlap": [(2 * coverage(wish, name) + coverage(name, wish)) / 3 for name in names],
-        "untrained encoder": [meaning.plain(wish, name) for name in names],
+        "word overlap": [(2 * coverage(query, name) + coverage(name, query)) / 3 for name in names],
+        "untrained encoder": [meaning.plain(query, name) for name in names],
     }
 
 
@@ -208,7 +222,9 @@ def _record_cases(listings: Sequence[lists.Listing], meaning: Meaning) -> Iterat
     random = Random(0)
     for number, listing in enumerate(listings):
         for phrase, records, right, as_written in lists.cases(listing, random):
-            kept = [records[position] for position in likeness.shortlist(phrase, records, meaning)]
+            kept = [records[position] for position in record_features.shortlist(phrase, records, meaning)]
             answers = [*(record is right for record in kept), right is None]
             baselines = _baselines(phrase, [record.text for record in kept], meaning)
-            yield Case(likeness.table(phrase, kept, meaning), answers, str(number % 5), as_written, baselines)
+            yield Case(
+                record_features.table(phrase, kept, meaning), answers, str(number % 5), as_written, baselines
+            )

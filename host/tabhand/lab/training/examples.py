@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.meaning import Meaning, key_of
-from tabhand.goals.tasks import Task, task_of
-from tabhand.goals.words import content, coverage, fold, same
+from tabhand.decision.builtin.tasks import Task, tasks_of
 from tabhand.lab.training.crawl import Sheet
 from tabhand.lab.training.markup import Concept, entries, read_clauses
+from tabhand.language.steps import steps_of
+from tabhand.models.meaning import Meaning, key_of
 from tabhand.protocol.table import Element, Option
+from tabhand.text.words import content, coverage, fold, same
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Example:
 def written(sheet: Sheet, view: View) -> Iterator[Example]:
     for line in sheet.goals:
         goal, _, answer = line.rpartition(" => ")
-        task = task_of(read_clauses(goal)[-1])
+        task = next(tasks_of(next(steps_of(read_clauses(goal)[-1])), "[Q" in goal))
         if answer.startswith("via "):
             yield Example("route", sheet.app, task, view, entries(answer[4:]), True)
             if not task.record:

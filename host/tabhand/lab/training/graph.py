@@ -6,7 +6,7 @@ from typing import Any
 import onnx
 from onnx import TensorProto, helper
 
-from tabhand.decision.builtin.bert import WIDTH
+from tabhand.models.bert import WIDTH
 
 _HEADS, _INNER = 12, 1536
 _CONTRIB = "com.microsoft"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from tabhand.goals.words import content, coverage
 from tabhand.lab.training.markup import entries, lines
+from tabhand.text.words import content, coverage
 
 
 @dataclass(frozen=True)

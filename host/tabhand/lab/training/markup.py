@@ -1,14 +1,17 @@
 """Reads the marked-up goals and the concepts that fixtures/training/README.md describes."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabhand.goals.clauses import ACTS, Clause, Tagged, clauses_of
-from tabhand.goals.tokens import tokenize
+from tabhand.language.clauses import ACTS, SPANS, Clause, Head, Tagged, clauses_of
+from tabhand.text.tokens import tokenize
 
-MARK = re.compile(r"\{(?P<act>[a-z]+)\} ?|\[(?P<span>[TVRKOQXPW]) (?P<text>[^\]]*)\]")
+MARK = re.compile(
+    rf"\{{(?P<link>[<>]?)(?P<act>[a-z]+)(?P<many>\*?)\}} ?|\[(?P<span>[{SPANS}]) (?P<text>[^\]]*)\]"
+)
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -20,7 +23,7 @@ def lines(path: Path) -> Iterator[str]:
 def parse(line: str) -> tuple[str, list[Tagged]]:
     """The goal as typed, and its words with their labels."""
     goal, done = "", 0
-    acts: list[tuple[int, str]] = []
+    acts: list[tuple[int, Head]] = []
     spans: list[tuple[int, int, str]] = []
     for mark in MARK.finditer(line):
         goal += line[done : mark.start()]
@@ -28,7 +31,7 @@ def parse(line: str) -> tuple[str, list[Tagged]]:
         if act := mark.group("act"):
             if act not in ACTS:
                 raise ValueError(f"{act} is not an act: {line}")
-            acts.append((len(goal), act))
+            acts.append((len(goal), Head(act, mark["link"], bool(mark["many"]))))
         else:
             spans.append((len(goal), len(goal) + len(mark.group("text")), mark.group("span")))
             goal += mark.group("text")
@@ -41,7 +44,7 @@ def parse(line: str) -> tuple[str, list[Tagged]]:
         # Punctuation between clauses is written on either side of the mark; it counts to the first.
         joint = bool(words) and not token.quoted and not any(c.isalnum() for c in token.text)
         span = next((s for s in spans if s[0] < token.end and token.start < s[1]), None)
-        clause = last_clause if joint and not span else max(a for a in acts if a[0] <= token.start)
+        clause = last_clause if joint and not span else [a for a in acts if a[0] <= token.start][-1]
         assert clause
         words.append(
             Tagged(
@@ -56,6 +59,11 @@ def parse(line: str) -> tuple[str, list[Tagged]]:
     return goal, words
 
 
+def is_for_tuning(line: str) -> bool:
+    """One written goal in 24 is left out of training, to choose settings without the held-out set."""
+    return zlib.crc32(line.encode()) % 24 == 0
+
+
 def read_clauses(line: str) -> list[Clause]:
     return clauses_of(*parse(line))
 
@@ -63,7 +71,7 @@ def read_clauses(line: str) -> list[Clause]:
 def read_goals(folder: Path) -> dict[str, list[str]]:
     """Marked-up lines by language."""
     goals: dict[str, list[str]] = {}
-    for path in sorted((folder / "goals").glob("*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         goals.setdefault(path.stem.split("-")[0], []).extend(lines(path))
     return goals
 

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tabhand.decision.builtin.layers import Floats
 from tabhand.lab.training.adapter import Perceptron, fit
 from tabhand.lab.training.storage import arrays
+from tabhand.models.layers import Floats
 
 _BATCH, _WRITTEN_WEIGHT = 80, 3
 _FOLDS = 4

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from tabhand.decision.builtin.layers import FORMAT
+from tabhand.models.layers import FORMAT
 
 
 def arrays(network: nn.Module, prefix: str = "") -> dict[str, Any]:

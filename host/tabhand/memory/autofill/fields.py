@@ -7,14 +7,14 @@ from itertools import groupby
 
 from tabhand.agent.narration import label_of
 from tabhand.agent.validation import is_reachable
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.lexicon import roles_of
-from tabhand.goals.words import content, coverage, fold, presence, same
 from tabhand.memory.autofill.payment import payment_fields
+from tabhand.memory.autofill.requests import FillRequest
 from tabhand.memory.autofill.vocabulary import ADDRESS, NAMES, purpose_of, read_label
-from tabhand.memory.autofill.wishes import Wish
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.details import Detail
 from tabhand.protocol.table import Element, Page
+from tabhand.text.lexicon import roles_of
+from tabhand.text.words import content, coverage, fold, presence, same
 
 _ALIKE, _LEAD = 0.62, 0.08
 _PERSON = ("name", "given-name", "family-name")
@@ -53,27 +53,27 @@ class Field:
         return f"own {self.own.label}" if self.own else self.kind
 
 
-def kinds_wanted(wish: Wish) -> set[str]:
-    return {kind for named in wish.kinds for kind in _GROUPS.get(named, (named,))}
+def kinds_wanted(request: FillRequest) -> set[str]:
+    return {kind for named in request.kinds for kind in _GROUPS.get(named, (named,))}
 
 
-def fields_for(wish: Wish, saved: Sequence[Detail], page: Page, meaning: Meaning) -> list[Field]:
+def fields_for(request: FillRequest, saved: Sequence[Detail], page: Page, meaning: Meaning) -> list[Field]:
     """At most one field for each detail, all in one form, and those that repeat them for confirmation."""
     payment = payment_fields(page)
     fillable = [e for e in page.elements if _is_fillable(page, e) and e.index not in payment]
-    is_broad = bool({"all", "contact"} & set(wish.kinds))
-    own = [*wish.own, *(detail for detail in saved if detail.kind == "other" and "all" in wish.kinds)]
+    is_broad = bool({"all", "contact"} & set(request.kinds))
+    own = [*request.own, *(detail for detail in saved if detail.kind == "other" and "all" in request.kinds)]
     known = _in_context([field for e in fillable if (field := _own(e, own) or _classified(e, meaning))])
-    wanted = kinds_wanted(wish)
+    wanted = kinds_wanted(request)
     fields = [f for f in known if f.own or (f.kind in wanted and not (is_broad and f.doubt > 2))]
-    for detail in wish.own:  # "my work email" goes where an email goes
+    for detail in request.own:  # "my work email" goes where an email goes
         if not any(field.own == detail for field in fields):
             fields += [
                 Field(f.element, f.kind, f.doubt, detail)
                 for f in known
                 if f.kind in read_label(detail.label)[0]
             ]
-    fields = _where_asked(wish, fields, fillable, page)
+    fields = _where_asked(request, fields, fillable, page)
     if wanted >= set(_PLACE) and any(field.kind in _PLACE for field in fields) and not is_broad:
         # An address has an addressee, where its part of the form asks for one.
         parts = {_part(field.element) for field in fields if field.kind in _PLACE}
@@ -157,21 +157,25 @@ def _in_context(fields: list[Field]) -> list[Field]:
     return [Field(field.element, settled(field), field.doubt, field.own) for field in fields]
 
 
-def _where_asked(wish: Wish, fields: list[Field], fillable: Sequence[Element], page: Page) -> list[Field]:
+def _where_asked(
+    request: FillRequest, fields: list[Field], fillable: Sequence[Element], page: Page
+) -> list[Field]:
     def around(element: Element) -> str:
         return " ".join((element.name, element.hint, element.group, element.section, element.autocomplete))
 
-    if wish.purpose:
+    if request.purpose:
         purposes = [(field, purpose_of(around(field.element))) for field in fields]
-        suited = [field for field, purpose in purposes if purpose == wish.purpose]
+        suited = [field for field, purpose in purposes if purpose == request.purpose]
         return suited or [field for field, purpose in purposes if not purpose]
-    named = [word for word in content(wish.where) if not roles_of(word) and word not in ("form", "section")]
+    named = [
+        word for word in content(request.where) if not roles_of(word) and word not in ("form", "section")
+    ]
     if not named:
         return fields
     if inside := [f for f in fields if all(presence(word, around(f.element)) for word in named)]:
         return inside
     if (
-        set(read_label(wish.where)[0]) & {field.kind for field in fields}
+        set(read_label(request.where)[0]) & {field.kind for field in fields}
         and not read_label(" ".join(named))[1]
     ):
         return fields
@@ -183,8 +187,10 @@ def _where_asked(wish: Wish, fields: list[Field], fillable: Sequence[Element], p
     )
     if not targets and all(word in _WHOLE_FORMS or presence(word, about) for word in named):
         return fields
-    if len(wish.kinds) + len(wish.own) == 1 and not {"all", "contact"} & set(wish.kinds):
-        return [Field(e, (*wish.kinds, "other")[0], own=next(iter(wish.own), None)) for e in targets[:1]]
+    if len(request.kinds) + len(request.own) == 1 and not {"all", "contact"} & set(request.kinds):
+        return [
+            Field(e, (*request.kinds, "other")[0], own=next(iter(request.own), None)) for e in targets[:1]
+        ]
     return []
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tabhand.agent.interfaces import ClaimDone, Decision, Move, Proceed, Situation, Verdict
 from tabhand.agent.narration import label_of, quoted, summary
-from tabhand.decision.builtin.meaning import Meaning
 from tabhand.memory.autofill.fields import Field, fields_for
+from tabhand.memory.autofill.requests import FillRequest
 from tabhand.memory.autofill.values import action_for, holds, value_of
-from tabhand.memory.autofill.wishes import Wish
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.actions import Action
 from tabhand.protocol.details import Detail
 from tabhand.protocol.table import Page
@@ -18,14 +18,16 @@ DECIDED_BY = "saved details"
 class Filler:
     """Policy and judge. A field that appears once the country is chosen gets a second card."""
 
-    def __init__(self, wish: Wish, saved: Sequence[Detail], meaning: Meaning) -> None:
-        self._wish, self._saved, self._meaning = wish, saved, meaning
+    def __init__(self, request: FillRequest, saved: Sequence[Detail], meaning: Meaning) -> None:
+        self._request, self._saved, self._meaning = request, saved, meaning
 
     def plan(self, page: Page) -> list[tuple[Field, str, Action | None]]:
         """Each field that was asked for, its saved value, and how to enter that."""
-        fields = fields_for(self._wish, self._saved, page, self._meaning)
+        fields = fields_for(self._request, self._saved, page, self._meaning)
         values = [(field, value_of(field, fields, self._saved)) for field in fields]
-        if {"all", "contact"} & set(self._wish.kinds):  # What the user has typed is not overwritten unasked.
+        if {"all", "contact"} & set(
+            self._request.kinds
+        ):  # What the user has typed is not overwritten unasked.
             values = [
                 (f, f.element.value if _is_typed(f) and f.element.value else value) for f, value in values
             ]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
-from tabhand.goals.words import fold
 from tabhand.memory.autofill.vocabulary import purpose_of, read_label
 from tabhand.protocol.table import Element, Page
+from tabhand.text.words import fold
 
 _CARD = r"card|karte|kreditkarte|tarjeta|carte|cartao|carta"
 # A field that only a payment asks for.

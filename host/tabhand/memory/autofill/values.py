@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from tabhand.goals.words import coverage, same
 from tabhand.memory.autofill.fields import Field
 from tabhand.protocol.actions import Action
 from tabhand.protocol.details import Detail
 from tabhand.protocol.table import Element
+from tabhand.text.words import coverage, same
 
 _HOUSE = re.compile(r"^(\d+[a-z]?(?:[-/]\d+)?),? (.+)$|^(.+?),? (\d+ ?[a-z]?(?:[-/]\d+)?)$", re.I)
 

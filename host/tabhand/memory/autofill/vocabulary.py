@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tabhand.goals.lexicon import FILLERS
-from tabhand.goals.words import words
+from tabhand.text.lexicon import FILLERS
+from tabhand.text.words import words
 
 # Keyed as in `autocomplete`. `name`, `address`, `house` and `locality` are made from what is saved.
 _NAMES = {

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from tabhand.decision.builtin.model import Reader
-from tabhand.goals.words import coverage, fold
-from tabhand.memory.followups.changes import UnclearError, revalued, rewritten
-from tabhand.memory.followups.references import Repeat
+from tabhand.intent.tree import Repeat
+from tabhand.language.revision import UnclearError, revalued, rewritten
 from tabhand.page.dates import as_date
 from tabhand.protocol.history import PastRun
+from tabhand.text.words import coverage, fold
 
 _CANDIDATES = 12
 

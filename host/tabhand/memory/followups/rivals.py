@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from tabhand.agent.narration import label_of
 from tabhand.agent.validation import is_reachable
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.goals.lexicon import FILLERS, position_of, roles_of
-from tabhand.goals.tokens import CJK
-from tabhand.goals.words import content, coverage, fold, presence, same, words
 from tabhand.memory.recent import Pick
+from tabhand.models.meaning import Meaning
 from tabhand.protocol.table import Element, Page
+from tabhand.text.lexicon import FILLERS, position_of, roles_of
+from tabhand.text.tokens import CJK
+from tabhand.text.words import content, coverage, fold, presence, same, words
 
 _ALIKE = 0.6
 _PLACES = {"aside": "sidebar side", "navigation": "menu nav", "header": "top", "footer": "bottom"}

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from tabhand.apps.host.calls.routines import run_routine
-from tabhand.apps.host.job import Job, Work
-from tabhand.apps.host.notes import notes_of
 from tabhand.apps.host.routes import Caller, Routes
 from tabhand.bridge.peer import from_wire
+from tabhand.interpreter.job import Job, Work
 from tabhand.protocol.agents import (
     Admission,
     AdmitAgent,
@@ -74,9 +73,9 @@ class _Visit:
         )
 
     def _admitted(self, job: Job, work: Work | None) -> RunResult:
-        from tabhand.apps.host.work import carry_out
+        from tabhand.interpreter.goals import carry_out
 
-        notes_of(job).agent = self.call.agent
+        job.notes.agent = self.call.agent
         admit = AdmitAgent(method="admit_agent", run=job.browser.run, agent=self.call.agent)
         admission = job.browser.call(admit, Admission)
         result = RunResult(status="stopped", reason="You stopped the run.")
@@ -101,14 +100,14 @@ def _observe(call: AgentObserve, caller: Caller) -> AgentReply:
 
     def work(job: Job) -> RunResult:
         visit.page = job.browser.observe([word.casefold() for word in call.words])
-        notes_of(job).unrecorded = True
+        job.notes.unrecorded = True
         return RunResult(status="done", reason="The page was read.")
 
     return visit.reply(f"{call.agent} reads this page", work)
 
 
 def _act(call: AgentAct, caller: Caller) -> AgentReply:
-    from tabhand.apps.host.work.orders import Order
+    from tabhand.interpreter.orders import Order
 
     if (given := _tables.get(call.table)) is None:
         raise TabhandError("no_tab", "That table is unknown, or was already used; observe the page again.")
@@ -126,7 +125,7 @@ def _act(call: AgentAct, caller: Caller) -> AgentReply:
 
 
 def _extract(call: AgentExtract, caller: Caller) -> AgentReply:
-    from tabhand.apps.host.work.answers import extract
+    from tabhand.interpreter.exports import extract
 
     visit = _Visit(call, caller)
 

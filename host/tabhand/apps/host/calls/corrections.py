@@ -1,9 +1,8 @@
 """Stores what a run's corrections taught. The options page lists and forgets it; no other program may."""
 
-from tabhand.apps.host.job import Job
-from tabhand.apps.host.notes import notes_of
 from tabhand.apps.host.routes import Routes
 from tabhand.apps.host.secrecy import Screen
+from tabhand.interpreter.job import Job
 from tabhand.memory import corrections
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.corrections import ForgetLessons, ListLessons
@@ -13,7 +12,7 @@ from tabhand.protocol.runs import RunResult
 def _keep(job: Job, _: RunResult) -> None:
     """Only at its end does a run know which words of its goal are secret."""
     screen = Screen(job.browser.peer, job.browser.run)
-    for lesson, overruled in notes_of(job).lessons:
+    for lesson, overruled in job.notes.lessons:
         try:
             corrections.learn(lesson and screen.model(lesson, ("id", "site", "role")), overruled)
         except TabhandError as error:

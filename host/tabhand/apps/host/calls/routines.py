@@ -4,10 +4,9 @@ import base64
 import binascii
 from typing import TYPE_CHECKING
 
-from tabhand.apps.host.job import Job
-from tabhand.apps.host.notes import notes_of
 from tabhand.apps.host.secrecy import Screen
 from tabhand.bridge.peer import from_wire
+from tabhand.interpreter.job import Job
 from tabhand.memory import history
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.messages import Start
@@ -34,7 +33,7 @@ from tabhand.routines.store import Store, tidy_name
 
 if TYPE_CHECKING:
     from tabhand.apps.host.routes import Caller, Routes
-    from tabhand.apps.host.work.routines import Rows
+    from tabhand.interpreter.routines import Rows
 
 _RECORDING_SECONDS = 4 * 3600
 _ENDING_SECONDS = 60
@@ -51,7 +50,7 @@ def _bytes(encoded: str) -> bytes:
 
 
 def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
-    from tabhand.apps.host.work.routines import Rows, goal_of, replay
+    from tabhand.interpreter.routines import Rows, goal_of, replay
     from tabhand.routines.batch import Request
 
     routine = Store().load(call.name)
@@ -60,7 +59,7 @@ def run_routine(call: RunRoutine, caller: "Caller") -> RoutineResult:
     start = Start(method="start", goal=goal, tab_id=call.tab_id, tab_text=call.tab_text)
 
     def once(job: Job) -> RunResult:
-        notes_of(job).routine, notes_of(job).values = call.name, values
+        job.notes.routine, job.notes.values = call.name, values
         return replay(job, routine, values)
 
     if call.csv is None:
@@ -96,7 +95,7 @@ def _retry(call: RetryRow, caller: "Caller") -> RoutineResult:
 
 
 def _preview(call: PreviewRows, _: "Caller") -> RowList:
-    from tabhand.apps.host.work.routines import Rows
+    from tabhand.interpreter.routines import Rows
     from tabhand.routines.batch import Request
     from tabhand.routines.sheets import SeveralSheets
 
@@ -136,7 +135,7 @@ def _end_recording(call: EndRecording, caller: "Caller") -> None:
 
 def _keep(job: Job, result: RunResult) -> None:
     store, end = Store(), job.browser.page
-    if notes_of(job).unrecorded:
+    if job.notes.unrecorded:
         return None
     if job.tab.incognito:
         return store.keep_last_run(None, "Nothing is kept of a run in an incognito tab.")
@@ -153,7 +152,7 @@ def _keep(job: Job, result: RunResult) -> None:
         own = [step for step in result.steps if step.decided_by != DECIDED_BY]
         if end is None or result.answer is not None or len(own) > len(job.taken) + job.moves:
             raise TabhandError("bad_request", "The last run was not of a kind that a routine can repeat.")
-        notes, screen = notes_of(job), Screen(job.browser.peer, job.browser.run)
+        notes, screen = job.notes, Screen(job.browser.peer, job.browser.run)
         if notes.sweeps:
             return store.keep_last_run(
                 routine_with(notes.sweeps, job.taken, notes.approach, end, screen, job.goal)

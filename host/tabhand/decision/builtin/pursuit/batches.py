@@ -6,19 +6,19 @@ from dataclasses import replace
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
+from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.records import Locator
-from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, fail_if_refused
-from tabhand.goals import lexicon
-from tabhand.goals.plan import FORM_ACTS
-from tabhand.goals.tasks import VALUE_ACTS
-from tabhand.goals.words import coverage, fold
+from tabhand.decision.builtin.tasks import VALUE_ACTS
 from tabhand.page.date_order import order_on, two_days
+from tabhand.text import lexicon
+from tabhand.text.words import coverage, fold
 
 
-def only_opens(trail: Trail, fill: Fill) -> bool:
+def only_opens(episode: Episode, fill: Fill) -> bool:
     """A radio or button that is the way to the field, such as "reassign to", is not the value itself."""
     control, value = fill.control, fill.task.value
     if (
@@ -29,7 +29,7 @@ def only_opens(trail: Trail, fill: Fill) -> bool:
         return False
     if coverage(value, control.label) >= 0.5:
         return False
-    alike = trail.reader.meaning.alike
+    alike = episode.reader.meaning.alike
     names_field = alike(fill.task.target, control.label) > alike(value, control.label) + 0.1
     is_radio = control.element.role == "radio"
     return coverage(fill.task.target, control.label) >= 0.5 or (
@@ -37,19 +37,19 @@ def only_opens(trail: Trail, fill: Fill) -> bool:
     )
 
 
-def with_followers(trail: Trail, first: Fill) -> list[Fill]:
+def with_followers(episode: Episode, first: Fill) -> list[Fill]:
     fills = [first]
-    while (task := trail.upcoming(len(fills))) and task.act in FORM_ACTS and not (task.place or task.every):
-        if not _shares_card(trail, first) or (task.act in VALUE_ACTS and not task.value):
+    while (task := episode.upcoming(len(fills))) and task.act in FORM_ACTS and not (task.place or task.every):
+        if not _shares_card(episode, first) or (task.act in VALUE_ACTS and not task.value):
             break
-        fill = None if task.record else choose(trail, task, used=fills, odds=2)
+        fill = None if task.record else choose(episode, task, used=fills, odds=2)
         if task.record and not task.target and task.act in ("check", "uncheck"):
-            found = Locator(trail, Explorer(trail), task).here()
-            if found and not found.rivals and (box := found.thing.box):
-                fill = Fill(task, box, entries.entry(task, box, trail.view), doubt=found.chance)
+            found = Locator(episode, Explorer(episode), task).here()
+            if found and not found.rivals and (box := found.entity.box):
+                fill = Fill(task, box, entries.entry(task, box, episode.view), doubt=found.chance)
         if (
             not fill
-            or not _shares_card(trail, fill)
+            or not _shares_card(episode, fill)
             or fill.control.element.form != first.control.element.form
         ):
             break
@@ -61,26 +61,26 @@ def with_followers(trail: Trail, first: Fill) -> list[Fill]:
     return fills
 
 
-def _shares_card(trail: Trail, fill: Fill) -> bool:
+def _shares_card(episode: Episode, fill: Fill) -> bool:
     element = fill.control.element
     if (
         element.secret
         or fill.surname
-        or only_opens(trail, fill)
+        or only_opens(episode, fill)
         or (element.multiple and element.input_type == "select")
     ):
         return False
     return fill.action is None or is_fill(fill.action, element)
 
 
-def _with_dates_settled(trail: Trail, fills: Sequence[Fill]) -> Steps[list[Fill] | None]:
+def _with_dates_settled(episode: Episode, fills: Sequence[Fill]) -> Steps[list[Fill] | None]:
     """None after a question about a date, since the page is then read again."""
-    settled, view = [], trail.view
+    settled, view = [], episode.view
     for fill in fills:
         days = two_days(fill.task.value) if fill.control.is_field else None
         if days and entries.typing(fill.task, fill.control, view).value_kind == "date":
-            if (day := days.settled(order_on(view.page), trail.situation.answers)) is None:
-                yield from trail.ask(days.question)
+            if (day := days.settled(order_on(view.page), episode.situation.answers)) is None:
+                yield from episode.ask(days.question)
                 return None
             fill = replace(
                 fill, action=entries.entry(replace(fill.task, value=str(day), listed=""), fill.control, view)
@@ -89,50 +89,50 @@ def _with_dates_settled(trail: Trail, fills: Sequence[Fill]) -> Steps[list[Fill]
     return settled
 
 
-def perform(trail: Trail, wanted: Sequence[Fill], chance: float) -> Steps[int]:
-    if (fills := (yield from _with_dates_settled(trail, wanted))) is None:
+def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[int]:
+    if (fills := (yield from _with_dates_settled(episode, wanted))) is None:
         return 0
     moves = [Move(f.action, [f.ranking.choice] if f.ranking else []) for f in fills if f.action]
     moves += [Move(fill.surname) for fill in fills if fill.surname]
-    taken = list((yield from trail.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
+    taken = list((yield from episode.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
     for count, fill in enumerate(fills):
         if fill.action and not taken:
             return count
-        trail.filled[fill.control.element.node] = fill.task
+        episode.filled[fill.control.element.node] = fill.task
         if fill.action is None:
-            trail.prove(f"{entries.state_of(fill.control)} already", min(chance, fill.chance))
+            episode.prove(f"{entries.state_of(fill.control)} already", min(chance, fill.chance))
             continue
         step = taken.pop(0)
         fail_if_refused(step)
-        trail.unsaved.append(step)
+        episode.unsaved.append(step)
         now = next(
             (
                 c
-                for c in trail.view.controls
+                for c in episode.view.controls
                 if (c.element.node, c.option) == (fill.control.element.node, fill.control.option)
             ),
             None,
         )
         proof = entries.state_of(now) if now and not now.is_pressable else None
-        trail.prove(
+        episode.prove(
             proof
             or (f"the page changed after {quoted(fill.control.label)}" if step.effect.changed else None),
             min(chance, fill.chance),
         )
-        yield from _move_across(trail, step)
+        yield from _move_across(episode, step)
     return len(fills)
 
 
-def _move_across(trail: Trail, step: Taken) -> Steps[None]:
+def _move_across(episode: Episode, step: Taken) -> Steps[None]:
     """In a pair of lists, a pick counts only once the button between them has moved it."""
     source = step.element
     if not (source and source.multiple and source.input_type == "select"):
         return
-    at = next((e.index for e in trail.view.page.elements if e.node == source.node), 0)
-    other = next((e.index for e in trail.view.page.elements if e.multiple and 0 < e.index - at < 7), 0)
-    between = [c for c in trail.view.controls if at < c.element.index < other and c.is_pressable]
+    at = next((e.index for e in episode.view.page.elements if e.node == source.node), 0)
+    other = next((e.index for e in episode.view.page.elements if e.multiple and 0 < e.index - at < 7), 0)
+    between = [c for c in episode.view.controls if at < c.element.index < other and c.is_pressable]
     for control in between:
         said = set(fold(control.label).split())
         if not said & lexicon.EVERY and not said & {"remove"}:
-            yield from trail.use(control)
+            yield from episode.use(control)
             return

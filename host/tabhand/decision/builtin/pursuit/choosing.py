@@ -10,15 +10,15 @@ from rapidfuzz import fuzz
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries
-from tabhand.decision.builtin.pursuit.suiting import could_hold, may_search, means, renames, takes_several
-from tabhand.decision.builtin.pursuit.things import is_search_box, lineup
-from tabhand.decision.builtin.pursuit.trail import Trail, certainty
+from tabhand.decision.builtin.pursuit.constraints import could_hold, may_search, means, renames, takes_several
+from tabhand.decision.builtin.pursuit.entities import is_search_box, lineup
+from tabhand.decision.builtin.pursuit.episode import Episode, certainty
 from tabhand.decision.builtin.scorer import Ranking
-from tabhand.goals import lexicon
-from tabhand.goals.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
-from tabhand.goals.values import shape_of
-from tabhand.goals.words import coverage, fold, same
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action
+from tabhand.text import lexicon
+from tabhand.text.values import shape_of
+from tabhand.text.words import coverage, fold, same
 
 _GUESSED = 0.6
 _PROSE = ("text", "content", "contents", "body", "says", "saying")
@@ -57,32 +57,32 @@ class Fill:
 
 
 def choose(
-    trail: Trail,
+    episode: Episode,
     task: Task,
     scope: Sequence[Control] | None = None,
     used: Sequence[Fill] = (),
     odds: float = 1,
 ) -> Fill | None:
-    view = trail.view
+    view = episode.view
     if fold(task.value) in lexicon.SELF and not task.literal_value:
         task = replace(task, value=entries.own_name(view) or task.value)
     task = replace(task, record="")
-    spent = {**trail.filled, **{fill.control.element.node: fill.task for fill in used}}
+    spent = {**episode.filled, **{fill.control.element.node: fill.task for fill in used}}
     among = [
         control
         for control in eligibility.serving(task, view)
         if (scope is None or control in scope)
-        and trail.form in (None, control.element.form)
-        and not (task.act == "post" and control.element.value and not trail.situation.history)
+        and episode.form in (None, control.element.form)
+        and not (task.act == "post" and control.element.value and not episode.situation.history)
         and (not control.selects_row or task.act in ("check", "uncheck", "fill"))
         and (control.element.node not in spent or takes_several(control, task, spent[control.element.node]))
-        and (not is_search_box(control) or may_search(task, control) or trail.form is not None)
-        and could_hold(trail, task, control)
+        and (not is_search_box(control) or may_search(task, control) or episode.form is not None)
+        and could_hold(episode, task, control)
     ]
-    among = trail.allowed(among)
+    among = episode.allowed(among)
     if (
         task.position
-        and (boxes := lineup(task, view, trail.reader.meaning))
+        and (boxes := lineup(task, view, episode.reader.meaning))
         and abs(task.position) <= len(boxes)
     ):
         nth = boxes[task.position - (task.position > 0)]
@@ -97,18 +97,18 @@ def choose(
         among = [c for c in among if c.element.value] or among
     if beside := _in_named_row(task, among) or _for_prose(task, among):
         return Fill(task, beside, entries.entry(task, beside, view), doubt=0.8)
-    if holder := _holds_old_name(trail, task, among):
+    if holder := _holds_old_name(episode, task, among):
         return Fill(task, holder, entries.entry(task, holder, view), doubt=0.85)
-    scored = _unclaimed(trail, task, among, len(used))
+    scored = _unclaimed(episode, task, among, len(used))
     if choice := _only_choice(task, among, scored):
         return Fill(task, choice, entries.entry(task, choice, view), doubt=0.85)
     ranking = scored.expected(odds)
     doubt = (1 - scored.none) / (1 - ranking.none) if ranking.ranked else 1
-    if ranking.best is None and (fallback := _obvious_fields(trail, task, among)):
-        ranking, doubt = trail.reader.control(task, view, fallback).without_none(), _GUESSED
+    if ranking.best is None and (fallback := _obvious_fields(episode, task, among)):
+        ranking, doubt = episode.reader.control(task, view, fallback).without_none(), _GUESSED
     if (best := ranking.best) is None:
         return None
-    if best.option is not None and task.act in VALUE_ACTS and not means(trail, task.value, best.label):
+    if best.option is not None and task.act in VALUE_ACTS and not means(episode, task.value, best.label):
         # The list is the right one. A custom one may find the value once it is typed.
         whole = next((c for c in among if c.element is best.element and c.option is None), None)
         return Fill(task, whole, entries.entry(task, whole, view), doubt=0.55) if whole else None
@@ -116,7 +116,7 @@ def choose(
         return Fill(task, best, halves[0], doubt=0.8, surname=halves[1])
     if best.twins and best.row:
         best = max(
-            (best, *best.twins), key=lambda twin: coverage(trail.subject, twin.row.text if twin.row else "")
+            (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
 
@@ -144,23 +144,23 @@ def _in_named_row(task: Task, among: Sequence[Control]) -> Control | None:
     return named[0] if named and len({c.element.row for c in named}) == len(named) else None
 
 
-def _unclaimed(trail: Trail, task: Task, among: Sequence[Control], ahead: int) -> Ranking[Control]:
+def _unclaimed(episode: Episode, task: Task, among: Sequence[Control], ahead: int) -> Ranking[Control]:
     """Without the fields to which the goal's later values have a better claim."""
-    ranking = trail.reader.control(task, trail.view, among)
+    ranking = episode.reader.control(task, episode.view, among)
     if not ranking.ranked or ranking.chance > 0.85 or not ranking.ranked[0][0].is_field:
         return ranking
     ours = {control.element.index: chance for control, chance in ranking.without_none().ranked}
     later = takewhile(
-        lambda t: t.act in VALUE_ACTS and not t.record, trail.plan.tasks[trail.done + ahead + 1 :]
+        lambda t: t.act in VALUE_ACTS and not t.record, episode.plan.tasks[episode.done + ahead + 1 :]
     )
     claimed = set()
     for other in islice((t for t in later if t.target and t.text != task.text), 5):
-        theirs = trail.reader.control(other, trail.view, [c for c in among if c.is_field])
+        theirs = episode.reader.control(other, episode.view, [c for c in among if c.is_field])
         if theirs.best and theirs.chance > ours.get(theirs.best.element.index, 0):
             claimed.add(theirs.best.element.index)
     free = [control for control in among if control.element.index not in claimed]
     return (
-        trail.reader.control(task, trail.view, free)
+        episode.reader.control(task, episode.view, free)
         if ranking.ranked[0][0].element.index in claimed
         else ranking
     )
@@ -175,13 +175,13 @@ def _only_choice(task: Task, among: Sequence[Control], scored: Ranking[Control])
     return choices[0] if 0.12 < own < 0.85 and own > 0.5 * scored.chance else None
 
 
-def _holds_old_name(trail: Trail, task: Task, among: Sequence[Control]) -> Control | None:
+def _holds_old_name(episode: Episode, task: Task, among: Sequence[Control]) -> Control | None:
     """A new name goes where the old one stands, whatever that field is called."""
-    if not trail.subject or not renames(trail, task):
+    if not episode.subject or not renames(episode, task):
         return None
     lines = (c for c in among if c.is_field and c.element.input_type not in ("textarea", "rich", "code"))
     holders = [c for c in lines if not is_search_box(c) and not c.element.read_only]
-    held = [c for c in holders if coverage(trail.subject, c.element.value or "") == 1]
+    held = [c for c in holders if coverage(episode.subject, c.element.value or "") == 1]
     return (
         min(held, key=lambda c: (c.element.state != "ready", " " not in (c.element.value or "")))
         if held
@@ -204,19 +204,19 @@ def _is_exact(task: Task, control: Control) -> bool:
     )
 
 
-def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[Control]:
+def _obvious_fields(episode: Episode, task: Task, among: Sequence[Control]) -> list[Control]:
     """Where a value must go although no label says so."""
     if task.act not in VALUE_ACTS:
         return []
     fields = [c for c in among if c.is_field and c.element.state == "ready" and not c.element.secret]
     if roles := lexicon.roles_of(fold(task.widget)):
         fields = [c for c in fields if c.element.role in roles] or fields
-    is_only_place = task.act == "fill" and (not task.target or trail.form is not None)
+    is_only_place = task.act == "fill" and (not task.target or episode.form is not None)
     fields = [c for c in fields if not is_search_box(c)] or (fields if is_only_place else [])
     long = [c for c in fields if c.element.input_type in ("textarea", "rich", "code")]
     empty = [c for c in fields if not c.element.value]
-    underway = bool(trail.unsaved or trail.done)
-    if task.act == "set" and trail.subject and trail.situation.history:
+    underway = bool(episode.unsaved or episode.done)
+    if task.act == "set" and episode.subject and episode.situation.history:
         # On a record's form, the new value replaces its name, or the one value of the same shape.
         shape = shape_of(task.value)
         alike = [c for c in fields if c.element.value and shape_of(c.element.value) == shape]
@@ -225,7 +225,7 @@ def _obvious_fields(trail: Trail, task: Task, among: Sequence[Control]) -> list[
                 c
                 for c in alike
                 if fuzz.ratio(task.value, c.element.value or "") > 60
-                and same(trail.subject, c.element.value or "")
+                and same(episode.subject, c.element.value or "")
             ]
         if len(alike) == 1 and (shape == "text" or not task.target):
             return alike

@@ -5,124 +5,133 @@ from dataclasses import replace
 
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import rereading
 from tabhand.decision.builtin.pursuit.choosing import choose
+from tabhand.decision.builtin.pursuit.entities import Entity, rows_of
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
 from tabhand.decision.builtin.pursuit.pressing import press, undone_by
 from tabhand.decision.builtin.pursuit.records import (
     Found,
     Locator,
-    edit_door,
+    edit_anchor,
     is_scenery,
     leaves_site,
     open_record,
 )
 from tabhand.decision.builtin.pursuit.rereading import as_page, as_record
-from tabhand.decision.builtin.pursuit.things import Thing, rows_of
 from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
-from tabhand.decision.builtin.pursuit.trail import SURE, Lost, Steps, Trail, fail_if_refused
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
-from tabhand.goals.lexicon import EVERY
-from tabhand.goals.plan import FORM_ACTS
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold, same
+from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
+from tabhand.text.words import coverage, fold, same
 
 _UNFOLDS = re.compile(
     r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?"
 )
 
 
-def command(trail: Trail, task: Task) -> Steps[None]:
-    explorer = Explorer(trail, task.place)
+def command(episode: Episode, task: Task) -> Steps[None]:
+    explorer = Explorer(episode, task.place)
     if (
         task.act == "open"
         and task.target
-        and is_scenery(trail, task)
-        and not Locator(trail, explorer, task).here()
+        and is_scenery(episode, task)
+        and not Locator(episode, explorer, task).here()
     ):
-        trail.confidence, task = min(trail.confidence, 0.5), replace(task, record="")
-    if task.act == "open" and task.record and not task.ordinal and (page := as_page(trail, task, explorer)):
+        episode.confidence, task = min(episode.confidence, 0.5), replace(task, record="")
+    if task.act == "open" and task.record and not task.ordinal and (page := as_page(episode, task, explorer)):
         task = page
-    if task.act == "do" and (named := rereading.with_record(trail, task)):
-        here = pick(trail, task)
+    if task.act == "do" and (named := rereading.with_record(episode, task)):
+        here = pick(episode, task)
         is_own = (
             here and not here.control.row and here.chance > 0.4 and not same(named.record, here.control.label)
         )
         # A toolbar's command would fall on whichever rows are ticked.
-        is_tickable = any(t.box and coverage(named.record, t.text) == 1 for t in rows_of(trail.view))
+        is_tickable = any(t.box and coverage(named.record, t.text) == 1 for t in rows_of(episode.view))
         task = task if is_own and not is_tickable else named
     if task.record or task.ordinal:
-        return (yield from _on_record(trail, task, explorer))
+        return (yield from _on_record(episode, task, explorer))
     is_vague = not task.target or _UNFOLDS.fullmatch(fold(task.target))
     if (
         is_vague
         and not task.kind
         and not task.place
-        and (trail.upcoming() or (trail.done and not task.widget))
+        and (episode.upcoming() or (episode.done and not task.widget))
     ):
-        return (yield from _unfold(trail, task))
+        return (yield from _unfold(episode, task))
     if not task.target and not task.kind and task.place:
-        task, explorer = replace(task, target=task.place, place=""), Explorer(trail)
-    yield from _seek(trail, task, explorer)
+        task, explorer = replace(task, target=task.place, place=""), Explorer(episode)
+    yield from _seek(episode, task, explorer)
 
 
-def _unfold(trail: Trail, task: Task) -> Steps[None]:
+def _unfold(episode: Episode, task: Task) -> Steps[None]:
     """ "Expand the section" names no control, and is needless where the next step opens its own way."""
-    following = trail.upcoming()
+    following = episode.upcoming()
     if following is None or (not task.widget and not task.target):
         return
-    if following.act != "submit" and any(same(following.subject, c.label) for c in trail.view.controls):
+    if following.act != "submit" and any(same(following.subject, c.label) for c in episode.view.controls):
         return
     closed = next(
-        (c for c in trail.view.controls if c.element.expanded is False and c.element.state == "ready"), None
+        (c for c in episode.view.controls if c.element.expanded is False and c.element.state == "ready"), None
     )
     if closed:
-        yield from trail.use(closed)
+        yield from episode.use(closed)
     elif task.widget and not task.target:
-        yield from _seek(trail, task, Explorer(trail))
+        yield from _seek(episode, task, Explorer(episode))
 
 
 def _seek(
-    trail: Trail, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10
+    episode: Episode, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10
 ) -> Steps[None]:
     while True:
         if (yield from explorer.reach_place()):
             continue
-        chosen = pick(trail, task, odds=explorer.expectation()) or as_record(trail, task)
+        # One row's command is not the command for all of them.
+        among = [c for c in episode.view.controls if not c.row] if task.every else None
+        chosen = pick(episode, task, among, explorer.expectation()) or as_record(episode, task)
         # Far from where the user stood, a weak match is more likely a stranger than the thing.
         if chosen and task.act == "do" and explorer.steps and chosen.chance < 0.6:
             chosen = None
-        if chosen and found and _is_another_records(trail, chosen, found, explorer):
+        if chosen and found and _is_another_records(episode, chosen, found, explorer):
             chosen = None
         is_guess = chosen and chosen.chance < SURE and not coverage(task.target, chosen.control.full_name)
         if is_guess and task.act == "open" and _is_a_label(task) and chosen and chosen.chance < 0.5:
             chosen = None
         if is_guess and chosen and not explorer.steps and (yield from explorer.scroll(for_record=False)):
             continue  # the very thing may be further down a list that loads as it scrolls
-        if (chosen is None or chosen.chance < 0.5) and _is_needless(trail, task):
+        if (chosen is None or chosen.chance < 0.5) and _is_needless(episode, task):
             return
-        box = box_of(trail, found) if found else None
-        if chosen and box and _acts_on_ticked(chosen.control, box) and (yield from untick_others(trail, box)):
+        box = box_of(episode, found) if found else None
+        if (
+            chosen
+            and box
+            and _acts_on_ticked(chosen.control, box)
+            and (yield from untick_others(episode, box))
+        ):
             continue
         if chosen:
-            if (yield from press(trail, task, chosen, found)):
+            if (yield from press(episode, task, chosen, found)):
                 return
-            if found and _has_turned(trail, chosen.control):
-                raise Lost(f"The page turned from {quoted(found.thing.title)} to another record.")
-        elif task.act == "open" and explorer.steps and (doubt := _has_arrived(trail, task)):
-            return trail.prove(f"the tab shows {quoted(trail.view.page.title)}", doubt)
-        elif task.act == "open" and is_at(trail, task.target or task.kind):
-            return trail.prove(f"the tab shows {quoted(trail.view.page.title)}")
-        elif undone := next((c for c in trail.view.controls if not c.row and undone_by(task, c)), None):
-            return trail.prove(f"the page offers {quoted(undone.label)} already", 0.85)
+            if found and _has_turned(episode, chosen.control):
+                raise Lost(f"The page turned from {quoted(found.entity.title)} to another record.")
+        elif task.act == "open" and explorer.steps and (doubt := _has_arrived(episode, task)):
+            return episode.prove(f"the tab shows {quoted(episode.view.page.title)}", doubt)
+        elif task.act == "open" and is_at(episode, task.target or task.kind):
+            return episode.prove(f"the tab shows {quoted(episode.view.page.title)}")
+        elif undone := next((c for c in episode.view.controls if not c.row and undone_by(task, c)), None):
+            return episode.prove(f"the page offers {quoted(undone.label)} already", 0.85)
         elif (
-            task.act == "open" and trail.done and trail.plan.tasks[trail.done - 1].record and not task.target
+            task.act == "open"
+            and episode.done
+            and episode.plan.tasks[episode.done - 1].record
+            and not task.target
         ):
             return  # "her record", after she was opened
-        elif not explorer.steps and trail.subject and not found and (listed := _subject_row(trail)):
-            return (yield from _on_record(trail, replace(task, record=listed), explorer))
+        elif not explorer.steps and episode.subject and not found and (listed := _subject_row(episode)):
+            return (yield from _on_record(episode, replace(task, record=listed), explorer))
         elif not (
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
@@ -135,25 +144,27 @@ def _acts_on_ticked(control: Control, box: Control) -> bool:
     return bool(is_the_lists) and box.selects_row and control.row is None and not element.href
 
 
-def _has_turned(trail: Trail, control: Control) -> bool:
+def _has_turned(episode: Episode, control: Control) -> bool:
     """The same control now stands under another record's heading."""
     now = (
         e
-        for e in trail.view.page.elements
+        for e in episode.view.page.elements
         if (e.role, e.name) == (control.element.role, control.element.name)
     )
     before = control.element.section
-    return coverage(trail.subject, before) == 1 and all(coverage(trail.subject, e.section) < 1 for e in now)
+    return coverage(episode.subject, before) == 1 and all(
+        coverage(episode.subject, e.section) < 1 for e in now
+    )
 
 
-def _is_another_records(trail: Trail, chosen: Pick, found: Found, explorer: Explorer) -> bool:
-    control, own, page = chosen.control, found.thing.row, trail.view.page
+def _is_another_records(episode: Episode, chosen: Pick, found: Found, explorer: Explorer) -> bool:
+    control, own, page = chosen.control, found.entity.row, episode.view.page
     if explorer.steps and page.url != explorer.home:
-        shown = f"{trail.view.heading} {page.url} {' '.join(e.value or '' for e in page.elements)}"
-        if max(coverage(name, shown) for name in (trail.subject, found.thing.title)) < 0.5:
+        shown = f"{episode.view.heading} {page.url} {' '.join(e.value or '' for e in page.elements)}"
+        if max(coverage(name, shown) for name in (episode.subject, found.entity.title)) < 0.5:
             return True
     if control.row is None or any(
-        c.row and coverage(trail.subject, c.row.text) == 1 for c in (control, *control.twins)
+        c.row and coverage(episode.subject, c.row.text) == 1 for c in (control, *control.twins)
     ):
         return False
     return bool(control.twins or (own and own.cells and own.cells.keys() == control.row.cells.keys()))
@@ -169,111 +180,109 @@ def _is_a_label(task: Task) -> bool:
     )
 
 
-def _is_needless(trail: Trail, task: Task) -> bool:
+def _is_needless(episode: Episode, task: Task) -> bool:
     """A step that only leads to a form, where that form is showing already."""
-    following = trail.upcoming()
-    leads_on = task.act == "open" or trail.reader.meaning.alike(task.target, "edit") > 0.7
-    if not (leads_on and trail.done and following and following.act in FORM_ACTS) or following.record:
+    following = episode.upcoming()
+    leads_on = task.act == "open" or episode.reader.meaning.alike(task.target, "edit") > 0.7
+    if not (leads_on and episode.done and following and following.act in FORM_ACTS) or following.record:
         return False
-    fill = choose(trail, following)
+    fill = choose(episode, following)
     return bool(fill and fill.chance > SURE and fill.control.element.state == "ready")
 
 
-def _has_arrived(trail: Trail, task: Task) -> float:
+def _has_arrived(episode: Episode, task: Task) -> float:
     """How sure it is that the page which a search came to is itself the one that was asked for."""
-    page, meaning = trail.view.page, trail.reader.meaning
+    page, meaning = episode.view.page, episode.reader.meaning
     names = [*page.headings[:2], re.split(r" [-–|·\[]", page.title)[0]]
-    wishes = (f"{task.target} {task.kind}", task.gist)
-    close = max(meaning.alike(wish, name) for wish in wishes for name in names)
+    queries = (f"{task.target} {task.kind}", task.gist)
+    close = max(meaning.alike(query, name) for query in queries for name in names)
     return 0.6 if close > 0.6 else 0
 
 
-def _subject_row(trail: Trail) -> str | None:
+def _subject_row(episode: Episode) -> str | None:
     """After a search, "delete her" means the result."""
-    searched = trail.done and trail.plan.tasks[trail.done - 1].act == "search"
-    return trail.subject if searched else None
+    searched = episode.done and episode.plan.tasks[episode.done - 1].act == "search"
+    return episode.subject if searched else None
 
 
-def _on_record(trail: Trail, task: Task, explorer: Explorer) -> Steps[None]:
-    every = "|".join(EVERY)
-    means_each = re.search(rf"\b({every}) (\w+ ){{0,2}}{re.escape(fold(task.kind))}", fold(task.text))
-    if task.act == "do" and task.kind and means_each:
+def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
+    if task.act == "do" and task.every:
         # The likeliest one is neither all of them nor safely one of them.
         raise Lost(f"Found no way to {quoted(task.text)} here.")
-    locator = Locator(trail, explorer, task)
-    alike = trail.reader.meaning.alike
+    locator = Locator(episode, explorer, task)
+    alike = episode.reader.meaning.alike
     just_open = not task.target or (
         task.act == "open" and max(alike(task.target, w) for w in ("details", "open")) > 0.7
     )
     while True:
         named = replace(task, target=f"{task.target} {task.record}", kind="", names=())
-        whole = exactly_named(named, trail.view.controls)
-        if whole and not (whole.row and trail.upcoming() and leaves_site(trail, whole)):
-            if (yield from press(trail, task, Pick(whole))):
+        whole = exactly_named(named, episode.view.controls)
+        if whole and not (whole.row and episode.upcoming() and leaves_site(episode, whole)):
+            if (yield from press(episode, task, Pick(whole))):
                 return
             continue
         found = yield from locator.locate()
-        thing = found.thing
-        if just_open and task.act == "open" and found.is_open and not thing.row:
-            return trail.prove(f"the tab shows {quoted(trail.view.page.title)} already", found.chance)
-        goes_on = trail.upcoming() and thing.door and leaves_site(trail, thing.door)
-        editor = edit_door(trail, thing) if goes_on or re.search(r"\bedit", fold(task.text)) else None
-        door = editor or thing.door or thing.box
+        entity = found.entity
+        if just_open and task.act == "open" and found.is_open and not entity.row:
+            return episode.prove(f"the tab shows {quoted(episode.view.page.title)} already", found.chance)
+        goes_on = episode.upcoming() and entity.anchor and leaves_site(episode, entity.anchor)
+        editor = edit_anchor(episode, entity) if goes_on or re.search(r"\bedit", fold(task.text)) else None
+        anchor = editor or entity.anchor or entity.box
         names_it = (editor and fold(task.target) == "edit") or (
-            door and thing.row is None and coverage(task.target, door.label) == 1
+            anchor and entity.row is None and coverage(task.target, anchor.label) == 1
         )
-        if door and (just_open or names_it):
-            chosen: Pick | None = Pick(door, 1, found.choices)
+        if anchor and (just_open or names_it):
+            chosen: Pick | None = Pick(anchor, 1, found.choices)
         else:
-            chosen = pick(trail, task, thing.controls, 1.5) if thing.controls and not just_open else None
-            if chosen and thing.row is None and (found.is_open or chosen.chance < SURE):
+            chosen = pick(episode, task, entity.controls, 1.5) if entity.controls and not just_open else None
+            if chosen and entity.row is None and (found.is_open or chosen.chance < SURE):
                 chosen = None  # a neighbour on the same line is weak evidence
             if chosen and task.act == "do" and _only_names(task, chosen.control):
                 chosen = None
         is_sure = chosen and chosen.chance >= SURE
         if (
             not (just_open or is_sure)
-            and (menu := _closed_menu(trail, thing))
+            and (menu := _closed_menu(episode, entity))
             and key_of(menu) not in explorer.tried
         ):
-            if taken := (yield from trail.use(menu)):
+            if taken := (yield from episode.use(menu)):
                 explorer.tried.add(key_of(menu))
-                item = pick(trail, replace(task, ordinal=""), trail.new_controls(taken), 2)
-                if item and (yield from press(trail, task, item, found)):
+                item = pick(episode, replace(task, ordinal=""), episode.new_controls(taken), 2)
+                if item and (yield from press(episode, task, item, found)):
                     return
-                yield from trail.attempt(Action(operation="press", value="Escape"), sure=False)
+                yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
             continue
         if chosen is None:
             break
-        if (yield from press(trail, task, chosen, found)):
+        if (yield from press(episode, task, chosen, found)):
             return
     if just_open:
-        return trail.prove(f"the page shows {quoted(thing.title)}", found.chance)
+        return episode.prove(f"the page shows {quoted(entity.title)}", found.chance)
     if (
-        thing.box
-        and thing.row
-        and (bulk := _bulk_control(trail, task))
+        entity.box
+        and entity.row
+        and (bulk := _bulk_control(episode, task))
         and (
-            not thing.door
-            or not thing.door.element.href
+            not entity.anchor
+            or not entity.anchor.element.href
             or (bulk.control.option is not None and bulk.chance > 0.6)
         )
     ):
-        return (yield from _in_bulk(trail, task, locator, found))
+        return (yield from _in_bulk(episode, task, locator, found))
     # A row that only unfolds has shown its commands already, so the rest are in its editor.
     only_unfolds = (
-        thing.row is not None and thing.door is not None and thing.door.element.expanded is not None
+        entity.row is not None and entity.anchor is not None and entity.anchor.element.expanded is not None
     )
-    found = yield from open_record(trail, locator, found, to_edit=only_unfolds and task.act == "do")
+    found = yield from open_record(episode, locator, found, to_edit=only_unfolds and task.act == "do")
     if (
         task.act == "open"
         and explorer.steps
-        and pick(trail, replace(task, ordinal=""), _local(trail)) is None
+        and pick(episode, replace(task, ordinal=""), _local(episode)) is None
     ):
         # Its words named the way here.
-        return trail.prove(f"the tab shows {quoted(trail.view.page.title)}", 0.6)
+        return episode.prove(f"the tab shows {quoted(episode.view.page.title)}", 0.6)
     explorer.settle()
-    yield from _seek(trail, replace(task, ordinal=""), explorer, found, budget=3)
+    yield from _seek(episode, replace(task, ordinal=""), explorer, found, budget=3)
 
 
 def _only_names(task: Task, control: Control) -> bool:
@@ -282,43 +291,43 @@ def _only_names(task: Task, control: Control) -> bool:
     return is_title and control.element.expanded is not None
 
 
-def _local(trail: Trail) -> list[Control]:
-    return [control for control in trail.view.controls if belongs_to(trail.view.page.url, control)]
+def _local(episode: Episode) -> list[Control]:
+    return [control for control in episode.view.controls if belongs_to(episode.view.page.url, control)]
 
 
-def _closed_menu(trail: Trail, thing: Thing) -> Control | None:
+def _closed_menu(episode: Episode, entity: Entity) -> Control | None:
     """A row's menu whose items the page makes only when it opens."""
-    known = {control.element.opener for control in trail.view.controls}
-    closed = (c for c in thing.controls if c.is_pressable and c.element.expanded is False and thing.row)
+    known = {control.element.opener for control in episode.view.controls}
+    closed = (c for c in entity.controls if c.is_pressable and c.element.expanded is False and entity.row)
     return next((c for c in closed if c.element.index not in known and c.element.role != "treeitem"), None)
 
 
-def _bulk_control(trail: Trail, task: Task) -> Pick | None:
-    return pick(trail, task, [control for control in trail.view.controls if control.row is None])
+def _bulk_control(episode: Episode, task: Task) -> Pick | None:
+    return pick(episode, task, [control for control in episode.view.controls if control.row is None])
 
 
-def _in_bulk(trail: Trail, task: Task, locator: Locator, found: Found) -> Steps[None]:
+def _in_bulk(episode: Episode, task: Task, locator: Locator, found: Found) -> Steps[None]:
     """Tick the row and no other, then use the list's own command. A stale card starts that over."""
     # Some boxes don't show that they are ticked.
     is_ticked = False
     while True:
-        if (box := box_of(trail, found)) is None:
+        if (box := box_of(episode, found)) is None:
             found = yield from locator.locate()
-        if (box := box or found.thing.box) is None:
+        if (box := box or found.entity.box) is None:
             break
-        if (yield from untick_others(trail, box)):
+        if (yield from untick_others(episode, box)):
             continue
         if not (box.is_chosen or is_ticked):
             tick = Action(operation="click", index=box.element.index, checked=True)
-            if taken := (yield from trail.attempt(tick, found.choices)):
+            if taken := (yield from episode.attempt(tick, found.choices)):
                 fail_if_refused(taken)
-                trail.unsaved.append(taken)
+                episode.unsaved.append(taken)
                 is_ticked = True
             continue
-        chosen = _bulk_control(trail, task)
+        chosen = _bulk_control(episode, task)
         if chosen is None:
             break
-        if (yield from press(trail, task, chosen, found)):
+        if (yield from press(episode, task, chosen, found)):
             return
         is_ticked = False
-    yield from _seek(trail, task, Explorer(trail), found, budget=1)
+    yield from _seek(episode, task, Explorer(episode), found, budget=1)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from tabhand.decision.builtin.controls import View
-from tabhand.goals.lexicon import position_of, roles_of
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold, same
+from tabhand.decision.builtin.tasks import Task
+from tabhand.text.lexicon import position_of, roles_of
+from tabhand.text.words import coverage, fold, same
 
 _PRONOUNS = ("it", "that", "this", "them")
 _TAKES = re.compile(r"\b(copy|find|take)\b")

@@ -6,14 +6,15 @@ from datetime import date
 
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.pursuit.trail import activation
-from tabhand.goals import lexicon
-from tabhand.goals.tasks import TOGGLE_ACTS, Task
-from tabhand.goals.values import as_time, shape_of
-from tabhand.goals.words import coverage, fold, reverses, same, words
-from tabhand.page.amounts import as_number
+from tabhand.decision.builtin.pursuit.episode import activation
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
+from tabhand.page.amounts import as_number, writes_decimal_comma
 from tabhand.page.dates import as_date, writes_day_first
+from tabhand.page.shifting import shifted_day, shifted_number
 from tabhand.protocol.actions import Action
+from tabhand.text import lexicon
+from tabhand.text.values import as_time, shape_of
+from tabhand.text.words import coverage, fold, reverses, same, words
 
 _SIGNED_IN = re.compile(r"(?i:(?:signed|logged) in as|welcome,|howdy,|hello,)\s+([\w.@-]*\w)")
 
@@ -42,10 +43,22 @@ def wants_on(task: Task, control: Control) -> bool:
     return task.act == "on" and not (reverses(task.target) and coverage(task.target, label) < 0.7)
 
 
+def shifting(task: Task, control: Control, view: View) -> Action | None:
+    """For a relative value. None if the field holds nothing that can be moved by that amount."""
+    element, language = control.element, view.page.language
+    if not control.is_field or not (held := element.value or ""):
+        return None
+    if day := shifted_day(held, task.value, task.sign, language):
+        return Action(operation="type", index=element.index, value=str(day), value_kind="date")
+    is_plain = element.input_type in ("number", "range") or element.role == "slider"
+    number = shifted_number(held, task.value, task.sign, language, is_plain, "%" in control.label)
+    return Action(operation="type", index=element.index, value=number) if number else None
+
+
 def typing(task: Task, control: Control, view: View) -> Action:
+    if task.sign and (shift := shifting(task, control, view)):
+        return shift
     element, value = control.element, task.listed if task.listed and task.target else task.value
-    if cased := re.search(r"\bin (?:all )?(upper|lower|cap)", fold(task.text.replace(value, ""))):
-        value = value.lower() if cased[1] == "lower" else value.upper()
     action = Action(operation="type", index=element.index, value=value)
     shape, kind = shape_of(value), element.input_type
     described = fold(f"{control.label} {control.hint} {kind}")
@@ -61,10 +74,13 @@ def typing(task: Task, control: Control, view: View) -> Action:
     if shape == "time" and kind == "time" and (time := as_time(value)):
         return action.model_copy(update={"value": time, "value_kind": "time"})
     numeric = kind in ("number", "range") or element.role in ("slider", "spinbutton")
-    if numeric and (number := as_number(value) or as_number(value.split(" ")[0])):
+    language = view.page.language
+    if numeric and (number := as_number(value, language) or as_number(value.split(" ")[0], language)):
         return action.model_copy(update={"value": number})
     if re.search(r"price|amount|cost|total", described) and not task.literal_value and shape == "number":
-        return action.model_copy(update={"value": as_number(value)})
+        # A text field takes digits as the page's language writes them, and so as the user did.
+        digits = re.search(r"-?\d[\d.,]*", value) if writes_decimal_comma(language) else None
+        return action.model_copy(update={"value": digits[0] if digits else as_number(value)})
     if task.act == "append" and element.value:
         joint = "\n" if kind in ("textarea", "rich", "code") else " "
         return action.model_copy(update={"value": joint + value, "append": True})

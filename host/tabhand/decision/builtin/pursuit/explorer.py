@@ -7,7 +7,7 @@ from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import SIDES, Control, url_words
-from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, activation
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activation
 from tabhand.decision.builtin.pursuit.ways import (
     belongs_to,
     is_harmless,
@@ -18,9 +18,9 @@ from tabhand.decision.builtin.pursuit.ways import (
     uncounted,
 )
 from tabhand.decision.builtin.scorer import Ranking
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, same
+from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
+from tabhand.text.words import coverage, same
 
 STEPS = 10
 _HOPELESS = 0.04
@@ -34,7 +34,7 @@ def shares_line(one: Control, other: Control) -> bool:
 
 @dataclass
 class Explorer:
-    trail: Trail
+    episode: Episode
     place: str = ""
     """A named place that has not been reached yet."""
     steps: int = 0
@@ -57,7 +57,7 @@ class Explorer:
 
     def settle(self) -> None:
         """The record's own page has been reached, and the search starts afresh from it."""
-        self.home, self.bound = self.trail.view.page.url, True
+        self.home, self.bound = self.episode.view.page.url, True
         self.steps, self.forks, self.passed, self.knows_list = 0, [], set(), False
         self.tried = {key for key in self.tried if "://" in key}
 
@@ -65,12 +65,12 @@ class Explorer:
         """The odds that the task's control is on this page, against a page picked at random."""
         if self.steps:
             return 1.2 if self.steps < 3 else 0.7
-        return 2.5 if self.trail.done else 1.7
+        return 2.5 if self.episode.done else 1.7
 
     def reach_place(self) -> Steps[bool]:
         """Whether it took a step. A place that isn't in sight may be no more than a turn of phrase."""
-        view, place = self.trail.view, self.place
-        if not place or self.trail.unsaved:
+        view, place = self.episode.view, self.place
+        if not place or self.episode.unsaved:
             return False
         named = [
             c
@@ -91,27 +91,28 @@ class Explorer:
             named,
             key=lambda c: (coverage(c.label, place), c.element.state == "ready", nearness(view.page.url, c)),
         )
-        if (yield from self.trail.use(best)):
+        if (yield from self.episode.use(best)):
             self.place = ""
             self.tried.add(key_of(best))
-            self.home = self.trail.view.page.url if best.element.href else self.home
+            self.home = self.episode.view.page.url if best.element.href else self.home
             self.menu = "" if best.element.href else best.label
         return True
 
     def ways(self, task: Task) -> Ranking[Control]:
-        trail, view = self.trail, self.trail.view
+        episode, view = self.episode, self.episode.view
         known_menus = {control.element.opener for control in view.controls}
         among = [
             control
-            for control in may_lead(trail, eligibility.leading(view), task)
+            for control in may_lead(episode, eligibility.leading(view), task)
             if key_of(control) not in self.tried
             and (control.element.href or control.element.index not in known_menus)
             and not (
-                trail.unsaved and control.element.href.split("#")[0] not in ("", view.page.url.split("#")[0])
+                episode.unsaved
+                and control.element.href.split("#")[0] not in ("", view.page.url.split("#")[0])
             )
-            and activation(control) not in trail.situation.vetoed
+            and activation(control) not in episode.situation.vetoed
         ]
-        ranking = trail.reader.way(task, view, [c for c in among if self._may_leave_for(c, task)])
+        ranking = episode.reader.way(task, view, [c for c in among if self._may_leave_for(c, task)])
         return ranking.weighted(lambda control: self._promise(control, task))
 
     def _may_leave_for(self, link: Control, task: Task) -> bool:
@@ -120,10 +121,10 @@ class Explorer:
             return False
         if not self.bound or belongs_to(self.home, link):
             return True
-        return self.trail.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
+        return self.episode.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
 
     def _promise(self, link: Control, task: Task) -> float:
-        if not is_harmless(self.trail, link, task):
+        if not is_harmless(self.episode, link, task):
             return 0
         is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
             self.menu, link.owner
@@ -133,10 +134,10 @@ class Explorer:
 
     def step(self, task: Task, budget: int = STEPS) -> Steps[bool]:
         """One step of the search. False when it is exhausted."""
-        trail, page = self.trail, self.trail.view.page
+        episode, page = self.episode, self.episode.view.page
         if not self.logged_in and (login := handover.for_login(page)):
             self.logged_in = True
-            yield from trail.ask(login)
+            yield from episode.ask(login)
             self.tried.clear()
             return True
         if (yield from self.reach_place()):
@@ -152,20 +153,20 @@ class Explorer:
             return True
         if self.steps >= budget:
             return False
-        here = {key_of(control) for control in trail.view.controls} | self.tried
+        here = {key_of(control) for control in episode.view.controls} | self.tried
         behind = max((p for fork in self.forks[-3:] for key, p in fork if key not in here), default=0)
         # Going back costs a step, but a link that the last page had too is no progress.
         was_offered = bool(ranking.ranked) and key_of(ranking.ranked[0][0]) in self.passed
         if (
-            trail.view.dialog is not None
+            episode.view.dialog is not None
             and ranking.chance < 0.2
             and "Escape" not in self.tried
-            and not trail.unsaved
+            and not episode.unsaved
         ):
             self.tried.add("Escape")
-            yield from trail.attempt(Action(operation="press", value="Escape"), sure=False)
+            yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
         elif behind > max(_HOPELESS, ranking.chance * (1 if was_offered else 2.5)) and page.can_go_back:
-            if (yield from trail.attempt(Action(operation="back"), sure=False)):
+            if (yield from episode.attempt(Action(operation="back"), sure=False)):
                 self.forks.pop()
         elif ranking.chance > (_HOPELESS / 3 if self.steps < 3 and not self.bound else _HOPELESS):
             yield from self.follow(ranking)
@@ -174,19 +175,19 @@ class Explorer:
         return True
 
     def follow(self, ranking: Ranking[Control]) -> Steps[None]:
-        control, page = ranking.ranked[0][0], self.trail.view.page
+        control, page = ranking.ranked[0][0], self.episode.view.page
         self.tried.add(page.url)
-        links = {key_of(link) for link in self.trail.view.controls if link.element.href}
-        if (yield from self.trail.use(control, [ranking.without_none().choice], ranking.chance >= SURE)):
+        links = {key_of(link) for link in self.episode.view.controls if link.element.href}
+        if (yield from self.episode.use(control, [ranking.without_none().choice], ranking.chance >= SURE)):
             self.steps += 1
             self.tried.add(key_of(control))
-            if self.trail.view.page.url != page.url:
+            if self.episode.view.page.url != page.url:
                 self.passed |= links
                 self.forks.append([(key_of(other), chance) for other, chance in ranking.ranked[1:4]])
 
     def scroll(self, for_record: bool) -> Steps[bool]:
         """Lists that load as they scroll hide their ends. A pane that brings nothing new is left alone."""
-        page = self.trail.view.page
+        page = self.episode.view.page
         panes = [
             e for e in page.elements if e.can_scroll_down and "scroll" in e.operations and e.state == "ready"
         ]
@@ -198,31 +199,33 @@ class Explorer:
         action = Action(
             operation="scroll", index=pane and pane.index, value="bottom" if first and not pane else "down"
         )
-        if action in self.trail.situation.vetoed:
+        if action in self.episode.situation.vetoed:
             return False
-        if taken := (yield from self.trail.attempt(action, sure=False)):
+        if taken := (yield from self.episode.attempt(action, sure=False)):
             self.scrolls += 1
-            if not self.trail.new_controls(taken):
+            if not self.episode.new_controls(taken):
                 if pane and (yield from self._to_end(pane.node)):
                     return True
                 self.spent_panes.add(pane.node if pane else "")
         return True
 
     def _to_end(self, node: str) -> Steps[bool]:
-        pane = next((e for e in self.trail.view.page.elements if e.node == node and e.can_scroll_down), None)
+        pane = next(
+            (e for e in self.episode.view.page.elements if e.node == node and e.can_scroll_down), None
+        )
         if pane is None or pane.state != "ready":
             return False
-        taken = yield from self.trail.attempt(
+        taken = yield from self.episode.attempt(
             Action(operation="scroll", index=pane.index, value="bottom"), sure=False
         )
-        return bool(taken and self.trail.new_controls(taken))
+        return bool(taken and self.episode.new_controls(taken))
 
     def not_found(self, what: str) -> str:
         where = f", on this page or in the {self.steps} likeliest places" if self.steps > 1 else " here"
         return f"Found nothing that matches {quoted(what)}{where}."
 
 
-def is_at(trail: Trail, name: str) -> bool:
+def is_at(episode: Episode, name: str) -> bool:
     """Whether the page presents itself under this name."""
-    page = trail.view.page
+    page = episode.view.page
     return any(same(name, heading) for heading in page.headings[:2]) or same(name, page.title)

@@ -5,59 +5,61 @@ import re
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import SIDES, Control
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
+from tabhand.decision.builtin.pursuit.constraints import renames
+from tabhand.decision.builtin.pursuit.entities import is_search_box
+from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
-from tabhand.decision.builtin.pursuit.suiting import renames
-from tabhand.decision.builtin.pursuit.things import is_search_box
-from tabhand.decision.builtin.pursuit.trail import Trail
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import fold, same
+from tabhand.decision.builtin.tasks import Task
+from tabhand.text.words import fold, same
 
 
-def is_about_this_page(trail: Trail, task: Task) -> bool:
+def is_about_this_page(episode: Episode, task: Task) -> bool:
     if task.record or task.ordinal or task.place or not re.search(r"\b(this|its)\b", fold(task.text)):
         return False
-    return not task.kind or max(trail.reader.meaning.alike(task.kind, w) for w in ("site", "app")) < 0.6
+    return not task.kind or max(episode.reader.meaning.alike(task.kind, w) for w in ("site", "app")) < 0.6
 
 
-def just_shown(trail: Trail, task: Task) -> Fill | None:
+def just_shown(episode: Episode, task: Task) -> Fill | None:
     """An editor that opened in place comes before a form that was there all along."""
-    history = trail.situation.history
-    if not history or history[-1].effect.navigated or trail.unsaved:
+    history = episode.situation.history
+    if not history or history[-1].effect.navigated or episode.unsaved:
         return None
-    fresh = [control for control in trail.new_controls(history[-1]) if control.is_field]
-    fill = choose(trail, task, fresh) if fresh else None
+    fresh = [control for control in episode.new_controls(history[-1]) if control.is_field]
+    fill = choose(episode, task, fresh) if fresh else None
     return fill if fill and (not fill.is_guess or len(fresh) == 1) else None
 
 
-def next_part(trail: Trail, task: Task) -> Control | None:
+def next_part(episode: Episode, task: Task) -> Control | None:
     """The button that leads on, in a form that comes in parts."""
-    last = trail.unsaved[-1].element if trail.unsaved else None
+    last = episode.unsaved[-1].element if episode.unsaved else None
     if last is None or last.form is None or task.implied:
         return None
-    form = [c for c in trail.view.in_form(last.form) if c.element.state == "ready"]
-    buttons = trail.allowed([c for c in form if c.is_pressable and not c.element.href])
+    form = [c for c in episode.view.in_form(last.form) if c.element.state == "ready"]
+    buttons = episode.allowed([c for c in form if c.is_pressable and not c.element.href])
     onward = (
-        c for c in buttons if max(trail.reader.meaning.alike(c.label, w) for w in ("next", "continue")) > 0.8
+        c
+        for c in buttons
+        if max(episode.reader.meaning.alike(c.label, w) for w in ("next", "continue")) > 0.8
     )
-    is_new = any(earlier.act == "create" for earlier in trail.plan.tasks[: trail.done])
-    is_first_part = is_new and len(form) == 2 and not trail.plan.forbidden
+    is_new = any(earlier.act == "create" for earlier in episode.plan.tasks[: episode.done])
+    is_first_part = is_new and len(form) == 2 and not episode.plan.forbidden
     return next(onward, buttons[0] if buttons and is_first_part else None)
 
 
-def edit_button(trail: Trail, explorer: Explorer, task: Task) -> Control | None:
+def edit_button(episode: Episode, explorer: Explorer, task: Task) -> Control | None:
     """On a record's own page, the fields are most often behind this."""
-    if not explorer.home or (task.place and not explorer.bound) or trail.unsaved or task.act == "post":
+    if not explorer.home or (task.place and not explorer.bound) or episode.unsaved or task.act == "post":
         return None
-    verbs = r"(rename|edit|modify|move)\b" if renames(trail, task) else r"(edit|modify)\b"
+    verbs = r"(rename|edit|modify|move)\b" if renames(episode, task) else r"(edit|modify)\b"
     offered = (
         c
-        for c in eligibility.leading(trail.view)
+        for c in eligibility.leading(episode.view)
         if c.element.landmark in SIDES or not (c.row and c.row.count > 1)
     )
     edits = [c for c in offered if re.match(verbs, fold(c.label)) and key_of(c) not in explorer.tried]
     edits = [c for c in edits if belongs_to(explorer.home, c)]
-    if edits and not renames(trail, task) and (ways := explorer.ways(task)).chance > 0.6:
+    if edits and not renames(episode, task) and (ways := explorer.ways(task)).chance > 0.6:
         edits = [c for c in edits if c.element is ways.ranked[0][0].element]
     return min(
         edits,
@@ -66,18 +68,22 @@ def edit_button(trail: Trail, explorer: Explorer, task: Task) -> Control | None:
     )
 
 
-def in_own_form(trail: Trail, task: Task) -> Fill | None:
+def in_own_form(episode: Episode, task: Task) -> Fill | None:
     """A record's form, known by its name in a field, comes before a blank one with the same labels."""
-    fields = (c for c in trail.view.controls if c.is_field and not is_search_box(c))
-    forms = {c.element.form for c in fields if same(trail.subject, c.element.value or "")} - {None}
-    fill = choose(trail, task, [c for c in trail.view.controls if c.element.form in forms]) if forms else None
+    fields = (c for c in episode.view.controls if c.is_field and not is_search_box(c))
+    forms = {c.element.form for c in fields if same(episode.subject, c.element.value or "")} - {None}
+    fill = (
+        choose(episode, task, [c for c in episode.view.controls if c.element.form in forms])
+        if forms
+        else None
+    )
     return fill if fill and not fill.is_guess and fill.chance >= 0.5 else None
 
 
-def leaves_form(trail: Trail, task: Task, fill: Fill | None) -> bool:
+def leaves_form(episode: Episode, task: Task, fill: Fill | None) -> bool:
     """Settings in different forms are each saved in their own."""
-    last = trail.unsaved[-1].element if trail.unsaved else None
-    tasks = trail.plan.tasks
+    last = episode.unsaved[-1].element if episode.unsaved else None
+    tasks = episode.plan.tasks
     if last is None or task.implied or task.act not in ("set", "on", "off") or not tasks[-1].implied:
         return False
     return not any(t.act == "create" for t in tasks) and (

@@ -3,15 +3,15 @@
 import re
 
 from tabhand.agent.narration import quoted, summary
+from tabhand.decision.builtin.pursuit.entities import entities_of
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.pressing import arrival
 from tabhand.decision.builtin.pursuit.records import match
-from tabhand.decision.builtin.pursuit.things import things_of
-from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
-from tabhand.goals.lexicon import position_of
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold
+from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
+from tabhand.text.lexicon import position_of
+from tabhand.text.words import coverage, fold
 
 _KEYS = {"ctrl": "Control", "cmd": "Meta", "esc": "Escape", "return": "Enter", "del": "Delete"}
 _KEYS |= {way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")}
@@ -22,7 +22,7 @@ _DIRECTIONS = {
 }
 
 
-def _key(trail: Trail, task: Task) -> Action:
+def _key(episode: Episode, task: Task) -> Action:
     names = [
         name
         for name in re.split(r"[\s+-]+", fold(task.value or task.target))
@@ -31,16 +31,16 @@ def _key(trail: Trail, task: Task) -> Action:
     if not names:
         raise Lost("The goal doesn't say which key to press.")
     key = "+".join(_KEYS.get(name, name if len(name) == 1 else name.title()) for name in names)
-    last = trail.unsaved[-1].element if trail.unsaved else None
+    last = episode.unsaved[-1].element if episode.unsaved else None
     field = next(
-        (e for e in trail.view.page.elements if last and e.node == last.node and "press" in e.operations),
+        (e for e in episode.view.page.elements if last and e.node == last.node and "press" in e.operations),
         None,
     )
     return Action(operation="press", index=field and field.index, value=key.replace("Page+Arrow", "Page"))
 
 
-def _scroll(trail: Trail, task: Task) -> Action:
-    page = trail.view.page
+def _scroll(episode: Episode, task: Task) -> Action:
+    page = episode.view.page
     direction = next(
         (name for name, pattern in _DIRECTIONS.items() if re.search(pattern, fold(task.text))), "down"
     )
@@ -58,35 +58,35 @@ def _scroll(trail: Trail, task: Task) -> Action:
     return Action(operation="scroll", index=pane.index, value=direction)
 
 
-def _in_its_list(trail: Trail, task: Task, item: Element) -> Element | None:
+def _in_its_list(episode: Episode, task: Task, item: Element) -> Element | None:
     """The item whose place it is to take: one named by position, or its neighbour on one side."""
     said = fold(task.text.replace(task.record or task.target, "", 1))
-    boxes = {e.index: e.box for e in trail.view.page.elements if "drag" in e.operations and e.box}
+    boxes = {e.index: e.box for e in episode.view.page.elements if "drag" in e.operations and e.box}
     if (own := boxes.get(item.index)) is None:
         return None
     if way := re.search(r"\b(up|down|left|right) (by )?one\b", said):
         axis, sign = int(way[1] in ("up", "down")), 1 if way[1] in ("down", "right") else -1
         in_line = (n for n, box in boxes.items() if abs(box[1 - axis] - own[1 - axis]) < 5)
         beyond = [n for n in in_line if sign * (boxes[n][axis] - own[axis]) > 0]
-        return trail.view.page.element(min(beyond, key=lambda n: sign * boxes[n][axis], default=None))
+        return episode.view.page.element(min(beyond, key=lambda n: sign * boxes[n][axis], default=None))
     place = re.search(r"to the (\w+)( position| place| spot)?\W*$", said)
     number = position_of(place[1]) if place else None
     if not number or abs(number) > len(boxes):
         return None
-    return trail.view.page.element(list(boxes)[number - (number > 0)])
+    return episode.view.page.element(list(boxes)[number - (number > 0)])
 
 
-def _drag(trail: Trail, task: Task) -> Action:
+def _drag(episode: Episode, task: Task) -> Action:
     ends: list[Element] = []
     for phrase in (task.record or task.target, task.place or task.value):
-        if ends and (neighbour := _in_its_list(trail, task, ends[0])):
+        if ends and (neighbour := _in_its_list(episode, task, ends[0])):
             ends.append(neighbour)
             break
-        found = match(trail, phrase, things_of(trail.view, phrase)) if phrase else None
+        found = match(episode, phrase, entities_of(episode.view, phrase)) if phrase else None
         controls = (
-            [c for c in found.thing.controls if ends or "drag" in c.element.operations] if found else []
+            [c for c in found.entity.controls if ends or "drag" in c.element.operations] if found else []
         )
-        controls = controls or [c for c in trail.view.controls if phrase and coverage(phrase, c.label) == 1]
+        controls = controls or [c for c in episode.view.controls if phrase and coverage(phrase, c.label) == 1]
         if not controls:
             raise Lost(f"Found nothing to drag {'to ' if ends else ''}that matches {quoted(phrase)}.")
         ends.append(controls[0].element)
@@ -95,27 +95,27 @@ def _drag(trail: Trail, task: Task) -> Action:
     return Action(operation="drag", index=ends[0].index, to_index=ends[1].index)
 
 
-def _action(trail: Trail, task: Task) -> Action:
+def _action(episode: Episode, task: Task) -> Action:
     if task.act == "url":
         return Action(
             operation="open_url", value=task.value if "://" in task.value else f"https://{task.value}"
         )
     if maker := {"key": _key, "scroll": _scroll, "drag": _drag}.get(task.act):
-        return maker(trail, task)
+        return maker(episode, task)
     return Action.model_validate({"operation": task.act})
 
 
-def gesture(trail: Trail, task: Task) -> Steps[None]:
-    while not (taken := (yield from trail.attempt(_action(trail, task)))):
+def gesture(episode: Episode, task: Task) -> Steps[None]:
+    while not (taken := (yield from episode.attempt(_action(episode, task)))):
         pass
     fail_if_refused(taken)
     if taken.effect.navigated or task.act == "key":
-        trail.leave_form()
+        episode.leave_form()
     if task.act != "wait":
         proof = summary(taken.action, taken.element) if taken.effect.changed else None
-        moved = trail.view.page.url != taken.page.url
-        trail.prove(
-            arrival(trail, taken)
+        moved = episode.view.page.url != taken.page.url
+        episode.prove(
+            arrival(episode, taken)
             if moved
             else proof and f"{proof[0].lower()}{proof[1:]}, and the page followed"
         )

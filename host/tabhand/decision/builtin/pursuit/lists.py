@@ -9,80 +9,84 @@ from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import batches, commands, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
+from tabhand.decision.builtin.pursuit.entities import Entity, is_search_box
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, certainty, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.records import match
-from tabhand.decision.builtin.pursuit.things import Thing, is_search_box
-from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, certainty, fail_if_refused
-from tabhand.goals import lexicon
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold, same, words
+from tabhand.decision.builtin.tasks import Task
 from tabhand.page.amounts import as_number
-from tabhand.protocol.actions import Action
+from tabhand.protocol.actions import Action, Question
+from tabhand.text import lexicon
+from tabhand.text.words import coverage, fold, same, words
 
 
-def search(trail: Trail, task: Task) -> Steps[None]:
-    explorer = Explorer(trail)
-    query = task.value or task.record or task.target
-    asked = replace(task, target=task.target if task.value else "")
+def search(episode: Episode, task: Task) -> Steps[None]:
+    explorer = Explorer(episode)
+    query = task.value
+    while not query:
+        answer = yield from episode.ask(Question(kind="value", text="What should be searched for?"))
+        query = answer.text or "" if answer else ""
+    asked = replace(task, value=query)
     while True:
-        fields = eligibility.serving(task, trail.view)
+        fields = eligibility.serving(task, episode.view)
         boxes = [c for c in fields if is_search_box(c)] or (fields if len(fields) == 1 else [])
         ranking = (
-            trail.reader.control(asked, trail.view, boxes).without_none()
+            episode.reader.control(asked, episode.view, boxes).without_none()
             if boxes
-            else trail.reader.control(asked, trail.view, fields)
+            else episode.reader.control(asked, episode.view, fields)
         )
         if (box := ranking.best) is None:
-            opener = pick(trail, Task("do", "search", "search", "search"))
+            opener = pick(episode, Task("do", "search", "search", "search"))
             if opener and not explorer.steps:
-                explorer.steps += bool((yield from trail.use(opener.control, opener.choices)))
+                explorer.steps += bool((yield from episode.use(opener.control, opener.choices)))
             elif not (yield from explorer.step(asked, budget=3)):
                 raise Lost("Found no search box here.")
             continue
         # Of two that fit alike, the later one belongs to the list and the earlier one to the site.
         box = max((c for c, p in ranking.ranked if p > 0.6 * ranking.chance), key=lambda c: c.element.index)
         action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
-        if taken := (yield from trail.attempt(action, [ranking.choice] if box is ranking.best else [])):
+        if taken := (yield from episode.attempt(action, [ranking.choice] if box is ranking.best else [])):
             break
     fail_if_refused(taken)
-    page = trail.view.page
+    page = episode.view.page
     if page.url == taken.page.url and page.text == taken.page.text:
         # Some boxes don't listen to Enter.
-        button = submitting.button_for(trail, Task("submit", target="search"), taken.element)
-        if button and trail.reader.meaning.alike(button.label, "search") > 0.6:
-            yield from trail.use(button)
-    page, trail.subject = trail.view.page, query
+        button = submitting.button_for(episode, Task("submit", target="search"), taken.element)
+        if button and episode.reader.meaning.alike(button.label, "search") > 0.6:
+            yield from episode.use(button)
+    page, episode.subject = episode.view.page, query
     changed = page.url != taken.page.url or page.text != taken.page.text
-    trail.prove(
+    episode.prove(
         f"the page shows the results for {quoted(query)}" if changed else None, max(certainty(ranking), 0.5)
     )
 
 
-def sort(trail: Trail, task: Task) -> Steps[None]:
+def sort(episode: Episode, task: Task) -> Steps[None]:
     task = replace(task, target=task.target or task.value, value="", ordinal="", record="")
-    before = len(trail.situation.history)
-    yield from commands.command(trail, task)
-    steps = trail.situation.history[before:]
+    before = len(episode.situation.history)
+    yield from commands.command(episode, task)
+    steps = episode.situation.history[before:]
     header = steps[-1].element if steps else None
     wanted = lexicon.is_descending(fold(task.text))
     if not (header and header.in_header) or wanted is None:
         return
     # A header toggles between the two orders, and only its column tells which one is showing.
-    descending = _is_descending(trail, header.column or header.name)
+    descending = _is_descending(episode, header.column or header.name)
     if descending == wanted or (descending is None and not wanted):
         return
     again = next(
-        (c for c in trail.view.controls if c.element.in_header and coverage(header.name, c.label) == 1), None
+        (c for c in episode.view.controls if c.element.in_header and coverage(header.name, c.label) == 1),
+        None,
     )
     if again:
-        yield from trail.use(again)
+        yield from episode.use(again)
 
 
-def _is_descending(trail: Trail, column: str) -> bool | None:
+def _is_descending(episode: Episode, column: str) -> bool | None:
     cells = [
         text
-        for row in trail.view.page.rows
+        for row in episode.view.page.rows
         for name, text in row.cells.items()
         if coverage(column, name) == 1
     ]
@@ -93,76 +97,76 @@ def _is_descending(trail: Trail, column: str) -> bool | None:
     return keys != sorted(keys)
 
 
-def narrow(trail: Trail, task: Task) -> Steps[None]:
+def narrow(episode: Episode, task: Task) -> Steps[None]:
     value = task.value or task.record
     task = replace(task, value=value, record="", ordinal="")
     if not value:
         if (
-            pick(trail, task) is None
-            and coverage(task.target, " ".join(row.text for row in trail.view.page.rows)) == 1
+            pick(episode, task) is None
+            and coverage(task.target, " ".join(row.text for row in episode.view.page.rows)) == 1
         ):
-            return (yield from search(trail, replace(task, act="search")))
-        return (yield from commands.command(trail, task))
+            return (yield from search(episode, replace(task, act="search", value=task.target, target="")))
+        return (yield from commands.command(episode, task))
     while True:
-        fill = choose(trail, task)
+        fill = choose(episode, task)
         whole = replace(task, target=f"{task.target} {value}".strip(), value="")
-        tags = [c for c in trail.view.controls if c.element.href and same(value, c.label)]
+        tags = [c for c in episode.view.controls if c.element.href and same(value, c.label)]
         is_tag = (
             tags and len({c.element.href for c in tags}) == 1 and coverage(task.target, tags[0].hint) == 1
         )
         if is_tag and (fill is None or is_search_box(fill.control)):
-            return (yield from commands.command(trail, replace(whole, target=value)))
+            return (yield from commands.command(episode, replace(whole, target=value)))
         if (
             (fill is None or is_search_box(fill.control))
-            and (link := pick(trail, whole))
+            and (link := pick(episode, whole))
             and not link.control.row
         ):
-            return (yield from commands.command(trail, whole))
+            return (yield from commands.command(episode, whole))
         if fill is None or is_search_box(fill.control):
-            return (yield from search(trail, replace(task, act="search")))
-        if (yield from batches.perform(trail, [fill], 1)):
+            return (yield from search(episode, replace(task, act="search")))
+        if (yield from batches.perform(episode, [fill], 1)):
             break
-    following = trail.upcoming()
-    if trail.unsaved and (following is None or following.act not in ("filter", "submit", "do", "fill")):
-        if trail.unsaved[-1].page.url == trail.view.page.url:
-            yield from submitting.submit(trail, Task("submit", task.text, "filter", "filter"))
-        trail.leave_form()
+    following = episode.upcoming()
+    if episode.unsaved and (following is None or following.act not in ("filter", "submit", "do", "fill")):
+        if episode.unsaved[-1].page.url == episode.view.page.url:
+            yield from submitting.submit(episode, Task("submit", task.text, "filter", "filter"))
+        episode.leave_form()
 
 
-def tick_all(trail: Trail, task: Task) -> Steps[None]:
+def tick_all(episode: Episode, task: Task) -> Steps[None]:
     state = task.act in ("check", "on")
     while True:
-        boxes = _boxes(trail, task)
-        things = [Thing(c.label, f"{c.label} {c.row.text if c.row else ''}", (c,), c) for c in boxes]
+        boxes = _boxes(episode, task)
+        entities = [Entity(c.label, f"{c.label} {c.row.text if c.row else ''}", (c,), c) for c in boxes]
         spared, chance = set(), 0.9
         for name in task.exceptions:
-            if (found := match(trail, name, things)) is None:
+            if (found := match(episode, name, entities)) is None:
                 raise Lost(
                     f"Found nothing that matches the exception {quoted(name)}, so nothing was changed."
                 )
-            spared |= {thing.door for thing in (found.thing, *found.rivals)}
+            spared |= {entity.anchor for entity in (found.entity, *found.rivals)}
             chance = min(chance, found.chance)
         wanted = {box: state != (box in spared) for box in boxes}
         wrong = [box for box in boxes if box.is_chosen != wanted[box]]
         if not wrong:
             count = len(boxes) - len(spared)
-            return trail.prove(f"all {count} boxes are {'ticked' if state else 'clear'}", chance)
+            return episode.prove(f"all {count} boxes are {'ticked' if state else 'clear'}", chance)
         form = wrong[0].element.form
         actions = [
             Action(operation="click", index=b.element.index, checked=wanted[b])
             for b in wrong
             if b.element.form == form
         ]
-        for taken in (yield from trail.perform([Move(action) for action in actions])):
+        for taken in (yield from episode.perform([Move(action) for action in actions])):
             fail_if_refused(taken)
-            trail.unsaved.append(taken)
+            episode.unsaved.append(taken)
 
 
-def _boxes(trail: Trail, task: Task) -> list[Control]:
+def _boxes(episode: Episode, task: Task) -> list[Control]:
     """The boxes that "all" means: those that the goal describes, or else the page's main set."""
     boxes = [
         c
-        for c in trail.view.controls
+        for c in episode.view.controls
         if c.is_toggle
         and c.element.role in ("checkbox", "switch")
         and c.element.state == "ready"

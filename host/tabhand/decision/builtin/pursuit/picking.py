@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 from tabhand.agent.interfaces import Choice
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit.episode import Episode, certainty
 from tabhand.decision.builtin.pursuit.sweeping import overreaches
-from tabhand.decision.builtin.pursuit.trail import Trail, certainty
 from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
 from tabhand.decision.builtin.scorer import Ranking
-from tabhand.goals import lexicon
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, same, words
+from tabhand.decision.builtin.tasks import Task
+from tabhand.text import lexicon
+from tabhand.text.words import content, coverage, fold, same, words
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,13 @@ class Pick:
     """Another command that fits the words just as well."""
 
 
-def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds: float = 1) -> Pick | None:
-    view = trail.view
+def pick(
+    episode: Episode, task: Task, scope: Sequence[Control] | None = None, odds: float = 1
+) -> Pick | None:
+    view = episode.view
     whole, task = task, replace(task, record="")
-    among = trail.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
-    meaning = trail.reader.meaning
+    among = episode.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
+    meaning = episode.reader.meaning
     among = [
         c for c in among if not _destroys_container(task, c) and not overreaches(whole, c, view, meaning)
     ]
@@ -54,17 +56,17 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
     rest = set(words(task.target)) - {"widget", "element", "control"}
     if widgets and not task.kind and (not rest or (len(rest) < len(words(task.target)) and roles)):
         return Pick(widgets[0], 1 if len(widgets) == 1 else 0.5)
-    scored = trail.reader.control(task, view, among)
+    scored = episode.reader.control(task, view, among)
     ranking = scored.expected(odds)
-    if (best := ranking.best) and _is_where_we_stand(trail, task, best) and ranking.ranked[1:]:
+    if (best := ranking.best) and _is_where_we_stand(episode, task, best) and ranking.ranked[1:]:
         # People seldom ask for the page that they are on.
-        elsewhere = pick(trail, task, [c for c in among if c.label != best.label], 2 * odds)
+        elsewhere = pick(episode, task, [c for c in among if c.label != best.label], 2 * odds)
         if elsewhere and elsewhere.control.element.href and ranking.ranked[1][1] > 0.2 * ranking.chance:
             return replace(elsewhere, chance=min(elsewhere.chance, 0.6))
     if ranking.best is None and task.act in ("sort", "filter") and ranking.chance > 0.15:
         # No other page would sort this list, and a wrong order harms nothing.
         return Pick(ranking.ranked[0][0], ranking.chance, (ranking.without_none().choice,))
-    if ranking.best is None and (plain := _says_it(trail, task, ranking)):
+    if ranking.best is None and (plain := _says_it(episode, task, ranking)):
         return Pick(plain, ranking.chance)
     if (best := ranking.best) is not None:
         is_abroad = urlsplit(best.element.href).netloc not in ("", urlsplit(view.page.url).netloc)
@@ -72,10 +74,13 @@ def pick(trail: Trail, task: Task, scope: Sequence[Control] | None = None, odds:
             is_abroad and not best.row and scored.chance < 0.8 and coverage(task.target, best.label) < 1
         )
         if _sweeps(task, best) or is_far_fetched:
-            return pick(trail, task, [c for c in among if c.label != best.label], odds)
+            return pick(episode, task, [c for c in among if c.label != best.label], odds)
         if task.act == "do" and certainty(ranking) < 0.5 and len(ranking.ranked) > 1:
             second, chance = ranking.ranked[1]
-            if chance > 0.85 * ranking.chance and trail.reader.meaning.alike(best.label, second.label) < 0.8:
+            if (
+                chance > 0.85 * ranking.chance
+                and episode.reader.meaning.alike(best.label, second.label) < 0.8
+            ):
                 return Pick(best, ranking.chance, rival=second)
         nearest = _nearest(view.page.url, best, among)
         return Pick(
@@ -94,8 +99,8 @@ def _destroys_container(task: Task, control: Control) -> bool:
     return bool(source and label and coverage(label[1], source[1]) == 1)
 
 
-def _is_where_we_stand(trail: Trail, task: Task, link: Control) -> bool:
-    return link.element.href == trail.view.page.url and coverage(task.target or task.kind, link.label) < 1
+def _is_where_we_stand(episode: Episode, task: Task, link: Control) -> bool:
+    return link.element.href == episode.view.page.url and coverage(task.target or task.kind, link.label) < 1
 
 
 def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
@@ -121,10 +126,10 @@ def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
     return named[0] if one_place and (len(named) == 1 or named[0].element.href or task.literal) else None
 
 
-def _says_it(trail: Trail, task: Task, ranking: Ranking[Control]) -> Control | None:
+def _says_it(episode: Episode, task: Task, ranking: Ranking[Control]) -> Control | None:
     """The one control whose label starts with the user's verb: "edit" and "Edit this page"."""
     verb = (content(task.target) or ("",))[0]
-    ticked = any(taken.element and taken.element.row is not None for taken in trail.unsaved)
+    ticked = any(taken.element and taken.element.row is not None for taken in episode.unsaved)
     starting = [
         control
         for control, chance in ranking.ranked

@@ -7,12 +7,12 @@ from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries, submitting
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activation, fail_if_refused
 from tabhand.decision.builtin.pursuit.picking import Pick
 from tabhand.decision.builtin.pursuit.records import Found
-from tabhand.decision.builtin.pursuit.trail import SURE, Steps, Trail, activation, fail_if_refused
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, reverses, stem, words
+from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
+from tabhand.text.words import content, coverage, fold, reverses, stem, words
 
 FLIPS = re.compile(r"\b(click|toggle|press|tap|hit|flip)\b")
 
@@ -31,39 +31,41 @@ def undone_by(task: Task, control: Control) -> bool:
     return label not in verbs and any(label == f"un{verb}" or verb == f"un{label}" for verb in verbs)
 
 
-def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) -> Steps[bool]:
+def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None) -> Steps[bool]:
     """False if the page changed first."""
     control, chance = chosen.control, min(chosen.chance, found.chance if found else 1)
     rows = {twin.row.id: twin for twin in (control, *control.twins) if twin.row}
     resolved: Control | None = control
     if chosen.rival:
-        resolved = yield from trail.pick(
+        resolved = yield from episode.pick(
             f"Which did you mean by {quoted(task.subject)}?", [control, chosen.rival]
         )
     elif len(rows) > 1:
-        resolved = yield from _which_row(trail, task, list(rows.values()))
+        resolved = yield from _which_row(episode, task, list(rows.values()))
     if resolved is None:
         return False
     control = resolved
     if undone_by(task, control):
-        trail.prove(f"the page offers {quoted(control.label)} already", chance)
+        episode.prove(f"the page offers {quoted(control.label)} already", chance)
         return True
     if task.ensures and control.is_pressable and control.element.selected and not reverses(task.gist):
-        trail.prove(f"{quoted(control.label)} is set already", chance)
+        episode.prove(f"{quoted(control.label)} is set already", chance)
         return True
     holds = control.option is not None or control.element.role in ("radio", "tab") or task.act != "do"
-    holds &= control.element.role != "link" or control.element.href == trail.view.page.url
+    holds &= control.element.role != "link" or control.element.href == episode.view.page.url
     action: Action | None = activation(control)
     if control.is_toggle and control.element.role != "radio" and not FLIPS.search(fold(task.text)):
-        action = entries.entry(replace(task, act="off" if reverses(task.gist) else "on"), control, trail.view)
+        action = entries.entry(
+            replace(task, act="off" if reverses(task.gist) else "on"), control, episode.view
+        )
     elif control.is_chosen and holds and task.act in ("open", "do", "sort", "filter") and not task.literal:
         action = None
     if action is None:
         is_named = control.is_toggle and coverage(control.label, task.text) == 1
-        chance *= 0.35 if found and found.thing.is_furniture else 1
-        trail.prove(f"{entries.state_of(control)} already", max(chance, 0.6 * is_named))
-        if control.option is not None and trail.unsaved and not trail.upcoming():
-            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))
+        chance *= 0.35 if found and found.entity.is_furniture else 1
+        episode.prove(f"{entries.state_of(control)} already", max(chance, 0.6 * is_named))
+        if control.option is not None and episode.unsaved and not episode.upcoming():
+            yield from submitting.submit(episode, replace(task, act="submit", target="", implied=True))
         return True
     if "upload" in control.element.operations:
         action = Action(operation="upload", index=control.element.index)
@@ -71,31 +73,31 @@ def press(trail: Trail, task: Task, chosen: Pick, found: Found | None = None) ->
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
             action = activation(control)
-    if _hides_state(trail, task, control):
+    if _hides_state(episode, task, control):
         text = f"{quoted(control.label)} does not show its state, so a press may undo it. Press it anyway?"
-        if (picked := (yield from trail.pick(text, [control]))) is None:
+        if (picked := (yield from episode.pick(text, [control]))) is None:
             return False
         action = activation(picked)
-    taken = yield from trail.attempt(action, chosen.choices, chance >= SURE)
+    taken = yield from episode.attempt(action, chosen.choices, chance >= SURE)
     if taken:
-        yield from _follow_through(trail, task, control, taken, chance)
+        yield from _follow_through(episode, task, control, taken, chance)
     return taken is not None
 
 
-def _hides_state(trail: Trail, task: Task, control: Control) -> bool:
+def _hides_state(episode: Episode, task: Task, control: Control) -> bool:
     """The goal wants a state, and the control is an icon that flips one without telling which."""
     if not (task.ensures and control.is_pressable) or control.is_toggle or control.element.href:
         return False
-    shown = control.row.text if control.row else trail.view.page.text
+    shown = control.row.text if control.row else episode.view.page.text
     return not coverage(control.label, shown) and control.element.selected is None
 
 
-def _which_row(trail: Trail, task: Task, twins: list[Control]) -> Steps[Control | None]:
-    recent = trail.unsaved[-1] if trail.unsaved else None
-    nodes = {c.element.node: c.row for c in trail.view.controls}
+def _which_row(episode: Episode, task: Task, twins: list[Control]) -> Steps[Control | None]:
+    recent = episode.unsaved[-1] if episode.unsaved else None
+    nodes = {c.element.node: c.row for c in episode.view.controls}
     for fits in (
         lambda twin: recent and recent.element and nodes.get(recent.element.node) is twin.row,
-        lambda twin: coverage(trail.subject, twin.row.text) == 1,
+        lambda twin: coverage(episode.subject, twin.row.text) == 1,
         lambda twin: twin.element.href and all(other.element.href == twin.element.href for other in twins),
     ):
         if fitting := list(filter(fits, twins)):
@@ -103,31 +105,33 @@ def _which_row(trail: Trail, task: Task, twins: list[Control]) -> Steps[Control 
     shared = [coverage(f"{task.background} {task.text}", twin.row.text if twin.row else "") for twin in twins]
     if shared.count(max(shared)) == 1:
         return twins[shared.index(max(shared))]
-    return (yield from trail.pick(f"There are {len(twins)} of {quoted(twins[0].label)}. Which one?", twins))
+    return (yield from episode.pick(f"There are {len(twins)} of {quoted(twins[0].label)}. Which one?", twins))
 
 
-def _follow_through(trail: Trail, task: Task, control: Control, taken: Taken, chance: float) -> Steps[None]:
+def _follow_through(
+    episode: Episode, task: Task, control: Control, taken: Taken, chance: float
+) -> Steps[None]:
     fail_if_refused(taken)
-    following, page = trail.upcoming(), trail.view.page
+    following, page = episode.upcoming(), episode.view.page
     if taken.action.operation == "upload":
-        trail.unsaved.append(taken)
-        trail.prove(f"{quoted(control.label)} holds the file", chance)
+        episode.unsaved.append(taken)
+        episode.prove(f"{quoted(control.label)} holds the file", chance)
     elif (control.option is not None or control.is_toggle) and not taken.effect.navigated:
-        trail.unsaved.append(taken)
-        trail.prove(f"{quoted(control.label)} is chosen", chance)
+        episode.unsaved.append(taken)
+        episode.prove(f"{quoted(control.label)} is chosen", chance)
         if (following is None or following.act == "open") and page.url == taken.page.url:
-            yield from submitting.submit(trail, replace(task, act="submit", target="", implied=True))
+            yield from submitting.submit(episode, replace(task, act="submit", target="", implied=True))
     elif task.act == "do" and not control.is_field:
         sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
-        yield from submitting.conclude(trail, task, taken, chance, trail.leave_form() if sends else ())
+        yield from submitting.conclude(episode, task, taken, chance, episode.leave_form() if sends else ())
     else:
         if taken.effect.navigated:
-            trail.leave_form()
-        trail.prove(arrival(trail, taken), chance)
+            episode.leave_form()
+        episode.prove(arrival(episode, taken), chance)
 
 
-def arrival(trail: Trail, taken: Taken) -> str | None:
-    page = trail.view.page
+def arrival(episode: Episode, taken: Taken) -> str | None:
+    page = episode.view.page
     if page.url != taken.page.url:
         return (
             None

@@ -8,15 +8,15 @@ from urllib.parse import urlsplit
 from tabhand.agent.interfaces import Choice, LookAgain
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import things as on_page
+from tabhand.decision.builtin.pursuit import entities as on_page
+from tabhand.decision.builtin.pursuit.entities import Entity
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
 from tabhand.decision.builtin.pursuit.explorer import Explorer
-from tabhand.decision.builtin.pursuit.things import Thing
-from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail
-from tabhand.goals.lexicon import CONTRASTS, FILLERS
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, presences, same, stem, words
+from tabhand.decision.builtin.tasks import Task
 from tabhand.page.names import bearers, is_lookalike, is_named
 from tabhand.protocol.actions import Action
+from tabhand.text.lexicon import CONTRASTS, FILLERS
+from tabhand.text.words import content, coverage, fold, presences, same, stem, words
 
 _PAGES = 8
 # The encoder puts given names near each other.
@@ -28,45 +28,49 @@ _NO_RESULTS = re.compile(
 
 @dataclass(frozen=True)
 class Found:
-    thing: Thing
+    entity: Entity
     chance: float = 1
     choices: tuple[Choice, ...] = ()
-    rivals: tuple[Thing, ...] = ()
+    rivals: tuple[Entity, ...] = ()
     """Other records that fit as well."""
     is_open: bool = False
     """The page itself is this record's."""
 
 
-def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
-    phrase = trail.reader.meaning.respell(phrase, trail.view.vocabulary, is_name=True)
-    exact = [things[at] for at in bearers(phrase, [[thing.title] for thing in things])]
-    if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in things):
+def match(episode: Episode, phrase: str, entities: list[Entity]) -> Found | None:
+    phrase = episode.reader.meaning.respell(phrase, episode.view.vocabulary, is_name=True)
+    exact = [entities[at] for at in bearers(phrase, [[entity.title] for entity in entities])]
+    if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in entities):
         return Found(exact[0])
     price = re.search(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[€元]", phrase)
-    priced = [thing for thing in things if price and thing.row and coverage(price[0], thing.text) == 1]
+    priced = [entity for entity in entities if price and entity.row and coverage(price[0], entity.text) == 1]
     if len(priced) == 1 and re.search(r"\b(costs?|costing|priced?|for|at)\b", phrase):
         return Found(priced[0], 0.8)
-    ranking = trail.reader.record(phrase, things)
+    ranking = episode.reader.record(phrase, entities)
     if ranking.best is None:
         return None
-    whole = [thing for thing, _ in ranking.ranked if coverage(phrase, thing.text) == 1]
-    close = [thing for thing, chance in ranking.ranked if chance > 0.4 * ranking.chance]
+    whole = [entity for entity, _ in ranking.ranked if coverage(phrase, entity.text) == 1]
+    close = [entity for entity, chance in ranking.ranked if chance > 0.4 * ranking.chance]
     fitting = list(dict.fromkeys([*close, *(t for t in whole if t.is_page)]))
     # Meaning alone must be convincing: a lookalike is the costliest mistake.
-    chance = sum(chance for thing, chance in ranking.ranked if thing.title == ranking.best.title)
+    chance = sum(chance for entity, chance in ranking.ranked if entity.title == ranking.best.title)
     shared = coverage(phrase, ranking.best.text)
     if shared < 1 and chance < (0.6 if shared or ranking.best.row else 0.8):
         return None
     if not shared and ranking.best.is_furniture:
         return None
-    if shared < 1 and _contradicts(trail, phrase, ranking.best.text):
+    if shared < 1 and _contradicts(episode, phrase, ranking.best.text):
         return None
     if exact:
-        fitting = [thing for thing in fitting if thing in exact or thing.is_page] or exact
+        fitting = [entity for entity in fitting if entity in exact or entity.is_page] or exact
     # A row offers more to work with than a mention in a menu or a breadcrumb.
     best = max(
         fitting,
-        key=lambda t: (t.row is not None, not t.is_page, bool(t.door and t.door.element.state == "ready")),
+        key=lambda t: (
+            t.row is not None,
+            not t.is_page,
+            bool(t.anchor and t.anchor.element.state == "ready"),
+        ),
     )
     rivals = [t for t in fitting if t.row and best.row and t.row.group == best.row.group and _differ(t, best)]
     return Found(
@@ -78,7 +82,7 @@ def match(trail: Trail, phrase: str, things: list[Thing]) -> Found | None:
     )
 
 
-def _contradicts(trail: Trail, phrase: str, text: str) -> bool:
+def _contradicts(episode: Episode, phrase: str, text: str) -> bool:
     """A number, a name or a colour has no synonyms: a record that lacks it is another record."""
     missing = [
         word for word, found in zip(content(phrase), presences(phrase, text), strict=True) if not found
@@ -88,60 +92,62 @@ def _contradicts(trail: Trail, phrase: str, text: str) -> bool:
         for word in missing
     ):
         return True
-    if _is_someone_else(trail, phrase, text, missing):
+    if _is_someone_else(episode, phrase, text, missing):
         return True
     # In other languages, capitals and unknown words are no sign of a name.
-    is_word = trail.reader.meaning.is_word
+    is_word = episode.reader.meaning.is_word
     is_name = (
         word.title() in phrase.split()
         or not (is_word(word) or (word.endswith("ing") and is_word(stem(word))))
         for word in missing
     )
-    return trail.reader.is_english and any(is_name)
+    return episode.reader.is_english and any(is_name)
 
 
-def _is_someone_else(trail: Trail, phrase: str, text: str, missing: list[str]) -> bool:
+def _is_someone_else(episode: Episode, phrase: str, text: str, missing: list[str]) -> bool:
     """Given names are all alike to the encoder, and none stands for another."""
     ours, theirs = words(phrase), words(text)
     before = {word: earlier for earlier, word in pairwise(theirs)}
     pairs = [(given, before[family]) for given, family in pairwise(ours) if family in before]
     if ours and theirs and not coverage(phrase, text):
         pairs.append((ours[0], theirs[0]))
-    return any(pair[0] in missing and all(is_a_persons_name(trail, name) for name in pair) for pair in pairs)
+    return any(
+        pair[0] in missing and all(is_a_persons_name(episode, name) for name in pair) for pair in pairs
+    )
 
 
-def is_a_persons_name(trail: Trail, phrase: str) -> bool:
+def is_a_persons_name(episode: Episode, phrase: str) -> bool:
     first = phrase.split(" ")[0]
-    likeness = sum(trail.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES)
-    return likeness > (0.295 if trail.reader.is_english else 0.36)
+    similarity = sum(episode.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES)
+    return similarity > (0.295 if episode.reader.is_english else 0.36)
 
 
-def is_scenery(trail: Trail, task: Task) -> bool:
+def is_scenery(episode: Episode, task: Task) -> bool:
     """Whether what was read as a record only says where: "on the canvas", "across the whole site"."""
     last = re.escape(task.record.split(" ")[-1])
     where = re.search(rf"\b(on|in|across|from) (the|this) (whole |entire )?{last}\b", task.text)
-    return bool(where) and task.record.islower() and trail.reader.meaning.is_word(last)
+    return bool(where) and task.record.islower() and episode.reader.meaning.is_word(last)
 
 
-def names_the_site(trail: Trail, task: Task) -> bool:
+def names_the_site(episode: Episode, task: Task) -> bool:
     """In "the shop should list 25 a page", the record is only what the link to the front page says."""
-    homes = (c for c in trail.view.controls if c.element.href and urlsplit(c.element.href).path == "/")
-    in_title = coverage(task.record, trail.view.page.title) == 1
+    homes = (c for c in episode.view.controls if c.element.href and urlsplit(c.element.href).path == "/")
+    in_title = coverage(task.record, episode.view.page.title) == 1
     return in_title and any(c.element.index <= 2 and coverage(task.record, c.label) == 1 for c in homes)
 
 
-def _differ(one: Thing, other: Thing) -> bool:
-    hrefs = [thing.door.element.href if thing.door else "" for thing in (one, other)]
+def _differ(one: Entity, other: Entity) -> bool:
+    hrefs = [entity.anchor.element.href if entity.anchor else "" for entity in (one, other)]
     return one is not other and not (hrefs[0] and hrefs[0] == hrefs[1] and "#" not in hrefs[0])
 
 
-def next_page(trail: Trail) -> Control | None:
-    return next((control for control in trail.view.controls if control.element.onward), None)
+def next_page(episode: Episode) -> Control | None:
+    return next((control for control in episode.view.controls if control.element.onward), None)
 
 
 @dataclass
 class Locator:
-    trail: Trail
+    episode: Episode
     explorer: Explorer
     task: Task
     pages: int = 0
@@ -153,7 +159,7 @@ class Locator:
     """The addresses, without their queries, of the lists that were walked for it."""
 
     def locate(self) -> Steps[Found]:
-        trail, task = self.trail, self.task
+        episode, task = self.episode, self.task
         while True:
             if (yield from self.explorer.reach_place()):
                 continue
@@ -161,7 +167,7 @@ class Locator:
             if (
                 found
                 and self._is_lookalike(found)
-                and (yield from self._walk(found.thing.controls[0].element.node))
+                and (yield from self._walk(found.entity.controls[0].element.node))
             ):
                 continue
             if found and found.rivals and not found.is_open:
@@ -169,51 +175,51 @@ class Locator:
                 if found is None:
                     continue
             if found:
-                trail.subject = task.record or found.thing.title
+                episode.subject = task.record or found.entity.title
                 return found
             if not (yield from self._look_further()):
                 what = " ".join(filter(None, (task.ordinal, task.record, task.kind)))
                 raise Lost(self.explorer.not_found(what))
 
     def _is_lookalike(self, found: Found) -> bool:
-        row, task = found.thing.row, self.task
-        if not (row and found.thing.controls and task.record) or found.is_open or task.position is not None:
+        row, task = found.entity.row, self.task
+        if not (row and found.entity.controls and task.record) or found.is_open or task.position is not None:
             return False
-        texts = [found.thing.title, *row.cells.values(), *row.parts]
+        texts = [found.entity.title, *row.cells.values(), *row.parts]
         with_kind = (f"{task.kind} {task.record}", f"{task.record} {task.kind}")
         is_exact = any(is_named(name, texts) for name in with_kind)
-        return not (is_exact or found.thing.is_furniture) and is_lookalike(task.record, texts)
+        return not (is_exact or found.entity.is_furniture) and is_lookalike(task.record, texts)
 
     def _walk(self, node: str = "") -> Steps[bool]:
         """Through the list's other pages, to a row with the record's very name."""
-        trail, place = self.trail, self.trail.view.page.url.partition("?")[0]
-        if trail.unsaved or place in self.walked or not trail.situation.seek:
+        episode, place = self.episode, self.episode.view.page.url.partition("?")[0]
+        if episode.unsaved or place in self.walked or not episode.situation.seek:
             return False
         self.walked.add(place)
-        if not trail.situation.seek(self.task.record, node):
+        if not episode.situation.seek(self.task.record, node):
             return False
         yield LookAgain()
         return True
 
     def here(self) -> Found | None:
-        trail, task = self.trail, self.task
+        episode, task = self.episode, self.task
         if (position := task.position) is not None:
             if found := self._by_position(position):
                 return found
             if not task.record:
                 return None
         phrase = task.record or task.ordinal
-        things = on_page.things_of(trail.view, phrase)
-        if self.searches and _NO_RESULTS.search(fold(trail.view.page.text)):
+        entities = on_page.entities_of(episode.view, phrase)
+        if self.searches and _NO_RESULTS.search(fold(episode.view.page.text)):
             # Such a page echoes the query, often as a link.
-            things = [thing for thing in things if thing.row and not same(phrase, thing.title)]
+            entities = [entity for entity in entities if entity.row and not same(phrase, entity.title)]
         # "Tab 2" and "order 9876" carry their kind in their name.
         named = [
             t
-            for t in things
+            for t in entities
             if any(is_named(f"{word} {phrase}", [t.title]) for word in (task.kind, task.widget) if word)
         ]
-        titles = [thing.title for thing in things if thing.row and not thing.is_furniture]
+        titles = [entity.title for entity in entities if entity.row and not entity.is_furniture]
         # In "the red mug", the kind is part of the name, if some records bear it and others don't.
         if (
             task.record
@@ -221,40 +227,41 @@ class Locator:
             and not self._on_its_list()
         ):
             phrase = f"{phrase} {task.kind}"
-        found = Found(named[0]) if len(named) == 1 else match(trail, phrase, things)
-        if not found and task.kind and not trail.reader.is_english:
-            found = match(trail, f"{task.kind} {phrase}", things)
+        found = Found(named[0]) if len(named) == 1 else match(episode, phrase, entities)
+        if not found and task.kind and not episode.reader.is_english:
+            found = match(episode, f"{task.kind} {phrase}", entities)
         return found if found and self._is_credible(found) else None
 
     def _by_position(self, position: int) -> Found | None:
-        trail, task = self.trail, self.task
-        things = on_page.lineup(task, trail.view, trail.reader.meaning)
-        number = position - 1 - self.passed if position > 0 else len(things) + position
-        if not 0 <= number < len(things) or (not task.widget and self._better_list()):
+        episode, task = self.episode, self.task
+        entities = on_page.lineup(task, episode.view, episode.reader.meaning)
+        number = position - 1 - self.passed if position > 0 else len(entities) + position
+        if not 0 <= number < len(entities) or (not task.widget and self._better_list()):
             return None
         # Counting is sure only in a list of records; tabs and loose links may be another set.
-        thing = things[number]
+        entity = entities[number]
         return Found(
-            thing, 0.9 if task.widget or (thing.row and thing.door and thing.door.element.href) else 0.7
+            entity,
+            0.9 if task.widget or (entity.row and entity.anchor and entity.anchor.element.href) else 0.7,
         )
 
     def _is_credible(self, found: Found) -> bool:
         """Each page visited is another chance of a lookalike, so a match far from home must be better."""
-        task, thing = self.task, found.thing
-        if self.explorer.steps and coverage(task.record, thing.text) < 1 and found.chance < 0.7:
+        task, entity = self.task, found.entity
+        if self.explorer.steps and coverage(task.record, entity.text) < 1 and found.chance < 0.7:
             return False
         if not task.kind or self._on_its_list():
             return True
-        hints = [thing.text, *([thing.door.hint, thing.door.element.section] if thing.door else [])]
-        if on_page.is_of_kind(task.kind, hints, self.trail.reader.meaning):
+        hints = [entity.text, *([entity.anchor.hint, entity.anchor.element.section] if entity.anchor else [])]
+        if on_page.is_of_kind(task.kind, hints, self.episode.reader.meaning):
             return True
         return not self.saw_its_list and (
-            found.is_open or coverage(task.record, thing.text) > 0.7 or not self._better_list()
+            found.is_open or coverage(task.record, entity.text) > 0.7 or not self._better_list()
         )
 
     def _on_its_list(self) -> bool:
         return on_page.is_of_kind(
-            self.task.kind, on_page.page_kinds(self.trail.view), self.trail.reader.meaning
+            self.task.kind, on_page.page_kinds(self.episode.view), self.episode.reader.meaning
         )
 
     def _better_list(self) -> bool:
@@ -264,34 +271,38 @@ class Locator:
             return False
         return any(
             c.element.href and coverage(kind, c.label) == coverage(c.label, kind) == 1
-            for c in self.trail.view.controls
+            for c in self.episode.view.controls
         )
 
     def _settle(self, found: Found) -> Steps[Found | None]:
-        tied = sorted((found.thing, *found.rivals), key=lambda thing: thing.row.position if thing.row else 0)
+        tied = sorted(
+            (found.entity, *found.rivals), key=lambda entity: entity.row.position if entity.row else 0
+        )
         # The rest of the clause may tell them apart.
-        shared = [coverage(self.task.text.replace(self.task.value, ""), thing.text) for thing in tied]
+        shared = [coverage(self.task.text.replace(self.task.value, ""), entity.text) for entity in tied]
         if shared.count(max(shared)) == 1:
             return replace(
-                found, thing=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7)
+                found, entity=tied[shared.index(max(shared))], rivals=(), chance=min(found.chance, 0.7)
             )
-        doors = [thing.door or thing.controls[0] for thing in tied if thing.controls]
-        if len(doors) < 2:
+        anchors = [entity.anchor or entity.controls[0] for entity in tied if entity.controls]
+        if len(anchors) < 2:
             return found
-        chosen = yield from self.trail.pick(f"Several match {quoted(self.task.record)}. Which one?", doors)
+        chosen = yield from self.episode.pick(
+            f"Several match {quoted(self.task.record)}. Which one?", anchors
+        )
         return next(
-            (Found(t) for t in on_page.rows_of(self.trail.view) if chosen and t.row is chosen.row), None
+            (Found(t) for t in on_page.rows_of(self.episode.view) if chosen and t.row is chosen.row), None
         )
 
     def _look_further(self) -> Steps[bool]:
-        trail, task, explorer = self.trail, self.task, self.explorer
+        episode, task, explorer = self.episode, self.task, self.explorer
         listed = bool(task.kind) and self._on_its_list()
-        self.saw_its_list |= listed and bool(trail.view.rows)
-        following = next_page(trail) if self.pages < _PAGES and not trail.unsaved else None
-        explorer.knows_list = listed and any(row.cells or row.count > 4 for row in trail.view.page.rows)
-        if not task.kind and is_a_persons_name(trail, task.record):
+        self.saw_its_list |= listed and bool(episode.view.rows)
+        following = next_page(episode) if self.pages < _PAGES and not episode.unsaved else None
+        explorer.knows_list = listed and any(row.cells or row.count > 4 for row in episode.view.page.rows)
+        if not task.kind and is_a_persons_name(episode, task.record):
             task = replace(task, kind="user")
-        if task.kind and not task.place and trail.reader.meaning.is_word(fold(task.kind).split(" ")[0]):
+        if task.kind and not task.place and episode.reader.meaning.is_word(fold(task.kind).split(" ")[0]):
             # The way leads to where such records are kept, whatever is then to be done to this one.
             task = Task(
                 "open", task.text, f"{task.kind} {task.gist}", task.kind, record=task.record, kind=task.kind
@@ -299,17 +310,17 @@ class Locator:
         ways = explorer.ways(task)
         likely_here = listed or self.pages > 0 or ways.chance < 0.4
         may_search = (
-            task.record and not trail.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
+            task.record and not episode.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
         )
         if (
             may_search
-            and (following or trail.view.page.omitted or not listed)
+            and (following or episode.view.page.omitted or not listed)
             and (yield from self._search())
         ):
             return True
         if following and likely_here:
-            count = len(on_page.lineup(task, trail.view, trail.reader.meaning)) if task.position else 0
-            if taken := (yield from trail.use(following)):
+            count = len(on_page.lineup(task, episode.view, episode.reader.meaning)) if task.position else 0
+            if taken := (yield from episode.use(following)):
                 self.pages += 1 if taken.effect.changed else _PAGES
                 self.passed += count
             return True
@@ -321,56 +332,56 @@ class Locator:
         return (yield from explorer.step(task, budget=4 if self.saw_its_list else 10))
 
     def _search(self) -> Steps[bool]:
-        trail = self.trail
-        boxes = [c for c in trail.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
+        episode = self.episode
+        boxes = [c for c in episode.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
         boxes = [box for box in boxes if f"search {box.full_name} {box.hint}" not in self.explorer.tried]
         if not boxes:
             return False
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
         # Sites match words literally, and the goal's other words may be its own.
         terms = content(self.task.record)
-        if not trail.reader.is_english and trail.view.page.language.startswith("en") and len(terms) > 2:
+        if not episode.reader.is_english and episode.view.page.language.startswith("en") and len(terms) > 2:
             return False
         whole = " ".join(word for word in self.task.record.split() if fold(word) not in FILLERS)
         query = whole or self.task.record if len(terms) < 3 else max(terms, key=len)
         action = Action(operation="type", index=box.element.index, value=query, enter=True, suggestion=False)
-        if action in trail.situation.vetoed:
+        if action in episode.situation.vetoed:
             return False
-        page = trail.view.page
-        if (yield from trail.attempt(action, sure=False)):
+        page = episode.view.page
+        if (yield from episode.attempt(action, sure=False)):
             self.searches += 1
             self.explorer.tried.add(f"search {box.full_name} {box.hint}")
-            if not self.here() and trail.view.page.url != page.url and trail.view.page.can_go_back:
-                yield from trail.attempt(Action(operation="back"), sure=False)
+            if not self.here() and episode.view.page.url != page.url and episode.view.page.can_go_back:
+                yield from episode.attempt(Action(operation="back"), sure=False)
         return True
 
 
-def edit_door(trail: Trail, thing: Thing) -> Control | None:
-    pressable = (control for control in thing.controls if control.is_pressable)
+def edit_anchor(episode: Episode, entity: Entity) -> Control | None:
+    pressable = (control for control in entity.controls if control.is_pressable)
     edits = [
         c
         for c in pressable
-        if fold(c.label).startswith("edit") or trail.reader.meaning.alike(c.label, "edit") > 0.8
+        if fold(c.label).startswith("edit") or episode.reader.meaning.alike(c.label, "edit") > 0.8
     ]
-    is_door = thing.door and fold(thing.door.element.hint).startswith("edit")
-    return min(edits, key=lambda control: len(control.label), default=thing.door if is_door else None)
+    is_anchor = entity.anchor and fold(entity.anchor.element.hint).startswith("edit")
+    return min(edits, key=lambda control: len(control.label), default=entity.anchor if is_anchor else None)
 
 
-def leaves_site(trail: Trail, link: Control) -> bool:
-    return urlsplit(link.element.href).netloc not in ("", urlsplit(trail.view.page.url).netloc)
+def leaves_site(episode: Episode, link: Control) -> bool:
+    return urlsplit(link.element.href).netloc not in ("", urlsplit(episode.view.page.url).netloc)
 
 
-def open_record(trail: Trail, locator: Locator, found: Found, to_edit: bool = False) -> Steps[Found]:
+def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool = False) -> Steps[Found]:
     """Ends on the record's own page, or with its details showing."""
-    while not found.is_open and not found.thing.is_page:
-        door = found.thing.door
-        if to_edit or (door and leaves_site(trail, door)):
-            door = edit_door(trail, found.thing) or door
-        if door is None or leaves_site(trail, door):
-            raise Lost(f"Found {quoted(found.thing.title)}, but nothing there opens it.")
-        if door.element.href == trail.view.page.url and "#" not in door.element.href:
+    while not found.is_open and not found.entity.is_page:
+        anchor = found.entity.anchor
+        if to_edit or (anchor and leaves_site(episode, anchor)):
+            anchor = edit_anchor(episode, found.entity) or anchor
+        if anchor is None or leaves_site(episode, anchor):
+            raise Lost(f"Found {quoted(found.entity.title)}, but nothing there opens it.")
+        if anchor.element.href == episode.view.page.url and "#" not in anchor.element.href:
             break
-        if (yield from trail.use(door, found.choices, found.chance > 0.7)):
+        if (yield from episode.use(anchor, found.choices, found.chance > 0.7)):
             break
         found = yield from locator.locate()
     return found

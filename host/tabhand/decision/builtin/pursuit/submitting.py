@@ -9,15 +9,15 @@ from tabhand.agent import handover
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit.things import is_search_box
-from tabhand.decision.builtin.pursuit.trail import Lost, Steps, Trail, fail_if_refused
+from tabhand.decision.builtin.plan import FORM_ACTS
+from tabhand.decision.builtin.pursuit.entities import is_search_box
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, fail_if_refused
+from tabhand.decision.builtin.tasks import Task
 from tabhand.execute.changes import new_notices
-from tabhand.goals.lexicon import SAVING
-from tabhand.goals.plan import FORM_ACTS
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold, same
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
+from tabhand.text.lexicon import SAVING
+from tabhand.text.words import coverage, fold, same
 
 # Meanings, not labels: the encoder finds their like in any wording.
 _SAVES = (
@@ -41,17 +41,19 @@ _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 _AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
 
 
-def _nearness(trail: Trail, label: str, meanings: Sequence[str]) -> float:
+def _nearness(episode: Episode, label: str, meanings: Sequence[str]) -> float:
     first = label.split(" ")[0].strip(",")
-    return max(trail.reader.meaning.alike(words, meaning) for meaning in meanings for words in (label, first))
+    return max(
+        episode.reader.meaning.alike(words, meaning) for meaning in meanings for words in (label, first)
+    )
 
 
-def button_for(trail: Trail, task: Task, field: Element | None) -> Control | None:
+def button_for(episode: Episode, task: Task, field: Element | None) -> Control | None:
     """The control that sends the form in which `field` was filled."""
-    view, alike = trail.view, trail.reader.meaning.alike
+    view, alike = episode.view, episode.reader.meaning.alike
     now = next((e for e in view.page.elements if field and e.node == field.node), None)
-    named = trail.reader.meaning.respell(task.target, view.vocabulary)
-    means_saving = 1 if SAVING.match(fold(named)) else _nearness(trail, named, _SAVES)
+    named = episode.reader.meaning.respell(task.target, view.vocabulary)
+    means_saving = 1 if SAVING.match(fold(named)) else _nearness(episode, named, _SAVES)
 
     def is_beside(control: Control) -> bool:
         element = control.element
@@ -67,7 +69,7 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
 
     def merit(control: Control) -> float:
         element, label = control.element, control.label
-        saves = _nearness(trail, label, _SAVES) - 0.8 * max(0, _nearness(trail, label, _BACKS_OUT) - 0.4)
+        saves = _nearness(episode, label, _SAVES) - 0.8 * max(0, _nearness(episode, label, _BACKS_OUT) - 0.4)
         says = (
             max(alike(named, label), coverage(named, label) * (0.9 + 0.3 * coverage(label, named)))
             if named
@@ -108,140 +110,142 @@ def button_for(trail: Trail, task: Task, field: Element | None) -> Control | Non
             or coverage(named, control.label) == 1
         )
     ]
-    trail.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
-    best = max(trail.allowed(pressable), key=merit, default=None)
+    episode.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
+    best = max(episode.allowed(pressable), key=merit, default=None)
     return best if best and merit(best) > 0.85 else None
 
 
-def _closes_panel(trail: Trail, last: Taken) -> Control | None:
+def _closes_panel(episode: Episode, last: Taken) -> Control | None:
     """A panel of settings whose main button is Close keeps them when it closes."""
     if last.effect.wrote or last.element is None or last.element.form is not None:
         return None
-    mains = trail.allowed(
-        [c for c in trail.view.controls if c.element.primary and c.element.state == "ready"]
+    mains = episode.allowed(
+        [c for c in episode.view.controls if c.element.primary and c.element.state == "ready"]
     )
     return next((c for c in mains if c.is_pressable and same(c.label, "close")), None)
 
 
-def _missing(trail: Trail, button: Control) -> Control | None:
+def _missing(episode: Episode, button: Control) -> Control | None:
     if button.element.form is None:
         return None
-    for control in trail.view.in_form(button.element.form):
+    for control in episode.view.in_form(button.element.form):
         element = control.element
         if not (control.is_field and element.required and element.state == "ready") or control.is_select:
             continue
-        if not (element.filled if element.secret else element.value) and element.node not in trail.filled:
+        if not (element.filled if element.secret else element.value) and element.node not in episode.filled:
             return control
     return None
 
 
-def supply(trail: Trail, task: Task, control: Control) -> Steps[Sequence[Taken]]:
-    element, page = control.element, trail.view.page
-    trail.filled[element.node] = task
+def supply(episode: Episode, task: Task, control: Control) -> Steps[Sequence[Taken]]:
+    element, page = control.element, episode.view.page
+    episode.filled[element.node] = task
     if element.secret:
-        yield from trail.ask(handover.for_secret(page, element))
+        yield from episode.ask(handover.for_secret(page, element))
         return ()
     text = f"The form needs {quoted(control.label)}. What should it be?"
-    answer = yield from trail.ask(
+    answer = yield from episode.ask(
         Question(kind="value", text=text, table=page.table, candidates=[element.index])
     )
-    now = next((e for e in trail.view.page.elements if e.node == element.node), None)
+    now = next((e for e in episode.view.page.elements if e.node == element.node), None)
     if answer and answer.text and now:
         return (
-            yield from trail.perform([Move(Action(operation="type", index=now.index, value=answer.text))])
+            yield from episode.perform([Move(Action(operation="type", index=now.index, value=answer.text))])
         )
     return ()
 
 
-def submit(trail: Trail, task: Task) -> Steps[None]:
-    history = trail.situation.history
-    last = trail.unsaved[-1] if trail.unsaved else None
+def submit(episode: Episode, task: Task) -> Steps[None]:
+    history = episode.situation.history
+    last = episode.unsaved[-1] if episode.unsaved else None
     if last is None and (task.implied or (history and history[-1].action.enter)):
         return  # nothing was changed, or Enter has sent it already
     while True:
-        button = button_for(trail, task, last.element if last else None)
+        button = button_for(episode, task, last.element if last else None)
         if last is None and history and not (button and same(button.label, task.target)):
-            button = confirmation(trail, task, history[-1]) or (None if history[-1].effect.wrote else button)
-        if button and last and task.implied and _needs_no_sending(trail, task, last, button):
+            button = confirmation(episode, task, history[-1]) or (
+                None if history[-1].effect.wrote else button
+            )
+        if button and last and task.implied and _needs_no_sending(episode, task, last, button):
             button = None
         if button is None and last and task.implied:
-            button = _closes_panel(trail, last)
-        if button and (field := _missing(trail, button)):
-            yield from supply(trail, task, field)
+            button = _closes_panel(episode, last)
+        if button and (field := _missing(episode, button)):
+            yield from supply(episode, task, field)
             continue
         action = (
-            Action(operation="click", index=button.element.index) if button else _enter(trail, task, last)
+            Action(operation="click", index=button.element.index) if button else _enter(episode, task, last)
         )
         if action is None:
             if last is None and not (history and history[-1].effect.wrote):
                 raise Lost(f"Found nothing here that would {quoted(task.target or 'submit')}.")
             # A record was changed, and nothing was seen to save it.
-            if trail.subject and last and last.action.operation == "type" and not last.effect.wrote:
-                trail.confidence = min(trail.confidence, 0.6)
-            trail.leave_form()
+            if episode.subject and last and last.action.operation == "type" and not last.effect.wrote:
+                episode.confidence = min(episode.confidence, 0.6)
+            episode.leave_form()
             return
-        if taken := (yield from trail.attempt(action)):
+        if taken := (yield from episode.attempt(action)):
             break
-    yield from conclude(trail, task, taken, 0.9, trail.leave_form())
+    yield from conclude(episode, task, taken, 0.9, episode.leave_form())
 
 
-def _needs_no_sending(trail: Trail, task: Task, last: Taken, button: Control) -> bool:
+def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control) -> bool:
     """The page has saved the value itself, or the button would do more than keep it."""
-    keeps = _nearness(trail, button.label, _KEEPS) >= 0.6
+    keeps = _nearness(episode, button.label, _KEEPS) >= 0.6
     is_foreign = last.element is not None and last.element.form != button.element.form
     is_formless = button.element.form is None and last.action.operation != "type" and not keeps
     # Opening the tab that holds a field may change the address's fragment, and sends nothing.
-    is_same_page = urldefrag(last.page.url).url == urldefrag(trail.view.page.url).url
-    nodes = {element.node for element in trail.view.page.elements}
+    is_same_page = urldefrag(last.page.url).url == urldefrag(episode.view.page.url).url
+    nodes = {element.node for element in episode.view.page.elements}
     is_waiting = is_same_page and last.element and last.element.node in nodes
     if (last.effect.navigated and not is_waiting) or (last.effect.wrote and (is_foreign or is_formless)):
         return True
-    tasks = trail.plan.tasks[: trail.done]
+    tasks = episode.plan.tasks[: episode.done]
     if any(earlier.act in ("create", "post") or earlier.record for earlier in tasks):
         return False
     if (
         last.element
         and last.element.form is not None
         and button.element.form == last.element.form
-        and _is_bulk(trail, button)
+        and _is_bulk(episode, button)
     ):
         return False
-    stayed = all(taken in trail.unsaved for taken in trail.situation.history)
-    return stayed and button.element.form_method != "get" and not keeps and _has_blanks(trail, button)
+    stayed = all(taken in episode.unsaved for taken in episode.situation.history)
+    return stayed and button.element.form_method != "get" and not keeps and _has_blanks(episode, button)
 
 
-def _is_bulk(trail: Trail, button: Control) -> bool:
+def _is_bulk(episode: Episode, button: Control) -> bool:
     """A list's action, with rows ticked for it."""
-    return any(c.is_toggle and c.is_chosen and c.row for c in trail.view.in_form(button.element.form))
+    return any(c.is_toggle and c.is_chosen and c.row for c in episode.view.in_form(button.element.form))
 
 
-def _has_blanks(trail: Trail, button: Control) -> bool:
+def _has_blanks(episode: Episode, button: Control) -> bool:
     """A form that was empty before we came is one that the user is still filling in."""
-    others = [c for c in trail.view.in_form(button.element.form) if c.element.node not in trail.filled]
+    others = [c for c in episode.view.in_form(button.element.form) if c.element.node not in episode.filled]
     return (
         not any(c.element.value for c in others if c.is_field or c.is_select)
-        or _missing(trail, button) is not None
+        or _missing(episode, button) is not None
     )
 
 
-def _enter(trail: Trail, task: Task, last: Taken | None) -> Action | None:
+def _enter(episode: Episode, task: Task, last: Taken | None) -> Action | None:
     field = next(
-        (c for c in trail.view.controls if last and last.element and c.element.node == last.element.node),
+        (c for c in episode.view.controls if last and last.element and c.element.node == last.element.node),
         None,
     )
     if last is None or field is None or last.action.operation != "type" or last.effect.wrote:
         return None
-    lone = sum(c.is_field and not is_search_box(c) for c in trail.view.in_form(field.element.form)) <= 1
+    lone = sum(c.is_field and not is_search_box(c) for c in episode.view.in_form(field.element.form)) <= 1
     if (task.implied and not (lone or field.element.form is None)) or "press" not in field.element.operations:
         return None
-    if task.implied and button_for(trail, task, field.element):
+    if task.implied and button_for(episode, task, field.element):
         return None
     return Action(operation="press", index=field.element.index, value="Enter")
 
 
-def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
+def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     """The button with which a dialog or a page, brought up by the last step, asks us to go on."""
-    view, asked = trail.view, label_of(taken.element)
+    view, asked = episode.view, label_of(taken.element)
     if re.match(r"(edit|modify|new)\b", fold(asked)):
         return None  # that opens a form, and the form's button is no confirmation
     if (
@@ -256,7 +260,7 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
     elif taken.effect.navigated:
         if any(notice.kind == "success" for notice in view.page.notices):
             return None
-        fresh = {control.element.index for control in trail.new_controls(taken)}
+        fresh = {control.element.index for control in episode.new_controls(taken)}
         was_link = taken.element is not None and not taken.element.submits and not taken.effect.wrote
         from_row = taken.element is not None and taken.element.row is not None
         buttons = (
@@ -270,12 +274,12 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
             if not c.row and (was_link or c.element.index in fresh or (from_row and same(c.label, asked)))
         ]
     else:
-        offered = [] if taken.effect.wrote else [c for c in trail.new_controls(taken) if not c.element.href]
-    offered = trail.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
+        offered = [] if taken.effect.wrote else [c for c in episode.new_controls(taken) if not c.element.href]
+    offered = episode.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
 
     def merit(control: Control) -> float:
         label = control.label
-        repeats = max(trail.reader.meaning.alike(label, words) for words in (asked, task.target))
+        repeats = max(episode.reader.meaning.alike(label, words) for words in (asked, task.target))
         repeats = max(repeats, 0.8 * coverage(label.split(" ")[0], f"{asked} {task.target}"))
         if taken.effect.wrote and control.element.dialog is None and not _ASKS.search(view.page.text):
             repeats = 0
@@ -283,8 +287,8 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
         only_arrived = taken.effect.navigated and not taken.effect.wrote and not _ASKS.search(view.page.text)
         if only_arrived and control.element.form_method != "post":
             return 0
-        agrees = 0 if only_arrived or fold(label) == "go" else _nearness(trail, label, _AGREES)
-        backs_out = _nearness(trail, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
+        agrees = 0 if only_arrived or fold(label) == "go" else _nearness(episode, label, _AGREES)
+        backs_out = _nearness(episode, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
         return max(agrees, repeats) + 0.1 * control.element.primary - backs_out
 
     best = max(offered, key=merit, default=None)
@@ -292,22 +296,22 @@ def confirmation(trail: Trail, task: Task, taken: Taken) -> Control | None:
 
 
 def conclude(
-    trail: Trail, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()
+    episode: Episode, task: Task, taken: Taken, chance: float, sent: Sequence[Taken] = ()
 ) -> Steps[None]:
     """After a command or a submission: confirm it unless the goal goes on to, and look for proof."""
     fail_if_refused(taken)
     # If the page's own dialog asked the user first, the step's effect comes only now.
     if (
-        trail.interrupted
+        episode.interrupted
         and not taken.effect.navigated
-        and (waited := (yield from trail.attempt(Action(operation="wait"))))
+        and (waited := (yield from episode.attempt(Action(operation="wait"))))
     ):
         taken = replace(taken, effect=waited.effect)
-    following = trail.upcoming()
+    following = episode.upcoming()
     if following and (
         following.act == "submit" or (following.act in FORM_ACTS and not following.record and not sent)
     ):
-        trail.prove(
+        episode.prove(
             f"{quoted(label_of(taken.element))} was pressed" if taken.effect.changed else None, chance
         )
         return
@@ -316,12 +320,14 @@ def conclude(
     if following and (following.record or following.ordinal):
         following = None  # it is about another record, whatever its verb
     for _ in range(3):
-        button = confirmation(trail, task, taken)
-        if button is None or (following and trail.reader.meaning.alike(following.target, button.label) > 0.6):
+        button = confirmation(episode, task, taken)
+        if button is None or (
+            following and episode.reader.meaning.alike(following.target, button.label) > 0.6
+        ):
             break
-        if field := _missing(trail, button):
-            yield from supply(trail, replace(task, implied=True), field)
-        elif confirmed := (yield from trail.use(button)):
+        if field := _missing(episode, button):
+            yield from supply(episode, replace(task, implied=True), field)
+        elif confirmed := (yield from episode.use(button)):
             taken = confirmed
     # Any link changes the page, so that alone proves little unless the goal named the link.
     only_moved = (
@@ -329,22 +335,25 @@ def conclude(
         and task.act == "do"
         and not coverage(task.target, label_of(taken.element))
     )
-    trail.prove(_evidence(trail, taken, sent), min(chance, 0.7) if only_moved else chance)
+    episode.prove(_evidence(episode, taken, sent), min(chance, 0.7) if only_moved else chance)
 
 
-def _evidence(trail: Trail, taken: Taken, sent: Sequence[Taken]) -> str | None:
+def _evidence(episode: Episode, taken: Taken, sent: Sequence[Taken]) -> str | None:
     """That the command was given. Whether the site stored anything is for the verifier to say."""
-    page, name = trail.view.page, quoted(label_of(taken.element))
+    page, name = episode.view.page, quoted(label_of(taken.element))
     if taken.writes or taken.effect.wrote:
         return f"{name} was pressed"
     if not taken.effect.changed:
-        if trail.upcoming() and _nearness(trail, label_of(taken.element), (*_SAVES, "export", "copy")) > 0.5:
+        if (
+            episode.upcoming()
+            and _nearness(episode, label_of(taken.element), (*_SAVES, "export", "copy")) > 0.5
+        ):
             raise Lost(f"{name} had no effect, so the steps after it were not taken.")
         return None
-    notices = new_notices(taken.page, trail.view.page, taken.effect.navigated)
+    notices = new_notices(taken.page, episode.view.page, taken.effect.navigated)
     if success := next((notice for notice in notices if notice.kind == "success"), None):
         return f"the page says {quoted(success.text, 140)}"
-    opens_dialog = trail.view.dialog is not None and taken.element and taken.element.dialog is None
+    opens_dialog = episode.view.dialog is not None and taken.element and taken.element.dialog is None
     if opens_dialog or any(notice.kind == "error" for notice in notices):
         return None
     has_reacted = sent or page.text != taken.page.text or page.url != taken.page.url

@@ -3,11 +3,11 @@
 import re
 
 from tabhand.decision.builtin.controls import SIDES, Control, View
-from tabhand.decision.builtin.meaning import Meaning
-from tabhand.decision.listing.conditions import is_generic, names_list
-from tabhand.goals import lexicon
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import content, coverage, fold, words
+from tabhand.decision.builtin.tasks import Task
+from tabhand.language.conditions import is_generic, names_list
+from tabhand.models.meaning import Meaning
+from tabhand.text import lexicon
+from tabhand.text.words import content, coverage, fold, words
 
 _EMPTIES = re.compile(r"(empty|purge|wipe|leeren|vaciar|vider)\b")
 _DESTROYS = re.compile(r"delet|remov|trash|archiv|discard|erase|losch|elimin|borr|supprim|删除")

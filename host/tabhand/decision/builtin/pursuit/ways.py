@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 from rapidfuzz.distance import Prefix
 
 from tabhand.decision.builtin.controls import SIDES, Control
-from tabhand.decision.builtin.pursuit.trail import Trail
-from tabhand.goals.lexicon import MAKES
-from tabhand.goals.tasks import Task
-from tabhand.goals.words import coverage, fold, presence
+from tabhand.decision.builtin.pursuit.episode import Episode
+from tabhand.decision.builtin.tasks import Task
+from tabhand.text.lexicon import MAKES
+from tabhand.text.words import coverage, fold, presence
 
 _REVEALS = (
     "edit",
@@ -68,7 +68,7 @@ def belongs_to(home: str, link: Control) -> bool:
     return mark in _parts(link.element.href)
 
 
-def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control]:
+def may_lead(episode: Episode, links: Sequence[Control], task: Task) -> list[Control]:
     """Without what its form alone rules out, which would crowd the scorer's shortlist."""
 
     def leads(link: Control) -> bool:
@@ -84,20 +84,20 @@ def may_lead(trail: Trail, links: Sequence[Control], task: Task) -> list[Control
     return list(filter(leads, links))
 
 
-def _came_by_a_row(trail: Trail) -> bool:
+def _came_by_a_row(episode: Episode) -> bool:
     """Whether the search for a way, and no step of the goal, has just entered a list's record."""
-    last = trail.situation.history[-1] if trail.situation.history and not trail.done else None
+    last = episode.situation.history[-1] if episode.situation.history and not episode.done else None
     row = last and last.element and last.page.row_of(last.element)
     return bool(row and last and last.element and last.element.landmark not in SIDES)
 
 
-def is_harmless(trail: Trail, control: Control, task: Task) -> bool:
-    alike, element = trail.reader.meaning.alike, control.element
+def is_harmless(episode: Episode, control: Control, task: Task) -> bool:
+    alike, element = episode.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
         return False  # it belongs to one record among many, and nothing says which
-    if fold(control.label) == "edit" and not trail.subject and (control.row or _came_by_a_row(trail)):
+    if fold(control.label) == "edit" and not episode.subject and (control.row or _came_by_a_row(episode)):
         return False  # that edits a record which the goal never named
-    if not trail.allowed([control]) or element.risk == "consequential":
+    if not episode.allowed([control]) or element.risk == "consequential":
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True

@@ -1,0 +1,38 @@
+"""What is learnt about a job while it runs, for its entry in the history."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tabhand.memory.recent import Pick
+from tabhand.protocol.corrections import Lesson
+from tabhand.protocol.table import Page
+from tabhand.routines.model import Each
+
+
+@dataclass(frozen=True)
+class Swept:
+    """A bulk job."""
+
+    each: Each
+    began_on: Page
+    steps: range
+    """Which of the job's actions are its."""
+
+
+@dataclass
+class Notes:
+    agent: str = ""
+    meant: str = ""
+    """The goal that was carried out, once any follow-up is resolved."""
+    reading: str = ""
+    routine: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The routine that was replayed, and its values by parameter."""
+    approach: int = 0
+    """How many of its first actions only took the tab back to where an earlier run began."""
+    rejected: Sequence[Pick] = ()
+    lessons: list[tuple[Lesson | None, list[str]]] = field(default_factory=list)
+    """What its corrections taught, each with the ids of the lessons that it overrules."""
+    sweeps: list[Swept] = field(default_factory=list)
+    unrecorded: bool = False
+    """It only looked at the page, or referred to no run. It does not become the tab's last run."""

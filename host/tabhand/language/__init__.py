@@ -1,0 +1,1 @@
+"""From a goal's text to its tree. No other package reads a whole goal."""

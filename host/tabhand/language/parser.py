@@ -1,0 +1,105 @@
+"""Reads a goal into its best few trees, and says what the user should be asked before it is carried out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from tabhand.intent.records import All
+from tabhand.intent.tree import ForEach, Goal, If, Relative, Step, walk, writes
+from tabhand.language.clauses import Clause, clauses_of
+from tabhand.language.tagger import Tagger
+from tabhand.language.trees import Built, goal_of
+from tabhand.language.wordlists import WORDS
+from tabhand.models.weights import TRAINED, Pretrained
+from tabhand.text.lexicon import FILLERS
+from tabhand.text.words import fold, words
+
+# These were set on the goals that training leaves out. Doubts are logarithms.
+_WORTH_A_LOOK = 6.0
+_PER_REPAIR = 2.5
+_CLOSE = 1.0
+_SURE_OUTSIDE = 0.9
+# Their whole text is handed on, so none of it is dropped.
+_KEPT_WHOLE = ("info", "write", "ask", "take", "again", "other", "load", "no")
+
+
+@dataclass(frozen=True)
+class Reading:
+    goal: Goal
+    doubt: float
+    """How much less likely it is than the best reading, as a logarithm."""
+    clauses: Sequence[Clause] = ()
+
+
+@dataclass(frozen=True)
+class Parse:
+    readings: Sequence[Reading]
+    """The best first. No two are the same tree."""
+    loose: tuple[str, ...] = ()
+    """Words that belong to no node of the best reading, and are not known as chatter."""
+    rivals: Sequence[Reading] = ()
+    """Those nearly as likely that would change other things. No page can choose between them."""
+
+    @property
+    def goal(self) -> Goal:
+        return self.readings[0].goal
+
+    @property
+    def needs_asking(self) -> bool:
+        """A goal that only looks is carried out as it was read: its card shows the reading."""
+        return bool(self.rivals or (self.loose and writes(self.goal.root)))
+
+
+class Parser:
+    def __init__(self, encoder: Pretrained, folder: Path = TRAINED) -> None:
+        self._tagger = Tagger(encoder, folder)
+        self.parse = lru_cache(8)(self._parse)
+
+    def _parse(self, text: str) -> Parse:
+        labellings = self._tagger.labellings(text)
+        weighed: list[tuple[float, Built, list[Clause]]] = []
+        for score, tagged in labellings:
+            if (doubt := labellings[0][0] - score) < _WORTH_A_LOOK:
+                built = goal_of(clauses := clauses_of(text, tagged))
+                weighed.append((doubt + _PER_REPAIR * (built.repairs + len(built.unplaced)), built, clauses))
+        # A prohibition in the likeliest labelling is never dropped for the sake of sense.
+        weighed = [each for each in weighed if each[1].goal.forbidden or not weighed[0][1].goal.forbidden]
+        weighed.sort(key=lambda each: each[0])
+        least, best, clauses = weighed[0]
+        distinct: dict[Goal, Reading] = {}
+        for doubt, built, own in weighed:
+            distinct.setdefault(built.goal, Reading(built.goal, doubt - least, own))
+        readings = list(distinct.values())
+        by_effect: dict[object, Reading] = {}
+        for reading in readings:
+            if reading.doubt < _CLOSE:
+                by_effect.setdefault(_effect(reading.goal), reading)
+        return Parse(readings, (*best.unplaced, *self._loose(clauses)), list(by_effect.values())[1:3])
+
+    def _loose(self, clauses: Sequence[Clause]) -> Iterator[str]:
+        for clause in clauses:
+            is_about_many = clause.many or clause.act in ("each", "if", "unless")
+            for word in () if clause.act in _KEPT_WHOLE else clause.unmarked:
+                folded = fold(word.token.text)
+                is_known = folded in self._tagger.idle_words or folded in FILLERS or not words(folded)
+                has_no_scope = folded in WORDS["scope"] and clause.act != "unless" and not clause.tagged("XB")
+                if has_no_scope or (
+                    not is_known and word.chance < (0.97 if is_about_many else _SURE_OUTSIDE)
+                ):
+                    yield word.token.text
+
+
+def _effect(goal: Goal) -> tuple[object, ...]:
+    """What two readings must share for a page to choose between them: their tests, loops and writes."""
+    shape: list[object] = [writes(goal.root), bool(goal.forbidden) and writes(goal.root)]
+    for node in walk(goal.root) if shape[0] else ():
+        if isinstance(node, If):
+            shape.append(
+                tuple(sum(isinstance(n, Step) for n in walk(b)) for b in (node.then, node.otherwise))
+            )
+        elif isinstance(node, ForEach) and node.says_all:
+            shape.append((node.records.take == All(), sum(isinstance(n, Step) for n in walk(node.body)) > 1))
+        elif isinstance(node, Step):
+            shape += [value.sign for value in node.values if isinstance(value, Relative)]
+    return tuple(shape)
