@@ -43,7 +43,8 @@ LANES = {
             "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models"),
         ("trees", "tests/e2e/test_whole_goals.py",
             "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),
-        ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py",
+        ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py "
+            "tests/e2e/test_ollama.py",
             """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/interpreter/tabs.py
             extension/src/worker/agents extension/src/worker/tabs"""),
         ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",

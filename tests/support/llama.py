@@ -1,6 +1,7 @@
-"""A real llama.cpp server with the smallest chat model, converted here from its makers' weights."""
+"""Real llama.cpp and Ollama servers with the smallest chat model, converted here from its makers' weights."""
 
 import json
+import os
 import socket
 import subprocess
 from contextlib import contextmanager, suppress
@@ -63,12 +64,39 @@ def convert(target):
     writer.close()
 
 
+def _spare_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+@contextmanager
+def ollama_server(folder):
+    """Yields its address, and a function that runs an `ollama` command. Its model smol has 512 tokens."""
+    convert(model := folder / "smol.gguf")
+    (folder / "Modelfile").write_text(f"FROM {model}\nPARAMETER num_ctx 512\nPARAMETER num_thread 1\n")
+    url = f"http://127.0.0.1:{_spare_port()}"
+    env = os.environ | {"HOME": str(folder), "OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1"}
+    env["OLLAMA_MODELS"] = str(folder / "models")
+
+    def ollama(*arguments):
+        return subprocess.run(["ollama", *arguments], env=env, capture_output=True).returncode == 0
+
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(["ollama", "serve"], env=env, stdout=log, stderr=log)
+    try:
+        wait_for(lambda: "Listening on" in (folder / "log").read_text(), "ollama", 120)
+        assert ollama("create", "smol", "-f", folder / "Modelfile")
+        yield url, ollama
+    finally:
+        process.terminate()  # It then ends its runner too.
+        process.wait()
+
+
 @contextmanager
 def llama_server(folder):
     """Yields its address. The model is called smol."""
     convert(model := folder / "smol.gguf")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = _spare_port()
     url = f"http://127.0.0.1:{port}"
     options = f"--host 127.0.0.1 --port {port} --alias smol --ctx-size 4096 --parallel 1 --threads 1 --seed 1"
 

@@ -12,12 +12,13 @@ def completion(content, finish_reason="stop"):
 
 
 class FakeWriter:
-    """`reply` is the body of each chat answer. With None it is never sent."""
+    """`reply` is the body of each chat answer. With None it is never sent. `first` goes before it."""
 
     def __init__(self):
         self.url = ""
         self.models = ["tiny"]
         self.status, self.headers, self.reply = 200, {}, completion("Hello")
+        self.owner, self.first = "someone", []
         self.chats = []
         self.asked, self.hung_up = threading.Event(), threading.Event()
 
@@ -40,12 +41,15 @@ def fake_writer():
                 self.wfile.write(body.encode())
 
         def do_GET(self):
-            listing = json.dumps({"data": [{"id": name} for name in fake.models]})
+            listing = json.dumps({"data": [{"id": name, "owned_by": fake.owner} for name in fake.models]})
             self.answer(200 if self.path == "/v1/models" else 404, {}, listing)
 
         def do_POST(self):
             fake.chats.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             fake.asked.set()
+            if fake.first:
+                status, body = fake.first.pop(0)
+                return self.answer(status, {}, body)
             if fake.reply is not None:
                 return self.answer(fake.status, fake.headers, fake.reply)
             self.rfile.read(1)

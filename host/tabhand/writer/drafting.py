@@ -114,15 +114,17 @@ class Drafting:
             return GiveUp(
                 f"The text in {name} is too long or holds a secret, so a rewrite would lose part of it."
             )
-        draft = self._author.rewrite(field) if self._rewrites else self._author.draft(page, field)
+        written = self._author.rewrite(field) if self._rewrites else self._author.draft(page, field)
         is_long = field.input_type in _LONG
-        draft = draft if is_long else " ".join(draft.split()).strip('"')
+        draft = written.text if is_long else " ".join(written.text.split()).strip('"')
         if self._rewrites:
             text = f"Replace the text in {name} with this draft?"
         elif held:
             text = f"Add this draft to the text in {name}?"
         else:
             text = f"Type this draft into {name}?"
+        if written.cut_off:
+            text = f"The writer stopped before the end, so finish the text first. {text}"
         self._card = Question(
             kind="value", text=text, draft=draft, table=page.table, candidates=[field.index]
         )

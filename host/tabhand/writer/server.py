@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server on loopback. http.client follows no redirect and uses no proxy."""
+"""Ollama or an OpenAI-compatible server, on loopback. http.client follows no redirect and uses no proxy."""
 
 import json
 import re
@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from functools import cached_property
 from http.client import HTTPConnection, HTTPException
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -14,14 +15,18 @@ from urllib.parse import urlsplit
 from tabhand.agent.narration import quoted
 from tabhand.decision.endpoint import is_loopback
 from tabhand.protocol.base import TabhandError
+from tabhand.writer import lm_link
 
 ANSWER_SECONDS = 120
 _LISTING_SECONDS = 5
 _STOP_POLL_SECONDS = 0.05
 _MAX_REPLY_BYTES = 2**20
 _MAX_MODELS = 100
-_THOUGHTS = re.compile(r"^\s*<think>.*?(</think>|$)", re.DOTALL)
-# Ollama lists models that it runs on its maker's servers beside its own.
+_THINKING_TOKENS = 4000
+# Some chat templates write the opening tag themselves, so the answer has only the closing one.
+_THOUGHTS = re.compile(r"^(.*?</think>|\s*<think>.*)", re.DOTALL)
+# Servers differ in which of these they heed. One that refuses them is asked again without.
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 _HOSTED = re.compile(r"[:-]cloud$")
 
 
@@ -30,9 +35,18 @@ class WriterError(TabhandError):
         super().__init__("model_unavailable", message)
 
 
+class ContextFullError(WriterError):
+    """The request and its answer do not fit the model's context."""
+
+
+class _ThinkingRefusedError(WriterError):
+    pass
+
+
 class Completion(NamedTuple):
     text: str
     cut_off: bool
+    has_thought: bool = False
 
 
 class Server:
@@ -54,60 +68,128 @@ class Server:
 
     def models(self) -> list[str]:
         """Those that run on this machine."""
-        reply = self._request("models", None, min(self._seconds, _LISTING_SECONDS))
-        try:
-            names = [model["id"] for model in reply["data"] or ()]
-            return [name for name in names if not _HOSTED.search(name)][:_MAX_MODELS]
-        except (LookupError, TypeError):
-            raise self._malformed() from None
+        return self._listing()[0][:_MAX_MODELS]
 
     def chat(
         self, model: str, messages: list[dict[str, str]], tokens: int, schema: dict[str, Any] | None = None
     ) -> Completion:
-        if _HOSTED.search(model):
-            raise WriterError(f"{quoted(model)} runs in the cloud; choose a model that runs on this machine.")
-        request = {"model": model, "messages": messages, "max_tokens": tokens, "temperature": 0.3}
-        if schema:
-            wanted = {"name": "answer", "strict": True, "schema": schema}
-            request |= {"temperature": 0, "response_format": {"type": "json_schema", "json_schema": wanted}}
-        reply = self._request("chat/completions", request, self._seconds)
+        self._require_local(model)
         try:
-            choice = reply["choices"][0]
-            text = _THOUGHTS.sub("", choice["message"]["content"] or "").strip()
-            completion = Completion(
-                text.encode(errors="replace").decode(), choice.get("finish_reason") == "length"
-            )
-        except (LookupError, TypeError):
-            raise self._malformed() from None
+            completion = self._complete(model, messages, tokens, schema, may_think=False)
+        except _ThinkingRefusedError:
+            completion = self._complete(model, messages, tokens + _THINKING_TOKENS, schema, may_think=True)
+        else:
+            if completion.has_thought and completion.cut_off:  # Some models can't be told not to think.
+                completion = self._complete(
+                    model, messages, tokens + _THINKING_TOKENS, schema, may_think=True
+                )
         if not completion.text:
-            raise WriterError(f"{quoted(model)} gave an empty answer; try again, or choose another model.")
+            why = (
+                "only thought, and gave an empty answer" if completion.has_thought else "gave an empty answer"
+            )
+            raise WriterError(f"{quoted(model)} {why}; try again, or choose another model.")
         return completion
 
-    def _request(self, path: str, body: object, seconds: float) -> Any:
-        status, payload = self._exchange(f"{self._base}/v1/{path}", body, seconds)
+    def _require_local(self, model: str) -> None:
+        """Asked before each text is sent, because a name can be given to another model at any time."""
+        local, can_forward = self._listing()
+        if _HOSTED.search(model) or (can_forward and not {model, f"{model}:latest"} & set(local)):
+            raise WriterError(
+                f"{quoted(model)} is not a model that runs on this machine: it is in the cloud, on another "
+                "computer, or gone. Nothing was sent; choose another in the options."
+            )
+
+    @cached_property
+    def _is_ollama(self) -> bool:
+        status, reply = self._exchange("api/version", None)
+        return status == 200 and isinstance(reply, dict) and "version" in reply
+
+    def _listing(self) -> tuple[list[str], bool]:
+        """The local models, and whether this kind of server can pass a request on to another computer."""
         try:
-            reply = json.loads(payload)
-        except (ValueError, RecursionError):
-            reply = None
+            if can_forward := self._is_ollama:
+                listed = self._request("api/tags")["models"] or ()
+                names = [m["name"] for m in listed if not (m.get("remote_host") or m.get("remote_model"))]
+            else:
+                listed = self._request("v1/models")["data"] or ()
+                names = [model["id"] for model in listed]
+                if can_forward := any(model.get("owned_by") == lm_link.OWNER for model in listed):
+                    names = lm_link.local_only(names)
+            return [name for name in names if not _HOSTED.search(name)], can_forward
+        except (LookupError, TypeError, AttributeError):
+            raise self._malformed() from None
+
+    def _complete(
+        self,
+        model: str,
+        messages: list[dict[str, str]],
+        tokens: int,
+        schema: dict[str, Any] | None,
+        may_think: bool,
+    ) -> Completion:
+        request: dict[str, Any] = {"model": model, "messages": messages, "stream": False}
+        temperature = 0 if schema else 0.3
+        try:
+            if self._is_ollama:
+                # Its OpenAI route has no way to keep it from cutting a long prompt in silence.
+                request |= {"truncate": False, "shift": False, "format": schema}
+                request["options"] = {"num_predict": tokens, "temperature": temperature}
+                reply = self._request("api/chat", request | ({} if may_think else {"think": False}))
+                message, ending, used = reply["message"], reply.get("done_reason"), reply.get("eval_count")
+            else:
+                request |= {"max_tokens": tokens, "temperature": temperature}
+                if schema:
+                    wanted = {"name": "answer", "strict": True, "schema": schema}
+                    request["response_format"] = {"type": "json_schema", "json_schema": wanted}
+                reply = self._request("v1/chat/completions", request | ({} if may_think else _NO_THINKING))
+                message, ending = reply["choices"][0]["message"], reply["choices"][0].get("finish_reason")
+                used = (reply.get("usage") or {}).get("completion_tokens")
+            text, tagged = _THOUGHTS.subn("", message["content"] or "")
+            has_thought = any([tagged, *map(message.get, ("thinking", "reasoning", "reasoning_content"))])
+            # It stopped well short of its allowance, so the context ran out.
+            is_full = ending == "length" and (used or tokens) < 0.9 * tokens
+        except (LookupError, TypeError, AttributeError):
+            raise self._malformed() from None
+        if is_full:
+            raise self._context_full("")
+        return Completion(text.strip().encode(errors="replace").decode(), ending == "length", has_thought)
+
+    def _request(self, path: str, body: object = None) -> Any:
+        status, reply = self._exchange(path, body)
+        if status == 200:
+            return reply
         if 300 <= status < 400:
             raise WriterError(f"The writer at {self.url} answered with a redirect, which is never followed.")
-        if status != 200:
-            raise WriterError(f"The writer at {self.url} answered with HTTP {status}{_complaint(reply)}.")
-        return reply
+        said = _complaint(reply)
+        if re.search(r"context (length|size|window)", said, re.IGNORECASE):
+            raise self._context_full(said)
+        kind = (
+            _ThinkingRefusedError if re.search("reasoning|think|chat_template_kwargs", said) else WriterError
+        )
+        raise kind(f"The writer at {self.url} answered with HTTP {status}{said}.")
 
-    def _exchange(self, path: str, body: object, seconds: float) -> tuple[int, bytes]:
+    def _context_full(self, said: str) -> ContextFullError:
+        return ContextFullError(
+            f"The text does not fit the context of the model at {self.url}{said}; raise its context length."
+        )
+
+    def _exchange(self, path: str, body: object) -> tuple[int, Any]:
         """On a thread, so that Stop and the time limit hold against a server that trickles its answer."""
-        answer: Future[tuple[int, bytes]] = Future()
+        answer: Future[tuple[int, Any]] = Future()
+        seconds = self._seconds if body else min(self._seconds, _LISTING_SECONDS)
         deadline = time.monotonic() + seconds
 
         def converse() -> None:
             try:
                 payload = None if body is None else json.dumps(body).encode()
                 connection.request(
-                    "POST" if payload else "GET", path, payload, {"Content-Type": "application/json"}
+                    "POST" if payload else "GET",
+                    f"{self._base}/{path}",
+                    payload,
+                    {"Content-Type": "application/json"},
                 )
                 with connection.getresponse() as response:
-                    answer.set_result((response.status, response.read(_MAX_REPLY_BYTES)))
+                    answer.set_result((response.status, _parsed(response.read(_MAX_REPLY_BYTES))))
             except (OSError, HTTPException, ValueError) as error:
                 answer.set_exception(error)
             finally:
@@ -137,6 +219,13 @@ class Server:
 
     def _malformed(self) -> WriterError:
         return WriterError(f"The server at {self.url} did not answer as an OpenAI-compatible one does.")
+
+
+def _parsed(payload: bytes) -> Any:
+    try:
+        return json.loads(payload)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _complaint(reply: Any) -> str:

@@ -3,10 +3,9 @@
 import shutil
 
 import pytest
-from tabhand.protocol.base import TabhandError
 from tabhand.protocol.table import Element, Page
 from tabhand.writer import discovery, planning
-from tabhand.writer.server import Server
+from tabhand.writer.server import ContextFullError, Server
 from tabhand.writer.texts import Author
 
 
@@ -19,9 +18,9 @@ def test_llama_cpp_lists_plans_writes_and_complains(tmp_path, monkeypatch):
         monkeypatch.setenv("TABHAND_WRITER_URLS", url)
         assert [(found.url, found.models) for found in discovery.discover()] == [(url, ["smol"])]
         server = Server(url)
-        assert planning.plan(server, "smol", "find me a cheap kettle")[0].startswith("Search for")
+        assert planning.plan(server, "smol", "find me a cheap kettle")[0].source.text.startswith("Search for")
         page = Page(table="t", url=url, title="Mail", text="Ana: Can you come to dinner on Friday?")
         author = Author(server, "smol", "write a polite reply", lambda _: None)
-        assert author.draft(page, Element(index=1, role="textbox", name="Reply")).strip()
-        with pytest.raises(TabhandError, match=r"HTTP 400.*context"):
+        assert author.draft(page, Element(index=1, role="textbox", name="Reply")).text
+        with pytest.raises(ContextFullError):
             server.chat("smol", [{"role": "user", "content": "word " * 6000}], 4)

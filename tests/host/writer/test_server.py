@@ -7,10 +7,14 @@ import pytest
 from support.commands import complaint, succeeded, tabhand
 from support.writer import completion, fake_writer
 from tabhand import settings
+from tabhand.agent.interfaces import Situation
 from tabhand.install.options import examine_options
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.table import Element, Page
 from tabhand.writer import discovery
+from tabhand.writer.drafting import Drafting
 from tabhand.writer.server import Server
+from tabhand.writer.texts import Author
 
 HELLO = [{"role": "user", "content": "Hello"}]
 
@@ -67,9 +71,67 @@ def test_a_bad_answer_is_named(fake, status, reply, words):
     assert words in failure(Server(fake.url)).message
 
 
-def test_thoughts_are_dropped(fake):
-    fake.reply = completion("<think>\nhmm</think>\nYes", "length")
-    assert Server(fake.url).chat("tiny", HELLO, 10) == ("Yes", True)
+@pytest.mark.parametrize("thoughts", ["<think>\nhmm</think>\n", "hmm</think>"])
+def test_thinking_is_turned_off_and_thoughts_are_dropped(fake, thoughts):
+    fake.reply = completion(f"{thoughts}Yes")
+    assert Server(fake.url).chat("tiny", HELLO, 10).text == "Yes"
+    [chat] = fake.chats
+    assert (chat["reasoning_effort"], chat["chat_template_kwargs"]) == ("none", {"enable_thinking": False})
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        (400, '{"error": "reasoning_effort does not support none"}'),
+        (200, '{"choices": [{"message": {"content": "", "reasoning": "hmm"}, "finish_reason": "length"}]}'),
+        (200, completion("<think>hmm</think>Hel", "length")),
+    ],
+    ids=["refuses", "only thinks", "thinks most of the time"],
+)
+def test_a_model_that_must_think_is_given_room(fake, first):
+    fake.first = [first]
+    assert Server(fake.url).chat("tiny", HELLO, 10)[:2] == ("Hello", False)
+    assert fake.chats[1]["max_tokens"] > 1000
+    assert "reasoning_effort" not in fake.chats[1]
+
+
+def test_a_page_is_cut_by_its_bytes_and_again_if_the_answer_finds_no_room(fake):
+    notices, starved = [], json.loads(completion("北", "length")) | {"usage": {"completion_tokens": 1}}
+    fake.first = [(200, json.dumps(starved))]
+    page = Page(table="t", url=fake.url, title="", text="京" * 8000)
+    assert Author(Server(fake.url), "tiny", "sum up", notices.append).summary(page) == "Hello"
+    assert [chat["messages"][1]["content"].count("京") for chat in fake.chats] == [2666, 1333]
+    assert notices == ["The page is long, so the writer saw only 1,333 characters of it."]
+
+
+def test_a_rewrite_that_was_cut_off_replaces_nothing_and_a_draft_says_so(fake):
+    fake.reply = completion("Dear Ana, I", "length")
+    field = Element(index=1, node="n", role="textbox", input_type="textarea", value="hi", operations=["type"])
+    situation = Situation("write", Page(table="t", url=fake.url, title="", text="", elements=[field]))
+    author = Author(Server(fake.url), "tiny", "write", lambda _: None)
+    with pytest.raises(TabhandError, match="left as it is"):
+        Drafting(author, "write", True, lambda *_: 0).choose(situation)
+    card = Drafting(author, "write", False, lambda *_: 0).choose(situation).question
+    assert (card.draft, "stopped before the end" in card.text) == ("Dear Ana, I", True)
+
+
+def test_a_model_on_a_computer_linked_to_lm_studio_gets_no_text(fake, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", "")
+    fake.owner, fake.models = "organization_owner", ["tiny", "far", "both", "renamed"]
+    assert "`lms ls --json`" in failure(Server(fake.url)).message
+    places = [("tiny", None), ("far", "a1"), ("both", None), ("both", "a1")]
+    stored = json.dumps([{"modelKey": name, "deviceIdentifier": device} for name, device in places])
+    loaded = json.dumps([{"modelKey": "far", "identifier": "renamed", "deviceIdentifier": "a1"}])
+    (lms := tmp_path / ".lmstudio/bin/lms").parent.mkdir(parents=True)
+    lms.write_text(f"#!/bin/sh\ncase $1 in ls) echo '{stored}';; ps) echo '{loaded}';; esac")
+    lms.chmod(0o700)
+    assert Server(fake.url).models() == ["tiny"]
+    for name in ("far", "both", "renamed", "unlisted"):
+        with pytest.raises(TabhandError, match="Nothing was sent"):
+            Server(fake.url).chat(name, HELLO, 10)
+    assert fake.chats == []
+    assert Server(fake.url).chat("tiny", HELLO, 10).text == "Hello"
 
 
 def test_text_goes_to_no_other_server(fake, monkeypatch):

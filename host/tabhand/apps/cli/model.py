@@ -124,6 +124,8 @@ def writer(
     server = describe(url)
     if model is None and len(server.models) == 1:
         model = server.models[0]
+    elif f"{model}:latest" in server.models:  # Ollama's default tag, which its own commands leave out.
+        model = f"{model}:latest"
     if model not in server.models:
         offered = ", ".join(server.models) or "none is loaded"
         raise TabhandError("bad_request", f"Name one of the models at {server.url} with --model: {offered}.")
