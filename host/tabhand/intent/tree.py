@@ -12,6 +12,32 @@ from tabhand.intent.records import Operator, Predicate, Records
 
 
 @dataclass(frozen=True)
+class Manner:
+    """How a step is asked for. The parser notes it, so that no later code has to read the clause."""
+
+    ensures: bool = False
+    """It asks for a state, which may hold already: "make sure that"."""
+    names_gesture: bool = False
+    """It asks for the press itself, whatever state that leaves: "click", "toggle"."""
+    ceases: bool = False
+    """It wants something to end: "no longer"."""
+    is_terse: bool = False
+    """A field and its value with no verb, which says how things are to stand."""
+    points: bool = False
+    """At what the page shows: "this", "its"."""
+    says_it: bool = False
+    says_all: bool = False
+    edits: bool = False
+    makes: bool = False
+    replaces: bool = False
+    chooses: bool = False
+    names_page: bool = False
+    descending: bool | None = None
+    direction: str = ""
+    """Of a scroll or a drag: up, down, left, right, top or bottom."""
+
+
+@dataclass(frozen=True)
 class Source:
     """The clause that a node was read from. The ranker weighs its words, and Laya is given them."""
 
@@ -30,6 +56,7 @@ class Source:
     """Of its least certain word."""
     aside: float = 0
     """The chance that it is only a remark."""
+    manner: Manner = Manner()
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from tabhand.intent.tree import (
     Value,
 )
 from tabhand.language.clauses import Clause, Span
+from tabhand.language.manner import manner_of
 from tabhand.language.scope import pages_in
 from tabhand.language.selection import one_record
 from tabhand.language.wordlists import WORDS
@@ -47,6 +48,7 @@ def source_of(clause: Clause) -> Source:
         rank=clause.joined("O"),
         chance=clause.chance,
         aside=clause.aside,
+        manner=manner_of(clause),
     )
 
 
@@ -131,6 +133,8 @@ def steps_of(clause: Clause) -> Iterator[Step]:
 
 def _with_values(step: Step, clause: Clause) -> Step:
     spans = clause.tagged("V")
+    if len(spans) == 1 and not spans[0].quoted and spans[0].text in WORDS["pronoun"]:
+        return replace(step, values=(AskUser(),))  # Nothing before it gave "it" a value.
     values: tuple[Value, ...] = step.values or tuple(map(Detail, clause.all("D"))) or (AskUser(),)
     if len(spans) < 2 or any(span.quoted for span in spans):
         return replace(step, values=values)

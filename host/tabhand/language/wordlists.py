@@ -14,5 +14,9 @@ OPPOSITES: frozenset[tuple[str, str]] = frozenset(
     for one, other in permutations(sides)
     for pair in product(one.split(), other.split())
 )
+MANNERS, DIRECTIONS = (
+    {name: tuple(said.split(", ")) for name, said in _LISTS.pop(table).items()}
+    for table in ("manners", "directions")
+)
 STATES = frozenset(one for one, _ in OPPOSITES)
 WORDS: dict[str, frozenset[str]] = {name: frozenset(said.split()) for name, said in _LISTS.items()}

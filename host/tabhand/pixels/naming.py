@@ -16,7 +16,6 @@ from tabhand.protocol.table import Page
 from tabhand.text.words import content, fold, same, words
 
 _CLICKING_ACTS = ("open", "do", "double", "submit", "create")
-_CHOOSES = re.compile(r"\b(select|choose|pick|wahl|elig|selecc|chois)|选")
 _SYNONYM = 0.85
 _SHORT_LABEL = 3
 # The commonest misreadings in sans-serif type.
@@ -34,7 +33,7 @@ def _as_click(task: Task) -> Task | None:
     """In a picture, choosing an option is a click on its name."""
     if task.act in _CLICKING_ACTS:
         return task
-    if task.act in ("fill", "set", "check") and _CHOOSES.search(fold(task.text)):
+    if task.act in ("fill", "set", "check") and task.manner.chooses:
         return replace(task, act="do", target=task.value or task.target or task.record, value="", record="")
     return None
 

@@ -79,15 +79,6 @@ _COUNTS = "one two three four five six seven eight nine ten eleven twelve"
 
 
 LIGHT_VERBS = _set("don need want make put take get give have keep let")
-_STATEMENT = re.compile(r"(i|we|he|she|they|nobody|no one|someone|the|that|this|it|there|our|my)\b")
-_WISH = re.compile(
-    r"\b((?<!t )(want|wanna)|(i|we) need|needs to|like|(?<!else )should|must|ha(s|ve) to|can go|please)\b"
-)
-
-
-def is_statement(folded: str) -> bool:
-    """It starts with a subject and voices no wish, so it may only give a reason."""
-    return bool(_STATEMENT.match(folded)) and not _WISH.search(folded)
 
 
 def count_of(folded: str) -> int | None:

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tabhand.agent.narration import quoted
 from tabhand.intent import tree
+from tabhand.text.lexicon import is_descending
+from tabhand.text.words import fold
 from tabhand.writer.server import Server, WriterError
 
 MAX_STEPS = 8
@@ -24,7 +26,8 @@ _NODES = {"open": tree.Open, "click": tree.Do, "sort": tree.Sort, "filter": tree
 
 
 def _source(sentence: str, gist: str = "") -> tree.Source:
-    return tree.Source(sentence, gist or sentence)
+    manner = tree.Manner(descending=is_descending(fold(gist or sentence)))
+    return tree.Source(sentence, gist or sentence, manner=manner)
 
 
 class _Strict(BaseModel):

@@ -1,6 +1,5 @@
 """From a run of the tree's steps to the tasks that the built-in policy pursues."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -62,7 +61,7 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
             task = replace(task, target="name", implied=True)
         elif previous.act in FORM_ACTS and task.act in FORM_ACTS and same(previous.record, task.record):
             task = replace(task, record="")
-        elif previous.act in FORM_ACTS and task.act == "reload" and not re.search(r"page|tab", task.text):
+        elif previous.act in FORM_ACTS and task.act == "reload" and not task.manner.names_page:
             task = replace(task, act="submit", target="refresh")  # reloading would throw the fills away
         yield (previous := task)
 

@@ -1,6 +1,5 @@
 """The built-in policy: reads the goal into a plan, and pursues its tasks one after another."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -20,16 +19,14 @@ from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.grounding import Candidate, fittest, plans_of
 from tabhand.decision.builtin.model import Model
 from tabhand.decision.builtin.plan import FORM_ACTS, Plan
-from tabhand.decision.builtin.pursuit import commands, copying, creating, filling, gestures, lists, submitting
-from tabhand.decision.builtin.pursuit.choosing import choose
-from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps
+from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.execute.cues import is_sign_in, signs_in
 from tabhand.models import weights
 from tabhand.protocol.actions import Question
-from tabhand.text.lexicon import is_statement
-from tabhand.text.words import coverage, fold, same
+from tabhand.text.words import coverage, same
 
 _NEEDS_A_WRITER = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
@@ -56,7 +53,7 @@ def _aim(episode: Episode) -> Aim:
     if tasks[start].act == "create" or act == "post":
         return "create"
     rest = [task.act for task in tasks[episode.done :]]
-    is_gesture = act in FORM_ACTS and "submit" not in rest and not tasks[episode.done].is_terse
+    is_gesture = act in FORM_ACTS and "submit" not in rest and not tasks[episode.done].manner.is_terse
     return "enter" if is_gesture else "change"
 
 
@@ -76,24 +73,10 @@ def _login_in_the_way(episode: Episode, task: Task) -> Question | None:
 
 def _is_remark(episode: Episode, task: Task) -> bool:
     """The tagger was in doubt, the goal asks for something else, and the page has nothing of the kind."""
-    tells_of_past = re.match(r"(\w{3,}ed|seen|done|got)\b", fold(task.text))
-    if (
-        task.act == "set"
-        and episode.done
-        and not task.record
-        and re.match(r"(he|she|they|we)\b", fold(task.text))
-    ):
-        fill = choose(episode, task)
-        return fill is None or fill.chance < SURE
-    if not (task.may_be_remark or tells_of_past) or task.value or task.record or task.implied:
+    if not task.may_be_remark or task.value or task.record or task.implied:
         return False
-    others = [other for other in episode.plan.tasks[episode.done + 1 :] if not other.implied]
-    is_afterword = episode.done > 0 and is_statement(fold(task.text))
-    return (
-        task.act in ("do", "set", *TOGGLE_ACTS)
-        and bool(others or is_afterword)
-        and pick(episode, task) is None
-    )
+    has_others = sum(not other.implied for other in episode.plan.tasks) > 1
+    return task.act in ("do", "set", *TOGGLE_ACTS) and has_others and pick(episode, task) is None
 
 
 def _unless_a_label(goal: str, plans: Sequence[Candidate], view: View) -> Sequence[Candidate]:
@@ -131,9 +114,7 @@ class BuiltinPolicy:
                 if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
                 else _PURSUITS[task.act]
             )
-            if self._steps is None and (
-                copying.is_source(task, episode.upcoming()) or _is_remark(episode, task)
-            ):
+            if self._steps is None and _is_remark(episode, task):
                 episode.done += 1
                 continue
             if self._steps is None and (login := _login_in_the_way(episode, task)):

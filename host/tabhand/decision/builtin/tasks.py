@@ -1,13 +1,12 @@
 """A step of the tree in the flat form that the scorers were trained on."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabhand.intent import tree
 from tabhand.intent.records import Described, Except, Records, Text, conjuncts
-from tabhand.text.lexicon import is_statement, position_of
-from tabhand.text.words import content, fold, words
+from tabhand.text.lexicon import position_of
+from tabhand.text.words import fold
 
 VALUE_ACTS = ("fill", "set", "post", "append")
 TOGGLE_ACTS = ("check", "uncheck", "on", "off")
@@ -17,6 +16,7 @@ TOGGLE_ACTS = ("check", "uncheck", "on", "off")
 class Task:
     act: str
     text: str = ""
+    """For messages, and as words to match with the page's. What it asks for is in the other fields."""
     gist: str = ""
     target: str = ""
     """The words for the control."""
@@ -40,6 +40,7 @@ class Task:
     literal_value: bool = False
     background: str = ""
     """What the goal says around it, without asking for anything."""
+    manner: tree.Manner = tree.Manner()  # noqa: RUF009 - it is frozen
     may_be_remark: bool = False
     implied: bool = False
     """The goal needs this step without spelling it out."""
@@ -47,19 +48,6 @@ class Task:
     @property
     def position(self) -> int | None:
         return position_of(fold(self.ordinal)) if self.ordinal else None
-
-    @property
-    def ensures(self) -> bool:
-        """It asks for a state, which may hold already, and not for a gesture."""
-        return (
-            re.search(r"\b(make sure|ensure|should be|stell\w* sicher|asegur|assure)|确保", fold(self.text))
-            is not None
-        )
-
-    @property
-    def is_terse(self) -> bool:
-        """A field and its value with no verb, which says how things are to stand."""
-        return set(content(self.text)) <= set(words(f"{self.target} {self.value}"))
 
     @property
     def subject(self) -> str:
@@ -104,7 +92,8 @@ def tasks_of(step: tree.Step, every: bool = False) -> Iterator[Task]:
         exceptions=tuple(test.words for test in conjuncts(records.where) if isinstance(test, Except)),
         literal=step.quoted,
         background=source.background,
-        may_be_remark=source.aside > 0.08 or is_statement(fold(source.text)),
+        manner=source.manner,
+        may_be_remark=source.aside > 0.08,
     )
     for value in step.values or (tree.AskUser(),):
         match value:

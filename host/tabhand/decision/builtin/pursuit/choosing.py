@@ -1,6 +1,5 @@
 """Chooses the field, option or switch that a value belongs in."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
@@ -93,7 +92,7 @@ def choose(
             return Fill(task, control, entries.entry(task, control, view))
     if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
         return Fill(task, exact[0], entries.entry(task, exact[0], view))
-    if not task.target and (task.act == "append" or re.search(r"\b(replace|overwrite)\b", fold(task.gist))):
+    if not task.target and (task.act == "append" or task.manner.replaces):
         among = [c for c in among if c.element.value] or among
     if beside := _in_named_row(task, among) or _for_prose(task, among):
         return Fill(task, beside, entries.entry(task, beside, view), doubt=0.8)

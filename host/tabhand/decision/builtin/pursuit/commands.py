@@ -6,9 +6,8 @@ from dataclasses import replace
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
-from tabhand.decision.builtin.pursuit import rereading
 from tabhand.decision.builtin.pursuit.choosing import choose
-from tabhand.decision.builtin.pursuit.entities import Entity, rows_of
+from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
@@ -17,7 +16,6 @@ from tabhand.decision.builtin.pursuit.records import (
     Found,
     Locator,
     edit_anchor,
-    is_scenery,
     leaves_site,
     open_record,
 )
@@ -28,35 +26,15 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import coverage, fold, same
 
-_UNFOLDS = re.compile(
-    r"(expand|unfold|navigate|browse|switch|look|go)( through| between| around)?( the)?( \w+s| section)?"
-)
-
 
 def command(episode: Episode, task: Task) -> Steps[None]:
     explorer = Explorer(episode, task.place)
-    if (
-        task.act == "open"
-        and task.target
-        and is_scenery(episode, task)
-        and not Locator(episode, explorer, task).here()
-    ):
-        episode.confidence, task = min(episode.confidence, 0.5), replace(task, record="")
     if task.act == "open" and task.record and not task.ordinal and (page := as_page(episode, task, explorer)):
         task = page
-    if task.act == "do" and (named := rereading.with_record(episode, task)):
-        here = pick(episode, task)
-        is_own = (
-            here and not here.control.row and here.chance > 0.4 and not same(named.record, here.control.label)
-        )
-        # A toolbar's command would fall on whichever rows are ticked.
-        is_tickable = any(t.box and coverage(named.record, t.text) == 1 for t in rows_of(episode.view))
-        task = task if is_own and not is_tickable else named
     if task.record or task.ordinal:
         return (yield from _on_record(episode, task, explorer))
-    is_vague = not task.target or _UNFOLDS.fullmatch(fold(task.target))
     if (
-        is_vague
+        not task.target
         and not task.kind
         and not task.place
         and (episode.upcoming() or (episode.done and not task.widget))
@@ -68,9 +46,9 @@ def command(episode: Episode, task: Task) -> Steps[None]:
 
 
 def _unfold(episode: Episode, task: Task) -> Steps[None]:
-    """ "Expand the section" names no control, and is needless where the next step opens its own way."""
+    """ "Open the accordion" names no control, and is needless where the next step opens its own way."""
     following = episode.upcoming()
-    if following is None or (not task.widget and not task.target):
+    if following is None or not task.widget:
         return
     if following.act != "submit" and any(same(following.subject, c.label) for c in episode.view.controls):
         return
@@ -79,7 +57,7 @@ def _unfold(episode: Episode, task: Task) -> Steps[None]:
     )
     if closed:
         yield from episode.use(closed)
-    elif task.widget and not task.target:
+    else:
         yield from _seek(episode, task, Explorer(episode))
 
 
@@ -226,7 +204,7 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
         if just_open and task.act == "open" and found.is_open and not entity.row:
             return episode.prove(f"the tab shows {quoted(episode.view.page.title)} already", found.chance)
         goes_on = episode.upcoming() and entity.anchor and leaves_site(episode, entity.anchor)
-        editor = edit_anchor(episode, entity) if goes_on or re.search(r"\bedit", fold(task.text)) else None
+        editor = edit_anchor(episode, entity) if goes_on or task.manner.edits else None
         anchor = editor or entity.anchor or entity.box
         names_it = (editor and fold(task.target) == "edit") or (
             anchor and entity.row is None and coverage(task.target, anchor.label) == 1

@@ -30,10 +30,6 @@ def _blanks(episode: Episode, form: int | None) -> list[Control]:
 def _is_the_form(episode: Episode, task: Task) -> bool:
     view = episode.view
     titles = [view.dialog] if view.dialog else [view.page.title, *view.page.headings[:2]]
-    # A form need not have a title, where the link that led to it said what it is.
-    last = episode.situation.history[-1] if episode.situation.history else None
-    if last and last.element and last.effect.navigated and re.match(r"write an? ", fold(last.element.name)):
-        titles.append(f"new {last.element.name.split(' ', 2)[2]}")
     named = [title for title in titles if MAKES.search(fold(title))]
     has_blanks = any(_blanks(episode, form) for form in {c.element.form for c in view.controls})
     return (

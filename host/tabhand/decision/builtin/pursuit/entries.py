@@ -16,19 +16,16 @@ from tabhand.text import lexicon
 from tabhand.text.values import as_time, shape_of
 from tabhand.text.words import coverage, fold, reverses, same, words
 
-_SIGNED_IN = re.compile(r"(?i:(?:signed|logged) in as|welcome,|howdy,|hello,)\s+([\w.@-]*\w)")
-
 
 def own_name(view: View) -> str | None:
     """Who "me" is, where the page says so."""
-    found = _SIGNED_IN.search("\n".join([view.page.text, *(f"{c.label} {c.hint}" for c in view.controls)]))
     choices = {fold(c.label): c.label for c in view.controls if c.option is not None}
     if any(lexicon.SELF & set(words(label)) and len(words(label)) == 1 for label in choices):
         return None  # the list itself offers "me"
     # Otherwise it is the choice that the site's own bar names or links to.
     bar = (c for c in view.controls if c.element.landmark in ("header", "navigation") and c.option is None)
     names = (fold(name) for c in bar for name in (c.label, c.element.href.rstrip("/").rpartition("/")[2]))
-    return found[1] if found else next((choices[name] for name in names if name in choices), None)
+    return next((choices[name] for name in names if name in choices), None)
 
 
 def wants_on(task: Task, control: Control) -> bool:

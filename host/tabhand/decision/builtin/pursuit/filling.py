@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
-from tabhand.decision.builtin.pursuit import copying, entries, rereading, submitting
+from tabhand.decision.builtin.pursuit import entries, rereading, submitting
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.constraints import renames
@@ -18,7 +18,7 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
-from tabhand.decision.builtin.pursuit.records import Found, Locator, is_scenery, names_the_site, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
@@ -32,23 +32,12 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         explorer.settle()
     elif is_about_this_page(episode, task):
         explorer.home = episode.view.page.url
-    if copy := copying.copied(task, episode.plan.tasks[: episode.done], episode.view):
-        target = task.target if copying.is_pronoun(task) else ""
-        task = Task("fill", target=target, value=copy[0], widget=task.widget, literal_value=True)
-        episode.filled[copy[1]] = Task("fill", "the source")
-    elif copying.is_pronoun(task):
-        task = yield from _ask_value(episode, replace(task, value=""))
     if task.act in TOGGLE_ACTS:
         task = rereading.as_row(episode, task)
-    if task.act in ("set", "on", "off") and (named := rereading.with_record(episode, task)):
-        here = choose(episode, task)
-        task = named if here is None or here.chance < 0.5 else task
     if task.act in VALUE_ACTS and not task.value:
         task = yield from _ask_value(episode, task)
     if task.act == "set" and not task.record and _names_a_row(episode, task):
         task = replace(task, record=task.target, target="")
-    if task.target and not task.kind and task.record.islower() and names_the_site(episode, task):
-        task = replace(task, record="")
     if renames(episode, task) and task.kind and not task.record and not task.ordinal and not episode.subject:
         task = replace(task, target=f"{task.kind} name")
     locator = Locator(episode, explorer, task) if task.record or (task.ordinal and task.kind) else None
@@ -146,9 +135,6 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         )
         if coverage(joined.target, label) == 1 or names_setting:
             return None, direct
-    if task.act in ("on", "off") and not task.kind and is_scenery(episode, task) and not locator.here():
-        episode.confidence = min(episode.confidence, 0.5)
-        return None, None
     found = yield from locator.locate()
     entity = found.entity
     selects_row = task.act in ("check", "uncheck") and (

@@ -15,7 +15,7 @@ from tabhand.text.words import fold, same
 
 
 def is_about_this_page(episode: Episode, task: Task) -> bool:
-    if task.record or task.ordinal or task.place or not re.search(r"\b(this|its)\b", fold(task.text)):
+    if task.record or task.ordinal or task.place or not task.manner.points:
         return False
     return not task.kind or max(episode.reader.meaning.alike(task.kind, w) for w in ("site", "app")) < 0.6
 

@@ -15,11 +15,6 @@ from tabhand.text.words import coverage, fold
 
 _KEYS = {"ctrl": "Control", "cmd": "Meta", "esc": "Escape", "return": "Enter", "del": "Delete"}
 _KEYS |= {way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")}
-_DIRECTIONS = {
-    "bottom": r"bottom|end|ende|final|fin\b|底",
-    "top": r"top|start|anfang|debut|顶",
-    "up": r"\bup|oben|hoch|arriba|haut|上",
-}
 
 
 def _key(episode: Episode, task: Task) -> Action:
@@ -41,9 +36,7 @@ def _key(episode: Episode, task: Task) -> Action:
 
 def _scroll(episode: Episode, task: Task) -> Action:
     page = episode.view.page
-    direction = next(
-        (name for name, pattern in _DIRECTIONS.items() if re.search(pattern, fold(task.text))), "down"
-    )
+    direction = task.manner.direction if task.manner.direction in ("top", "bottom", "up") else "down"
     panes = [e for e in page.elements if "scroll" in e.operations and e.state == "ready"]
     named = task.target or task.widget or task.place
     if not panes or (not named and (page.can_scroll_up or page.can_scroll_down)):
@@ -60,17 +53,19 @@ def _scroll(episode: Episode, task: Task) -> Action:
 
 def _in_its_list(episode: Episode, task: Task, item: Element) -> Element | None:
     """The item whose place it is to take: one named by position, or its neighbour on one side."""
-    said = fold(task.text.replace(task.record or task.target, "", 1))
     boxes = {e.index: e.box for e in episode.view.page.elements if "drag" in e.operations and e.box}
-    if (own := boxes.get(item.index)) is None:
+    way, end = task.manner.direction, task.place or task.value
+    is_named = any(coverage(end, control.label) == 1 for control in episode.view.controls)
+    if (own := boxes.get(item.index)) is None or is_named:
         return None
-    if way := re.search(r"\b(up|down|left|right) (by )?one\b", said):
-        axis, sign = int(way[1] in ("up", "down")), 1 if way[1] in ("down", "right") else -1
+    if way in ("up", "down", "left", "right") and not task.place:
+        axis, sign = int(way in ("up", "down")), 1 if way in ("down", "right") else -1
         in_line = (n for n, box in boxes.items() if abs(box[1 - axis] - own[1 - axis]) < 5)
         beyond = [n for n in in_line if sign * (boxes[n][axis] - own[axis]) > 0]
-        return episode.view.page.element(min(beyond, key=lambda n: sign * boxes[n][axis], default=None))
-    place = re.search(r"to the (\w+)( position| place| spot)?\W*$", said)
-    number = position_of(place[1]) if place else None
+        beyond.sort(key=lambda n: sign * boxes[n][axis])
+        steps = position_of(fold(end)) or 1
+        return episode.view.page.element(beyond[steps - 1]) if 0 < steps <= len(beyond) else None
+    number = position_of(fold(end))
     if not number or abs(number) > len(boxes):
         return None
     return episode.view.page.element(list(boxes)[number - (number > 0)])

@@ -68,7 +68,7 @@ def sort(episode: Episode, task: Task) -> Steps[None]:
     yield from commands.command(episode, task)
     steps = episode.situation.history[before:]
     header = steps[-1].element if steps else None
-    wanted = lexicon.is_descending(fold(task.text))
+    wanted = task.manner.descending
     if not (header and header.in_header) or wanted is None:
         return
     # A header toggles between the two orders, and only its column tells which one is showing.

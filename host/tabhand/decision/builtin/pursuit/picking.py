@@ -1,6 +1,5 @@
 """Picks the control that a command names."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
@@ -33,10 +32,8 @@ def pick(
     whole, task = task, replace(task, record="")
     among = episode.allowed([c for c in eligibility.serving(task, view) if scope is None or c in scope])
     meaning = episode.reader.meaning
-    among = [
-        c for c in among if not _destroys_container(task, c) and not overreaches(whole, c, view, meaning)
-    ]
-    if task.act != "open" and (down := lexicon.is_descending(fold(task.text))) is not None:
+    among = [c for c in among if not overreaches(whole, c, view, meaning)]
+    if task.act != "open" and (down := task.manner.descending) is not None:
         among = [
             c for c in among if c.element.in_header or lexicon.is_descending(fold(c.label)) in (None, down)
         ]
@@ -90,13 +87,6 @@ def pick(
         )
     only_widget = widgets and len(content(task.target)) == 1 and lexicon.roles_of(fold(task.target))
     return Pick(widgets[0], 0.5) if only_widget and scope is None else None
-
-
-def _destroys_container(task: Task, control: Control) -> bool:
-    """To take something off a list is never to delete the list."""
-    source = re.search(r"\b(?:off|from|out of) (.+)", fold(task.text))
-    label = re.fullmatch(r"(?:delete|remove) (?:this |the )?(\w+)", fold(control.label))
-    return bool(source and label and coverage(label[1], source[1]) == 1)
 
 
 def _is_where_we_stand(episode: Episode, task: Task, link: Control) -> bool:
@@ -153,8 +143,6 @@ def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
 
 def _sweeps(task: Task, control: Control) -> bool:
     """ "Delete all" is never the way to delete one."""
-    asks_all = task.every or bool(lexicon.EVERY & set(words(task.text))) or not task.text
-    singular = (
-        bool(task.ordinal) or task.gist != task.text or bool({"it", "this", "that"} & set(words(task.text)))
-    )
+    asks_all = task.every or task.manner.says_all or not task.text
+    singular = bool(task.ordinal) or task.gist != task.text or task.manner.says_it
     return task.act == "do" and singular and not asks_all and bool(lexicon.EVERY & set(words(control.label)))

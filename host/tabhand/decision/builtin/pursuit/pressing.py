@@ -14,9 +14,6 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import content, coverage, fold, reverses, stem, words
 
-FLIPS = re.compile(r"\b(click|toggle|press|tap|hit|flip)\b")
-
-
 _OPERATIONS = {"double": "double_click", "hover": "hover"}
 
 
@@ -26,7 +23,7 @@ def undone_by(task: Task, control: Control) -> bool:
     label = stem(words(control.label)[0]) if words(control.label) else ""
     if task.act != "do":
         return False
-    if re.search(r"\b(no longer|any ?more|stop)\b", fold(task.text)):
+    if task.manner.ceases:
         return label in verbs - {"stop"} and len(words(control.label)) == 1
     return label not in verbs and any(label == f"un{verb}" or verb == f"un{label}" for verb in verbs)
 
@@ -48,13 +45,13 @@ def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None
     if undone_by(task, control):
         episode.prove(f"the page offers {quoted(control.label)} already", chance)
         return True
-    if task.ensures and control.is_pressable and control.element.selected and not reverses(task.gist):
+    if task.manner.ensures and control.is_pressable and control.element.selected and not reverses(task.gist):
         episode.prove(f"{quoted(control.label)} is set already", chance)
         return True
     holds = control.option is not None or control.element.role in ("radio", "tab") or task.act != "do"
     holds &= control.element.role != "link" or control.element.href == episode.view.page.url
     action: Action | None = activation(control)
-    if control.is_toggle and control.element.role != "radio" and not FLIPS.search(fold(task.text)):
+    if control.is_toggle and control.element.role != "radio" and not task.manner.names_gesture:
         action = entries.entry(
             replace(task, act="off" if reverses(task.gist) else "on"), control, episode.view
         )
@@ -86,7 +83,7 @@ def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None
 
 def _hides_state(episode: Episode, task: Task, control: Control) -> bool:
     """The goal wants a state, and the control is an icon that flips one without telling which."""
-    if not (task.ensures and control.is_pressable) or control.is_toggle or control.element.href:
+    if not (task.manner.ensures and control.is_pressable) or control.is_toggle or control.element.href:
         return False
     shown = control.row.text if control.row else episode.view.page.text
     return not coverage(control.label, shown) and control.element.selected is None

@@ -42,10 +42,6 @@ def match(episode: Episode, phrase: str, entities: list[Entity]) -> Found | None
     exact = [entities[at] for at in bearers(phrase, [[entity.title] for entity in entities])]
     if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in entities):
         return Found(exact[0])
-    price = re.search(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[€元]", phrase)
-    priced = [entity for entity in entities if price and entity.row and coverage(price[0], entity.text) == 1]
-    if len(priced) == 1 and re.search(r"\b(costs?|costing|priced?|for|at)\b", phrase):
-        return Found(priced[0], 0.8)
     ranking = episode.reader.record(phrase, entities)
     if ranking.best is None:
         return None
@@ -120,20 +116,6 @@ def is_a_persons_name(episode: Episode, phrase: str) -> bool:
     first = phrase.split(" ")[0]
     similarity = sum(episode.reader.meaning.plain(first, name) for name in _NAMES) / len(_NAMES)
     return similarity > (0.295 if episode.reader.is_english else 0.36)
-
-
-def is_scenery(episode: Episode, task: Task) -> bool:
-    """Whether what was read as a record only says where: "on the canvas", "across the whole site"."""
-    last = re.escape(task.record.split(" ")[-1])
-    where = re.search(rf"\b(on|in|across|from) (the|this) (whole |entire )?{last}\b", task.text)
-    return bool(where) and task.record.islower() and episode.reader.meaning.is_word(last)
-
-
-def names_the_site(episode: Episode, task: Task) -> bool:
-    """In "the shop should list 25 a page", the record is only what the link to the front page says."""
-    homes = (c for c in episode.view.controls if c.element.href and urlsplit(c.element.href).path == "/")
-    in_title = coverage(task.record, episode.view.page.title) == 1
-    return in_title and any(c.element.index <= 2 and coverage(task.record, c.label) == 1 for c in homes)
 
 
 def _differ(one: Entity, other: Entity) -> bool:

@@ -1,7 +1,6 @@
 """Second thoughts on a task whose first reading finds nothing on the page. Its words stay the goal's."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from tabhand.decision.builtin.controls import SIDES
@@ -9,46 +8,11 @@ from tabhand.decision.builtin.pursuit.entities import entities_of, rows_of
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
-from tabhand.decision.builtin.pursuit.pressing import FLIPS
 from tabhand.decision.builtin.pursuit.records import Locator, match
 from tabhand.decision.builtin.tasks import Task
-from tabhand.text import lexicon
-from tabhand.text.words import content, coverage, fold, same
+from tabhand.text.words import coverage, same
 
 _KINDS = ("message", "thread", "issue", "page", "item", "post", "file")
-
-
-def _runs_of(text: str, title: str) -> Iterator[str]:
-    """Each stretch of the text's words that all stand in the title."""
-    run: list[str] = []
-    for word in [*re.findall(r"[\w@.-]*\w", text), ""]:
-        if word and fold(word) not in lexicon.FILLERS and coverage(word, title) == 1:
-            run.append(word)
-        elif run:
-            yield " ".join(run)
-            run = []
-
-
-def with_record(episode: Episode, task: Task) -> Task | None:
-    """In "put the tablet on hold", a word that was read as part of the command names one of the rows."""
-    if task.record or task.ordinal or task.literal:
-        return None
-    rows = [t for t in rows_of(episode.view) if t.row and t.row.count > 1 and not t.is_furniture]
-    found = [
-        (len(content(name)), name)
-        for entity in rows
-        for title in (entity.title, *(entity.row.cells.values() if entity.row else ()))
-        for text in (task.target, task.background)
-        for name in _runs_of(text, title)
-        if len(name) > 2
-        and coverage(title, name) >= (0.3 if title is entity.title else 1)
-        and sum(coverage(name, other.text) == 1 for other in rows) == 1
-    ]
-    if not found:
-        return None
-    name = max(found)[1]
-    rest = " ".join(task.target.replace(name, " ").split())
-    return replace(task, record=name, target=rest, gist=task.gist.replace(name, "it")) if rest else None
 
 
 def as_row(episode: Episode, task: Task) -> Task:
@@ -83,7 +47,7 @@ def _is_a_kind(episode: Episode, word: str) -> bool:
 
 def as_record(episode: Episode, task: Task) -> Pick | None:
     """What the reader took for a page's name may be a record's."""
-    if not task.target or not (task.act in ("open", "double") or FLIPS.match(fold(task.text))):
+    if not task.target or not (task.act in ("open", "double") or task.manner.names_gesture):
         return None
     name, _, kind = task.target.rpartition(" ")
     texts = [row.text for row in episode.view.page.rows]

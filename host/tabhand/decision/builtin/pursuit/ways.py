@@ -117,7 +117,7 @@ def promise(control: Control, task: Task) -> float:
     if task.record and label.startswith("edit"):
         return 0.1  # that edits what is here, and the record is elsewhere
     # A blank form has fields of the right names, and they belong to a new record.
-    if MAKES.match(label) and task.act not in ("create", "post") and not MAKES.search(fold(task.text)):
+    if MAKES.match(label) and task.act not in ("create", "post") and not task.manner.makes:
         return 0.1
     is_setting = task.act in ("set", "on", "off") and not task.record and not task.implied
     if is_setting and control.row and control.row.count > 4 and re.search(r"\d\d", control.row.text):
