@@ -38,7 +38,7 @@ PARTS = [f"{name}-{kind}" for kind in ("parser", "heads") for name in _ENCODERS]
 
 @dataclass(frozen=True)
 class Effort:
-    goals: int = 120_000
+    goals: int = 140_000
     adapter_steps: int = 900
     generated: int = 6000
     leave_out: bool = True
