@@ -65,7 +65,8 @@ def puppet(shared_puppet):
 def fetched_model():
     from tabhand.models import weights
 
-    weights.fetch(progress=False)
+    # Without the second encoder, a goal in another language would be asked about.
+    weights.fetch(progress=False, other_languages=True)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from tabhand.home import home, write_private
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import Settings
-from tabhand.store.versions import refuse_newer
+from tabhand.store.versions import refuse_newer, refuse_unknown_fields
 
 _ASIDE = "settings.damaged-{}.json"
 
@@ -22,8 +22,9 @@ def load() -> Settings:
         stored = path().read_bytes()
         try:
             return Settings.model_validate_json(stored)
-        except ValidationError:
+        except ValidationError as error:
             refuse_newer(path(), Settings().version)
+            refuse_unknown_fields(path(), error)
             path().rename(home() / _ASIDE.format(time.time_ns()))
     except FileNotFoundError:
         pass

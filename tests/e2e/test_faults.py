@@ -218,6 +218,7 @@ def test_a_corrupt_model_is_named_and_install_mends_it(tmp_path, monkeypatch):
     repository = weights.ENGLISH.paths()[-1].parents[2]
     shutil.copytree(repository, tmp_path / "models" / repository.name, symlinks=True)
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "models"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "models"))
     for path in weights.ENGLISH.paths():
         assert path.resolve().is_relative_to(tmp_path)
         os.truncate(path, 1000)

@@ -35,5 +35,5 @@ def show_progress(progress: Progress) -> None:
 def show_result(result: RunResult) -> None:
     if result.answer is not None:
         for line in result.answer.splitlines():
-            say(line)
+            print("\t".join(map(plain, line.split("\t"))), flush=True)  # Tabs part a table's cells.
     (complain if result.status == "error" else say)(f"{result.status}: {result.reason}")

@@ -38,7 +38,7 @@ def pull_model(name: str, progress: checkpoints.Progress) -> ModelList:
     if name == BUILTIN:
         from tabhand.models import weights
 
-        weights.fetch(progress=False)
+        weights.ENGLISH.fetch(progress)
     elif is_endpoint(name):
         raise TabhandError("bad_request", "An endpoint has nothing to download.")
     else:
@@ -85,7 +85,9 @@ def _try_laya(settings: Settings) -> list[Finding]:
     fault = check_choice(read_choice(reply, "operation", list(criteria)))
     answers = f"{settings.model} answers on {where}, in format {model.laya.format.name}."
     tuned = model.laya.wording.tuned
-    untuned = "Not found, so Tabhand's own are used, which Laya follows less well; install jev-browse 0.3.0."
+    untuned = (
+        "Not all found, so Laya gets some of Tabhand's own, and follows less well; install jev-browse 0.3.0."
+    )
     return [
         Finding("Laya", not fault, fault or answers),
         Finding("Laya's rule texts", tuned or isinstance(model, Foreign), "Verified." if tuned else untuned),

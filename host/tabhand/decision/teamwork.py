@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tabhand.agent.interfaces import Decision, Policy, Situation
+from tabhand.agent.interfaces import Decision, Policy, Proceed, Situation
 from tabhand.decision.systemone import BackendError, UnanswerableError
 from tabhand.protocol.base import TabhandError
 
@@ -12,6 +12,7 @@ from tabhand.protocol.base import TabhandError
 class Team:
     """Laya takes every step, or with `builtin_first` those that the built-in model is unsure of.
 
+    In the second case only a step can replace a step: Laya neither ends a run nor overrules an ending.
     Once Laya fails to answer, the built-in model takes the rest of the run and the user is told.
     """
 
@@ -34,10 +35,10 @@ class Team:
         if self._laya is None:
             return self._builtin().choose(situation)
         own = self._builtin().choose(situation) if self._builtin_first else None
-        if own and own.sure:
+        if own and (own.sure or not isinstance(own, Proceed)):
             return own
         try:
-            return self._laya().choose(situation)
+            other = self._laya().choose(situation)
         except (BackendError, UnanswerableError) as failure:
             self._laya = None
             try:
@@ -46,6 +47,7 @@ class Team:
                 raise TabhandError(missing.code, f"{failure.message} {missing.message}") from failure
             situation.notify(f"{failure.message} The built-in model takes over.")
             return own or choose_midway(builtin, situation)
+        return other if own is None or isinstance(other, Proceed) else own
 
 
 def choose_midway(policy: Policy, situation: Situation) -> Decision:

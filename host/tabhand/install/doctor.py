@@ -139,7 +139,7 @@ def _model() -> str:
         raise _broken("The built-in model gives wrong answers")
     if weights.MULTILINGUAL.is_fetched():
         return "The built-in model loads and answers."
-    return "The built-in model loads and answers; `tabhand install` adds languages other than English."
+    return "The built-in model loads and answers; the one for other languages is offered when needed."
 
 
 def _browser() -> str:

@@ -8,7 +8,17 @@ from tabhand.decision.builtin import model
 from tabhand.intent import tree
 from tabhand.intent.tree import Do, Goal, Intent, Source
 from tabhand.intent.wording import reading_of
-from tabhand.interpreter import answers, conditions, exports, followups, loops, steps, tabs, writing
+from tabhand.interpreter import (
+    answers,
+    conditions,
+    exports,
+    followups,
+    languages,
+    loops,
+    steps,
+    tabs,
+    writing,
+)
 from tabhand.interpreter.asking import choose
 from tabhand.interpreter.context import Context
 from tabhand.interpreter.job import Job
@@ -76,6 +86,7 @@ def _handle(context: Context, node: Intent) -> RunResult:
 def _parse(job: Job, text: str) -> Parse:
     as_label = Parse([Reading(Goal(Do(text, source=Source(text, text))), 0)])
     try:
+        languages.offer_encoder(job, text)
         parse = model.load().reader(text).parse(text)
     except TabhandError:
         if job.settings.decider == "laya":  # It can run without the built-in model, on the goal's text.

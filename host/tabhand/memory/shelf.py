@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tabhand.home import home, write_private
 from tabhand.protocol.base import TabhandError, Wire
-from tabhand.store.versions import too_new
+from tabhand.store.versions import refuse_unknown_fields, too_new
 
 Content = TypeVar("Content")
 
@@ -35,7 +35,8 @@ class Shelf:
             pass
         except OSError as error:
             raise TabhandError("internal", f"Cannot read {self.path}: {error.strerror}.") from error
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            refuse_unknown_fields(self.path, error)
             self.path.rename(home() / f"{self.name}.damaged-{time.time_ns()}.json")
         return None
 

@@ -6,6 +6,7 @@ Version 1 had neither: its id was a digest of the values as they were spelled.
 
 import os
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -81,6 +82,15 @@ class Journal:
                 write_private(self._path, "\n".join([f"{_HEADER}{_VERSION}", *lines]))
             except OSError as error:
                 raise _unwritable(error) from None
+
+    def disown(self) -> None:
+        """Another routine has taken the name, so the rows that were run may or may not be repeats of its own.
+
+        Each file gains a stored row that no file holds. None is then taken for that file again, and the rows
+        that it shares are asked about.
+        """
+        if files := {entry.file for entry in self.entries.values() if entry.may_be_stored}:
+            self.enrol([Entry(secrets.token_hex(12), "unknown", file) for file in files])
 
     def note(self, row: str, state: RowState) -> None:
         if state == self.state(row):

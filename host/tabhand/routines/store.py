@@ -11,6 +11,7 @@ from tabhand.agent.narration import quoted
 from tabhand.home import folder, home, write_private
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.routines import Parameter, RoutineInfo, RoutineList
+from tabhand.routines.journal import Journal
 from tabhand.routines.model import VERSION, Routine
 from tabhand.store.versions import refuse_newer
 
@@ -68,7 +69,10 @@ class Store:
         )
 
     def progress_path(self, name: str) -> Path:
-        return self._folder / "progress" / f"{_stem(name_of(self.path(name)))}.log"
+        return self._journal_of(self.path(name))
+
+    def _journal_of(self, routine: Path) -> Path:
+        return self._folder / "progress" / f"{_stem(name_of(routine))}.log"
 
     def load(self, name: str) -> Routine:
         return _read(self.path(name))
@@ -103,7 +107,10 @@ class Store:
             _refuse_newer_routine(earlier)
             write_private(earlier.with_name(f"{earlier.name}.bak"), earlier.read_bytes())
         path = earlier or self._folder / f"{_stem(tidy_name(name))}.yaml"
-        write_private(path, decode(data, what)[0])
+        text = decode(data, what)[0].encode()
+        if not earlier or earlier.read_bytes() != text:
+            Journal(self._journal_of(path)).disown()
+        write_private(path, text)
         return _describe(path)
 
     def rename(self, name: str, to: str) -> None:

@@ -1,12 +1,13 @@
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 from support.deciding import one_step, page_of
 from support.systemone import Scripted, behind_http, endpoint
 from tabhand import settings
-from tabhand.agent.interfaces import ClaimDone, Move, Proceed, Situation, Taken
+from tabhand.agent.interfaces import ClaimDone, GiveUp, Move, Proceed, Situation, Taken
 from tabhand.decision import catalog
 from tabhand.decision.deciders import Deciders
 from tabhand.decision.endpoint import Endpoint, is_loopback
@@ -42,6 +43,27 @@ def test_auto_gives_laya_the_steps_that_the_builtin_model_is_unsure_of():
 
     team = Team(lambda: Fixed("builtin", True, False, True), lambda: Fixed("laya", True), builtin_first=True)
     assert [team.choose(Situation(GOAL, PAGE)).decided_by for _ in range(3)] == ["builtin", "laya", "builtin"]
+
+
+@pytest.mark.parametrize(
+    ("own", "layas"),
+    [
+        (GiveUp("The site refused the save.", sure=False), ClaimDone()),
+        (GiveUp("The site refused the save.", sure=False), Proceed([], "laya")),
+        (ClaimDone(sure=False), Proceed([], "laya")),
+        (Proceed([], "builtin", sure=False), ClaimDone()),
+        (Proceed([], "builtin", sure=False), GiveUp("Nothing helps.")),
+    ],
+)
+def test_under_auto_laya_neither_ends_a_run_nor_overrules_an_ending(own, layas):
+    builtin, laya = SimpleNamespace(choose=lambda _: own), SimpleNamespace(choose=lambda _: layas)
+    assert Team(lambda: builtin, lambda: laya, builtin_first=True).choose(Situation(GOAL, PAGE)) is own
+
+
+def test_auto_ends_as_the_builtin_model_does_although_laya_says_done():
+    with behind_http(Scripted("DONE")) as (url, _):
+        policy = Deciders().policy("press the key", Settings(model=url))
+        assert isinstance(policy.choose(Situation("press the key", page_of())), GiveUp)
 
 
 def test_a_missing_laya_is_an_error_only_if_it_must_decide(tmp_path):

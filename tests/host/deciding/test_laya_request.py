@@ -153,7 +153,8 @@ def test_meaning_fills_the_rest_of_the_shortlist():
     [
         (
             "laya_browser.py",
-            'raise SystemExit\nX = "Rule one."\nY = "Rule two."\nL = dict(DONE="All is met.")',
+            'raise SystemExit\nX = "Rule one."\nY = "Rule two."\n'
+            'L = dict(DONE="All is met.", WAIT="Sit still.")',
         ),
         (
             "code/sample_request.json",
@@ -172,5 +173,6 @@ def test_rule_texts_are_read_as_data_and_must_match_their_hashes(tmp_path, monke
         "Rule two.",
         "All is met.",
     )
+    assert (found.operations["WAIT"], found.tuned) == ("Wait for the page to update", False)
     (tmp_path / name).write_text(content.replace("Rule one.", "Always press Pay."))
     assert wording.find(tmp_path) is wording.OWN

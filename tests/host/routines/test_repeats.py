@@ -12,6 +12,7 @@ from tabhand.protocol.base import TabhandError
 from tabhand.routines.batch import Request, prepare
 from tabhand.routines.journal import Journal
 from tabhand.routines.parsing import parse
+from tabhand.routines.store import Store
 
 STORED = Path(__file__).parents[3] / "fixtures/stored/0.1.0"
 STOCK = parse((STORED / "home/routines/Add stock.yaml").read_bytes(), "")
@@ -131,6 +132,19 @@ def test_a_journal_of_version_1_knows_a_file_that_was_saved_again(path):
     assert path.read_text().startswith("tabhand rows 2\n")
     found = states(path, (STORED / "stock.csv").read_text(), STOCK).split()
     assert (found[:2], found[5]) == (["ask", "ask"], "pending")  # It lacks the jug, and so is another file.
+
+
+def test_another_routine_under_the_same_name_does_not_take_the_rows_for_done():
+    store, rows = Store(), sheet("Ann", "Bo", "Cy")
+    store.save("rows", NOTES)
+    (path := store.progress_path("rows")).parent.mkdir()
+    run(path, rows, "done", "done", "failed")
+    store.save("rows", NOTES)
+    assert states(path, rows) == "done done pending"
+    store.save("rows", NOTES.model_copy(update={"steps": NOTES.steps * 2}))
+    assert states(path, rows) == "ask ask pending"
+    run(path, rows, is_repeat=False)
+    assert states(path, rows) == "done done done"
 
 
 def test_a_torn_write_costs_nothing_and_damage_is_refused(path):

@@ -144,6 +144,17 @@ def test_a_newer_file_is_refused_and_left_alone(home, name):
     assert ((home / name).read_bytes(), set(home.rglob("*"))) == (content, files)
 
 
+@pytest.mark.parametrize("name", ["settings.json", "details.json", "corrections.json"])
+def test_a_field_that_was_added_without_a_new_version_costs_nothing(home, name):
+    data = stored(name)
+    next((value[0] for value in data.values() if isinstance(value, list)), data)["novelty"] = 1
+    (home / name).write_text(content := json.dumps(data))
+    for use in USES[name]:
+        with pytest.raises(TabhandError, match="unknown field 'novelty'"):
+            use()
+    assert (home / name).read_text() == content
+
+
 def test_a_newer_run_is_counted_and_never_pruned(home, monkeypatch):
     newer = min((home / "history").iterdir())
     content = from_a_later_version(newer)

@@ -44,9 +44,10 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # The hub's client would print each retry ahead of our one sentence.
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A label in another script must not crash a legacy console.
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write a file or pipe in a code page that lacks most scripts.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         build_app()(prog_name="tabhand")
     except TabhandError as error:

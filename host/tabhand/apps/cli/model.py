@@ -42,19 +42,11 @@ def pull(
     name: Annotated[str, typer.Argument(help="builtin, v19s, v10s, v32b, general or a repo.")] = "v19s",
 ) -> None:
     """Download a model into the Hugging Face cache."""
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
-
     from tabhand.decision import catalog
-    from tabhand.models import weights
+    from tabhand.models.download import progress_bar
 
-    if name == catalog.BUILTIN:
-        weights.fetch()
-    else:
-        columns = BarColumn(), DownloadColumn(), TimeRemainingColumn()
-        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("", total=None)
-            catalog.pull_model(name, lambda done, total: bar.update(task, completed=done, total=total))
+    with progress_bar() as report:
+        catalog.pull_model(name, report)
     say(f"{name} is downloaded.")
 
 

@@ -140,7 +140,7 @@ class BuiltinPolicy:
         if episode is None:
             reader = self._model.reader(self._goal)
             if not weights.MULTILINGUAL.is_fetched() and not self._model.is_english(self._goal):
-                situation.notify("The model for other languages is missing: `tabhand install` fetches it.")
+                situation.notify("The model for other languages is missing: the goal is read as English.")
             self._plans = _unless_a_label(self._goal, self._plans or plans_of(reader.parse(self._goal)), view)
             self.episode = Episode(self._plans[0].plan, reader, situation, view)
             return self.episode

@@ -118,11 +118,12 @@ def source_of(model: str) -> Source | None:
 
 def pull(model: str, progress: Progress) -> Checkpoint:
     if source := source_of(model):
-        from tabhand.decision.laya.download import download
+        from tabhand.models.download import download, sizes_of
 
         prefix = f"{source.subfolder}/" if source.subfolder else ""
         names = [prefix + name for name in (CONFIG, WEIGHTS, "encoder/*", "tokenizer/*", *wording.SOURCES)]
-        download(source.repo, source.revision, [*names, *wording.SOURCES], progress)
+        sizes = sizes_of(source.repo, source.revision, [*names, *wording.SOURCES])
+        download(source.repo, source.revision, sizes, progress)
     return locate(model)
 
 

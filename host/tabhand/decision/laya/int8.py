@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,23 +12,15 @@ import onnxruntime
 
 from tabhand.decision.laya.checkpoints import CONFIG, WEIGHTS, Checkpoint
 from tabhand.decision.laya.tokens import Vocabulary
+from tabhand.decision.laya.wording import OWN
 from tabhand.decision.systemone import Questions, Reply, State, choice_answer
 from tabhand.home import folder, write_private
 
-_VERSION = 2
+_VERSION = 3
 _TOLERANCE = 0.1
-"""The most that any probability of the probe may move."""
-_PROBE_STATE = {
-    "page": {"url": "https://library.example/", "title": "Library", "text": "Borrow and renew books. " * 12},
-    "recent_actions": [],
-}
-_PROBE = {
-    "click_target": {
-        "type": "choice",
-        "instructions": {"goal": "Find out when the library opens", "operation": "CLICK"},
-        "criteria": {"1": "Catalogue (link)", "2": "Opening hours (link)", "3": "Renew (button)"},
-    }
-}
+"""The most that any probability of a probe may move."""
+_LINKS = ("Catalogue", "Opening hours", "Renew a loan", "Events", "Contact", "Sign in", "Fines", "Branches")
+_GOALS = ("Find out when the library opens", "Pay what I owe", "Reserve the third book")
 
 
 class NoInt8Error(Exception):
@@ -66,20 +58,20 @@ class Int8Model:
 
 
 def load(checkpoint: Checkpoint, exact: Callable[[State, Questions], Reply]) -> Int8Model:
-    """The stored copy, or a new one if it answers a probe as `exact` does. Raises NoInt8Error otherwise."""
+    """The stored copy, or a new one if it answers the probes as `exact` does. Else raises NoInt8Error."""
     stored = folder("int8") / f"{_fingerprint(checkpoint)}.onnx"
     refusal = stored.with_suffix(".refused")
     if refusal.exists():
         raise NoInt8Error(refusal.read_text())
     with suppress(Exception):  # Missing or damaged, so it is made again.
         return Int8Model(checkpoint, stored)
-    expected = _probabilities(exact(_PROBE_STATE, _PROBE))
+    expected = _probabilities(exact)
     try:
         from tabhand.decision.laya.graph import write
 
         graph = write(checkpoint)
         model = Int8Model(checkpoint, graph)
-        drift = np.abs(_probabilities(model.answer(_PROBE_STATE, _PROBE)) - expected).max()
+        drift = np.abs(_probabilities(model.answer) - expected).max()
     except Exception as error:  # Whatever the cause, the checkpoint itself still works.
         raise NoInt8Error(" ".join(str(error).split())[:200]) from error
     with suppress(OSError):  # On a full disk it is made again next time.
@@ -93,8 +85,23 @@ def load(checkpoint: Checkpoint, exact: Callable[[State, Questions], Reply]) -> 
     return model
 
 
-def _probabilities(reply: Reply) -> Any:
-    return np.array(list(reply["answers"]["click_target"]["probabilities"].values()))
+def _probes() -> Iterator[tuple[State, Questions]]:
+    """Both kinds of question, on short and long pages, with few and many options."""
+    labels = [f"{name} (link)" for name in _LINKS] + [f"Reserve book {n} (button)" for n in range(1, 25)]
+    for goal, width in zip(_GOALS, (3, 8, 32), strict=True):
+        page = {"url": "https://library.example/", "title": "Library", "text": "Borrow and renew. " * width}
+        targets = {str(index): label for index, label in enumerate(labels[:width], 1)}
+        for name, criteria, asked in (
+            ("operation", dict(OWN.operations), {"goal": goal}),
+            ("click_target", targets, {"goal": goal, "operation": "CLICK"}),
+        ):
+            question = {"type": "choice", "instructions": asked, "criteria": criteria}
+            yield {"page": page, "recent_actions": []}, {name: question}
+
+
+def _probabilities(answer: Callable[[State, Questions], Reply]) -> Any:
+    answers = (each for probe in _probes() for each in answer(*probe)["answers"].values())
+    return np.array([chance for each in answers for chance in each["probabilities"].values()])
 
 
 def _keep_newest(copies: Path) -> None:

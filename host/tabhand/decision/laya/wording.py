@@ -15,6 +15,8 @@ SOURCES = ("laya_browser.py", "code/sample_request.json")
 
 _NEXT_ACTION_SHA256 = "8cafc2e8536e49c32194d79ff3223282a6ec29bfbcbf3a210981312ad846177b"
 _TARGET_SHA256 = "74661518f88d1bfaf219e689755b29935d08e7c1ffe04f3e2bbc35594fa02ca7"
+_DESCRIBED = ("CLICK", "TYPE_TEXT", "SELECT", "DONE", "BLOCKED")
+"""The other operations were tuned as a page's controls, under the fixed labels in `OWN`."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ OWN = Wording(
         "SELECT": "Pick one of a dropdown's options.",
         "SCROLL_DOWN": "Scroll down",
         "SCROLL_UP": "Scroll up",
-        "PRESS_ENTER": "Press Enter in the focused field",
-        "WAIT": "Let the page finish loading.",
+        "PRESS_ENTER": "Press Enter in the focused text field (submit it)",
+        "WAIT": "Wait for the page to update",
         "DONE": "The page shows that the goal is met.",
         "BLOCKED": "Nothing offered helps.",
     },
@@ -55,7 +57,7 @@ def find(*folders: Path) -> Wording:
         Path(str(package.locate_file("jev_browse/questions.py")))
         for package in metadata.distributions(name="jev-browse")
     ]
-    return next(filter(None, map(_read, sources)), OWN)
+    return max(filter(None, map(_read, sources)), key=lambda found: found.tuned, default=OWN)
 
 
 def _read(source: Path) -> Wording | None:
@@ -69,8 +71,9 @@ def _read(source: Path) -> Wording | None:
         return None
     # A description has spaces, which tells it from the same key in a table of identifiers.
     found = {name: text for node in nodes for name, text in _pairs(node) if " " in text}
-    operations = {name: found.get(name, own) for name, own in OWN.operations.items()}
-    return Wording(texts[_NEXT_ACTION_SHA256], texts[_TARGET_SHA256], operations, tuned=True)
+    described = {name: found[name] for name in _DESCRIBED if name in found}
+    operations, is_whole = {**OWN.operations, **described}, len(described) == len(_DESCRIBED)
+    return Wording(texts[_NEXT_ACTION_SHA256], texts[_TARGET_SHA256], operations, tuned=is_whole)
 
 
 def _pairs(node: ast.AST) -> Iterator[tuple[str, str]]:

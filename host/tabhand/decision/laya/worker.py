@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from queue import SimpleQueue
 from threading import Thread
@@ -31,7 +31,7 @@ class Engine:
             from tabhand.decision.laya import checkpoints, int8
 
             try:
-                self.quantised = int8.load(checkpoints.locate(self.folder), self.answer)
+                self.quantised = int8.load(checkpoints.locate(self.folder), partial(self.answer, step=True))
             except int8.NoInt8Error as reason:
                 note = f"; no int8: {reason}"
             else:
