@@ -1,6 +1,6 @@
 """Install, upgrade or remove Tabhand for this user, in a Python environment of its own."""
 
-# install.sh and install.ps1 only find a Python to run this, so it may use the standard library alone.
+# install.sh and install.ps1 only find or fetch a Python to run this, so it has only the standard library.
 
 import argparse
 import os
@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,8 +24,7 @@ class Layout:
     environment: Path
     python: Path
     command: Path
-    """A small script, in a folder that is usually on the PATH."""
-    script: str
+    """In a folder that is usually on the PATH."""
 
 
 def layout(system: str, user: Path, environ: Mapping[str, str]) -> Layout:
@@ -34,13 +34,10 @@ def layout(system: str, user: Path, environ: Mapping[str, str]) -> Layout:
     )
     environment = Path(environ.get("TABHAND_HOME") or data / "tabhand").expanduser().absolute() / "python"
     if system == "win32":
-        python = environment / "Scripts/python.exe"
-        quoted = str(python).replace("%", "%%")
-        script = f'@chcp 65001 >nul <nul\r\n@"{quoted}" -P -m tabhand %*\r\n'
-        return Layout(environment, python, local / "Microsoft/WindowsApps/tabhand.cmd", script)
-    python = environment / "bin/python"
-    script = f'#!/bin/sh\nexec {shlex.quote(str(python))} -P -m tabhand "$@"\n'
-    return Layout(environment, python, user / ".local/bin/tabhand", script)
+        return Layout(
+            environment, environment / "Scripts/python.exe", local / "Microsoft/WindowsApps/tabhand.exe"
+        )
+    return Layout(environment, environment / "bin/python", user / ".local/bin/tabhand")
 
 
 def succeeds(*command: str | Path, quiet: bool = False) -> bool:
@@ -50,73 +47,95 @@ def succeeds(*command: str | Path, quiet: bool = False) -> bool:
         return False
 
 
-def has_nvidia_gpu() -> bool:
-    places = os.pathsep.join([os.environ.get("PATH", ""), "/usr/bin", r"C:\Windows\System32"])
-    tool = shutil.which("nvidia-smi", path=places)
-    return tool is not None and succeeds(tool, "-L", quiet=True)
-
-
-def laya_extra(system: str, machine: str, nvidia: bool, wanted: bool | None) -> str | None:
-    """Laya is added unasked only where it is quick."""
-    apple_silicon = system == "darwin" and machine == "arm64"
-    if wanted is None:
-        wanted = apple_silicon or nvidia
-    return ("mlx" if apple_silicon else "torch") if wanted else None
-
-
-def pip_install(where: Layout, source: str, extra: str | None = None) -> bool:
-    url = source if "://" in source else Path(source).resolve().as_uri()
-    requirement = f"tabhand[{extra}] @ {url}" if extra else f"tabhand @ {url}"
+def pip_install(where: Layout, *requirements: str) -> bool:
     pip = (where.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    return succeeds(*pip, "--no-warn-script-location", "--upgrade", requirement)
+    # A newer release that has no wheel for this system would need a compiler.
+    return succeeds(*pip, "--no-warn-script-location", "--prefer-binary", "--upgrade", *requirements)
 
 
-def owns_command(where: Layout) -> bool:
-    return where.command.is_file() and where.command.read_bytes() == os.fsencode(where.script)
+def add_laya(where: Layout, url: str) -> bool:
+    extra = "mlx" if (sys.platform, platform.machine()) == ("darwin", "arm64") else "torch"
+    print(f"Adding Laya with its {extra} runtime.", flush=True)
+    if sys.platform == "win32" and pip_install(where, "uv"):
+        # The torch that pip finds for Windows has no CUDA. uv picks the build that suits the GPU's driver.
+        uv = (where.python, "-m", "uv", "pip", "install", "--quiet", "--python", where.python)
+        succeeds(*uv, "--torch-backend", "auto", "torch")
+    pull = (where.python, "-P", "-m", "tabhand", "model", "pull", LAYA_CHECKPOINT)
+    return pip_install(where, f"tabhand[{extra}] @ {url}") and succeeds(*pull)
 
 
-def install(where: Layout, source: str, extra: str | None, options: list[str]) -> None:
+def install(where: Layout, source: str, laya: bool, options: list[str]) -> None:
     # An upgrade of the system's Python can leave the environment without an interpreter.
-    if not succeeds(where.python, "-m", "pip", "--version", quiet=True):
+    checks = (("-m", "pip", "--version"), (str(CHECKOUT / "installers/suitable.py"),))
+    if not all(succeeds(where.python, *check, quiet=True) for check in checks):
         where.environment.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if where.environment.exists() and not (where.environment / "pyvenv.cfg").exists():
             sys.exit(f"{where.environment} is in the way; move it, or set TABHAND_HOME to another folder.")
-        if not succeeds(sys.executable, "-m", "venv", "--clear", where.environment, quiet=True):
-            sys.exit("Python could not make an environment; on Debian and Ubuntu, install python3-venv.")
+        if not succeeds(sys.executable, "-m", "venv", "--clear", where.environment):
+            sys.exit("Python could not make an environment; its message above says why.")
     print(f"Installing Tabhand in {where.environment}", flush=True)
-    if not pip_install(where, source):
+    url = source if "://" in source else Path(source).resolve().as_uri()
+    if not pip_install(where, f"tabhand @ {url}"):
         sys.exit("Tabhand was not installed; pip's message above says why.")
-    tabhand = (where.python, "-P", "-m", "tabhand")
-    if extra:
-        print(f"Adding Laya with its {extra} runtime; --no-laya skips this.", flush=True)
-        if not (pip_install(where, source, extra) and succeeds(*tabhand, "model", "pull", LAYA_CHECKPOINT)):
-            print("Laya could not be added, so the built-in model will decide alone.", file=sys.stderr)
+    if laya and not add_laya(where, url):
+        print("Laya could not be added, so the built-in model will decide alone.", file=sys.stderr)
     add_command(where)
-    if not succeeds(*tabhand, "install", *options):
+    if not succeeds(where.python, "-P", "-m", "tabhand", "install", *options):
         sys.exit(1)
 
 
+def command_content(where: Layout) -> bytes:
+    if where.command.suffix == ".exe":
+        # pip's own launcher. A .cmd file would parse the arguments again, and cut a goal at its first "&".
+        return where.python.with_name("tabhand.exe").read_bytes()
+    return os.fsencode(f'#!/bin/sh\nexec {shlex.quote(str(where.python))} -P -m tabhand "$@"\n')
+
+
+def remove_command(where: Layout) -> None:
+    """Only one that starts this environment's Python."""
+    python = str(where.python)
+    spellings = [os.fsencode(each) for each in (python, shlex.quote(python), python.replace("%", "%%"))]
+    for command in (where.command, where.command.with_suffix(".cmd")):
+        if command.is_file() and any(each in command.read_bytes() for each in spellings):
+            command.unlink()
+
+
 def add_command(where: Layout) -> None:
-    if os.path.lexists(where.command) and not owns_command(where):
+    if where.command.is_file() and where.command.read_bytes() == command_content(where):
+        return  # On Windows it can't be replaced while an MCP client runs it.
+    remove_command(where)
+    if os.path.lexists(where.command):
         print(f"{where.command} is another program's, so run this copy as {where.python} -m tabhand")
         return
     where.command.parent.mkdir(parents=True, exist_ok=True)
-    where.command.write_bytes(os.fsencode(where.script))
+    where.command.write_bytes(command_content(where))
     where.command.chmod(0o700)
     if str(where.command.parent) not in os.environ.get("PATH", "").split(os.pathsep):
         print(f"The command is {where.command}; add its folder to your PATH.", flush=True)
 
 
-def uninstall(where: Layout) -> None:
-    if owns_command(where):
-        where.command.unlink()
+def set_aside(environment: Path) -> Path:
+    """Windows can't rename a folder while a program runs from it, so nothing is left half deleted."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            return environment.rename(environment.with_name(f"python.removed-{os.getpid()}"))
+        time.sleep(0.25)
+    sys.exit("Tabhand is still running: close your browsers and MCP clients, then run this again.")
+
+
+def uninstall(where: Layout, options: list[str]) -> None:
     if not (where.environment / "pyvenv.cfg").exists():
+        remove_command(where)
         print("Tabhand is not installed.")
+        if where.environment.parent.exists():
+            print(f"What it stored is in {where.environment.parent}, which you can delete.")
         return
-    if not succeeds(where.python, "-P", "-m", "tabhand", "uninstall"):
-        print("The browsers may still list Tabhand's host, which is harmless.", file=sys.stderr)
-    shutil.rmtree(where.environment)
-    with suppress(OSError):  # It stays while it holds settings.
+    if not succeeds(where.python, "-P", "-m", "tabhand", "uninstall", *options):
+        print(f"The browsers may still list the host, and your data may be in {where.environment.parent}.")
+    removed = set_aside(where.environment)
+    remove_command(where)
+    shutil.rmtree(removed)
+    with suppress(OSError):  # It stays while it holds the user's data.
         where.environment.parent.rmdir()
     print("Tabhand is removed. Downloaded models stay in the Hugging Face cache.")
 
@@ -124,25 +143,27 @@ def uninstall(where: Layout) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="install", description=__doc__)
     parser.add_argument("--source", default=str(CHECKOUT), help="a folder, wheel or git+ URL to install")
+    parser.add_argument("--laya", action=argparse.BooleanOptionalAction, help="add the Laya model")
     parser.add_argument(
-        "--laya",
-        action=argparse.BooleanOptionalAction,
-        help="add the Laya model (the default on Apple Silicon and with an NVIDIA GPU)",
+        "--all-languages", action="store_true", help="fetch the model for other languages now"
     )
-    parser.add_argument("--english-only", action="store_true", help="skip the model for other languages")
+    parser.add_argument("--english-only", dest="all_languages", action="store_false", help="the default")
     parser.add_argument("--profile", metavar="DIR", help="register only in this user-data folder")
-    parser.add_argument("--uninstall", action="store_true", help="remove Tabhand, keeping your settings")
+    parser.add_argument("--extension-id", metavar="ID", help="also accept this id, which a store gave")
+    parser.add_argument("--uninstall", action="store_true", help="remove Tabhand, and ask about your data")
+    parser.add_argument("--delete-data", action="store_true", help="with --uninstall: delete your data too")
     arguments = parser.parse_args()
+    if arguments.delete_data and not arguments.uninstall:
+        parser.error("--delete-data needs --uninstall")
     where = layout(sys.platform, Path.home(), os.environ)
-    options = ["--english-only"] * arguments.english_only
-    if arguments.profile:
-        options += ["--profile", arguments.profile]
+    options = ["--all-languages"] * arguments.all_languages
+    for name, value in (("--profile", arguments.profile), ("--extension-id", arguments.extension_id)):
+        options += [name, value] if value else []
     try:
         if arguments.uninstall:
-            uninstall(where)
+            uninstall(where, ["--delete-data"] * arguments.delete_data)
         else:
-            extra = laya_extra(sys.platform, platform.machine(), has_nvidia_gpu(), arguments.laya)
-            install(where, arguments.source, extra, options)
+            install(where, arguments.source, bool(arguments.laya), options)
     except OSError as error:
         sys.exit(f"{error.strerror}: {error.filename}.")
     except KeyboardInterrupt:

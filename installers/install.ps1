@@ -1,27 +1,43 @@
 # Installs, upgrades or removes Tabhand for this user on Windows. Try --help.
 #   powershell -ExecutionPolicy Bypass -File installers\install.ps1
 
-if ($env:TABHAND_PYTHON) {
-    $candidates = @($env:TABHAND_PYTHON)
-} else {
-    # The registry and the usual folders find Python when the PATH does not.
-    $registered = 'HKCU:', 'HKLM:' | ForEach-Object {
-        Get-ItemProperty "$_\Software\Python\PythonCore\*\InstallPath" -ErrorAction SilentlyContinue
-    } | ForEach-Object { $_.ExecutablePath }
-    $usual = "$env:LOCALAPPDATA\Programs\Python", $env:ProgramFiles | ForEach-Object {
-        Get-Item "$_\Python3*\python.exe" -ErrorAction SilentlyContinue
-    } | ForEach-Object { $_.FullName }
-    $candidates = @('py', 'python', 'python3') + @($registered) + @($usual)
-}
+$bootstrap = Join-Path $PSScriptRoot 'bootstrap.py'
+$candidates = if ($env:TABHAND_PYTHON) { @($env:TABHAND_PYTHON) } else { @('py', 'python', 'python3') }
+$pythons = @($candidates | Where-Object { Get-Command $_ -ErrorAction SilentlyContinue })
 
-foreach ($python in $candidates) {
-    if (-not $python -or -not (Get-Command $python -ErrorAction SilentlyContinue)) { continue }
-    & $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>$null | Out-Null
+foreach ($python in $pythons) {
+    & $python (Join-Path $PSScriptRoot 'suitable.py') 2>$null | Out-Null
     if ($LASTEXITCODE -eq 0) {
-        & $python (Join-Path $PSScriptRoot 'bootstrap.py') @args
+        & $python $bootstrap @args
         exit $LASTEXITCODE
     }
 }
 
-[Console]::Error.WriteLine('Tabhand needs Python 3.11 or newer: install it, or set TABHAND_PYTHON to its program.')
-exit 1
+if ($env:TABHAND_PYTHON) {
+    [Console]::Error.WriteLine('TABHAND_PYTHON does not name a Python that Tabhand can use; unset it, and one is fetched.')
+    exit 1
+}
+
+[Console]::Error.WriteLine('No suitable Python is on the PATH, so uv supplies one.')
+# It is needed only for this, so it goes in a temporary folder.
+$tools = Join-Path ([IO.Path]::GetTempPath()) "tabhand-uv-$([Guid]::NewGuid())"
+$env:UV_UNMANAGED_INSTALL = Join-Path $tools 'bin'
+$env:PATH += [IO.Path]::PathSeparator + $env:UV_UNMANAGED_INSTALL
+function Test-Uv { [bool](Get-Command uv -ErrorAction SilentlyContinue) }
+try {
+    foreach ($python in $pythons) {
+        if (-not (Test-Uv)) { & $python -m pip install --quiet --only-binary :all: --target $tools uv 2>$null | Out-Null }
+    }
+    if (-not (Test-Uv)) {
+        # In a shell of its own, because uv's installer ends the one that runs it if it fails.
+        & (Get-Process -Id $PID).Path -NoProfile -ExecutionPolicy Bypass -Command 'irm https://astral.sh/uv/install.ps1 | iex' | Out-Null
+    }
+    if (-not (Test-Uv)) {
+        [Console]::Error.WriteLine('uv could not be fetched: check the network, or install uv or Python 3.13 yourself.')
+        exit 1
+    }
+    & uv run --no-project --managed-python --python 3.13 $bootstrap @args
+    exit $LASTEXITCODE
+} finally {
+    Remove-Item -Recurse -Force $tools -ErrorAction SilentlyContinue
+}

@@ -28,6 +28,7 @@ LANES = {
         ("laya", "tests/laya", """host/tabhand/decision/laya host/tabhand/decision/systemone.py
             host/tabhand/lab/laya pyproject.toml"""),
         ("packaging", "tests/packaging", """installers host/tabhand/install pyproject.toml NOTICE
+            host/tabhand/models/weights.py host/tabhand/models/download.py host/tabhand/scratch
             extension/build.mjs extension/package-lock.json"""),
         ("gestures", "tests/extension/act", """extension/src/content/act extension/src/worker/act
             extension/src/content/see fixtures/pages/act fixtures/widgets"""),

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 
 from support.commands import finish, start, succeeded, tabhand
 from support.shopping import ADD
@@ -70,3 +71,14 @@ def test_the_doctor_follows_an_installation_link_by_link(tmp_path, tabhand_home,
     assert found.keys() == {"Extension", "Host", "Browser"}
     assert "run `tabhand install`" in found["Host"]
     assert "Load unpacked" in found["Browser"]
+
+
+def test_redirected_output_keeps_every_script_and_a_tables_tabs():
+    code = (
+        "import sys; from tabhand.apps import cli, terminal; from tabhand.protocol.runs import RunResult\n"
+        "result = RunResult(status='done', reason='', answer='Łódź\\t北京\\x1b')\n"
+        "cli.build_app = lambda: lambda **_: terminal.show_result(result)\n"
+        "cli.main()"
+    )
+    printed = succeeded(tabhand("-c", code, command=[sys.executable], PYTHONIOENCODING="cp1252"))
+    assert printed.startswith("Łódź\t北京 \n")

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 
@@ -26,20 +26,32 @@ class Browser:
     flatpak: str | None = None
 
 
+def _channel(stable: Browser, name: str, on_linux: str) -> Browser:
+    """On Windows every channel reads the stable one's key."""
+    linux = f"{stable.linux}-{on_linux}"
+    folders = f"{stable.macos} {name}", f"{stable.windows} {name}"
+    return Browser(f"{stable.name} {name}", linux, *folders, stable.key, (linux,))
+
+
 # fmt: off
 CHROME = Browser("Google Chrome", "google-chrome", "Google/Chrome", "Local/Google/Chrome", r"Google\Chrome",
                  ("google-chrome", "google-chrome-stable"), flatpak="com.google.Chrome")
+EDGE = Browser("Microsoft Edge", "microsoft-edge", "Microsoft Edge", "Local/Microsoft/Edge",
+               r"Microsoft\Edge", ("microsoft-edge",), flatpak="com.microsoft.Edge")
+BRAVE = Browser("Brave Browser", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser",
+                "Local/BraveSoftware/Brave-Browser", r"BraveSoftware\Brave-Browser", ("brave-browser",), True,
+                "brave", "com.brave.Browser")
 BROWSERS = (
     CHROME,
-    Browser("Google Chrome Beta", "google-chrome-beta", "Google/Chrome Beta", "Local/Google/Chrome Beta",
-            CHROME.key, ("google-chrome-beta",)),
+    _channel(CHROME, "Beta", "beta"),
+    _channel(CHROME, "Dev", "unstable"),
+    replace(_channel(CHROME, "Canary", "canary"), windows="Local/Google/Chrome SxS"),
     Browser("Chromium", "chromium", "Chromium", "Local/Chromium", "Chromium",
             ("chromium", "chromium-browser"), snap="chromium", flatpak="org.chromium.Chromium"),
-    Browser("Microsoft Edge", "microsoft-edge", "Microsoft Edge", "Local/Microsoft/Edge", r"Microsoft\Edge",
-            ("microsoft-edge",), flatpak="com.microsoft.Edge"),
-    Browser("Brave Browser", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser",
-            "Local/BraveSoftware/Brave-Browser", r"BraveSoftware\Brave-Browser", ("brave-browser",), True,
-            "brave", "com.brave.Browser"),
+    EDGE,
+    _channel(EDGE, "Beta", "beta"),
+    _channel(EDGE, "Dev", "dev"),
+    BRAVE,
     Browser("Vivaldi", "vivaldi", "Vivaldi", "Local/Vivaldi", "Vivaldi", ("vivaldi",), True,
             "vivaldi", "com.vivaldi.Vivaldi"),
     Browser("Opera", "opera", "com.operasoftware.Opera", "Roaming/Opera Software", "Opera Software",
@@ -63,6 +75,7 @@ class System:
     platform: str = sys.platform
     user: Path = field(default_factory=Path.home)
     environ: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    root: Path = Path("/")
 
     def user_data(self, browser: Browser) -> Path | None:
         """Where its manifest folder goes. Windows has a registry key instead."""
@@ -94,7 +107,7 @@ class System:
         """A browser that has never been opened has no data yet."""
         if self.platform == "darwin":
             return any(
-                (root / f"Applications/{browser.name}.app").is_dir() for root in (Path("/"), self.user)
+                (root / f"Applications/{browser.name}.app").is_dir() for root in (self.root, self.user)
             )
         programs = (shutil.which(name, path=self.environ.get("PATH", "")) for name in browser.commands)
         return any(program and not is_snap(Path(program)) for program in programs)
@@ -104,7 +117,10 @@ class System:
         data = self.user_data(CHROME)
         if data is None or self._has_program(CHROME):
             return False
-        return [path.name for path in data.iterdir()] == ["NativeMessagingHosts"]
+        try:
+            return [path.name for path in data.iterdir()] == ["NativeMessagingHosts"]
+        except PermissionError:  # macOS can keep other programs from listing a browser's data.
+            return False
 
 
 def sandbox_advice(name: str) -> str:

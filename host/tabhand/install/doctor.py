@@ -17,6 +17,7 @@ from tabhand.home import folder, home, write_private
 from tabhand.install import extension, registration
 from tabhand.install.browsers import System, sandbox_advice
 from tabhand.install.launcher import launcher_path
+from tabhand.install.obstacles import obstacles
 from tabhand.protocol.base import PROTOCOL_VERSION, TabhandError
 from tabhand.protocol.messages import Hello, HostRequest, HostState
 
@@ -49,7 +50,7 @@ def examine(system: System) -> Iterator[Check]:
     yield from _registrations(system)
     yield attempt("Host", _host)
     yield attempt("Model", _model)
-    yield attempt("Browser", _browser)
+    yield attempt("Browser", partial(_browser, system))
 
 
 def _folder() -> str:
@@ -88,7 +89,7 @@ def _registered(system: System, places: list[registration.Place]) -> str:
             fix = f"run `tabhand install --profile {place.browser}`"
         if not place.read():
             raise _broken(f"The host is not registered at {place.key or place.manifest}", fix)
-        if not place.is_ours(system) or place.read().get("allowed_origins") != [origin]:
+        if not place.is_ours(system) or origin not in str(place.read().get("allowed_origins")):
             raise _broken(f"{place.manifest} names another host or extension", fix)
     return "The host is registered."
 
@@ -142,7 +143,7 @@ def _model() -> str:
     return "The built-in model loads and answers; the one for other languages is offered when needed."
 
 
-def _browser() -> str:
+def _browser(system: System) -> str:
     try:
         with hosts(wait=_BROWSER_SECONDS) as found:
             if any(host.state.version != __version__ for host in found):
@@ -151,6 +152,8 @@ def _browser() -> str:
     except TabhandError as error:
         if error.code != "disconnected":
             raise
+    if found_in_the_way := " ".join(obstacles(system)):
+        raise TabhandError("internal", found_in_the_way)
     raise _broken(
         "No running browser has the extension",
         f"open yours and, on chrome://extensions, use Load unpacked on {extension.copy_path()}",

@@ -40,16 +40,16 @@ def write_launcher(root: Path, command: Sequence[str] = HOST_COMMAND, platform: 
     return path
 
 
-def write_manifest(path: Path, launcher: Path, extension_id: str) -> None:
+def write_manifest(path: Path, launcher: Path, extension_ids: Sequence[str], name: str = HOST_NAME) -> None:
     manifest = {
-        "name": HOST_NAME,
+        "name": name,
         "description": "Tabhand's local decision host",
         "path": str(launcher),
         "type": "stdio",
-        "allowed_origins": [f"chrome-extension://{extension_id}/"],
+        "allowed_origins": [f"chrome-extension://{each}/" for each in extension_ids],
     }
     write_private(path, json.dumps(manifest, indent=2) + "\n")
 
 
-def manifest_in(user_data: Path) -> Path:
-    return user_data / "NativeMessagingHosts" / MANIFEST_NAME
+def manifest_in(user_data: Path, name: str = HOST_NAME) -> Path:
+    return user_data / "NativeMessagingHosts" / f"{name}.json"

@@ -1,13 +1,18 @@
 """Telling browsers where the host is, and taking that back."""
 
 import json
+import os
+import re
 import shutil
+import signal
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from tabhand.bridge.endpoints import mismatch_mark
+from tabhand.bridge.client import hosts
+from tabhand.bridge.endpoints import entries, mismatch_mark
 from tabhand.home import home, write_private
 from tabhand.install import registry
 from tabhand.install.browsers import BROWSERS, CHROME, Browser, System, sandbox_advice
@@ -30,7 +35,7 @@ class Place:
 
     def read(self) -> dict[str, object]:
         """The manifest as the browser would find it; empty if it would find none."""
-        if self.key and registry.read(self.key) != str(self.manifest):
+        if self.key and registry.value("HKEY_CURRENT_USER", self.key) != str(self.manifest):
             return {}
         try:
             return dict(json.loads(self.manifest.read_bytes()))
@@ -46,7 +51,7 @@ def browser_places(system: System, browsers: Iterable[Browser]) -> list[Place]:
     for browser in browsers:
         for owner in (browser, CHROME) if browser.reads_chromes else (browser,):
             if system.platform == "win32":
-                key = rf"Software\{owner.key}\NativeMessagingHosts\{HOST_NAME}"
+                key = registry.host_key(owner.key, HOST_NAME)
                 places.append(Place(browser.name, home() / "bin" / MANIFEST_NAME, key))
             elif data := system.user_data(owner):
                 places.append(Place(browser.name, manifest_in(data)))
@@ -59,17 +64,22 @@ def profile_places(system: System, profile: Path) -> list[Place]:
     return [Place(str(profile), manifest_in(profile))]
 
 
-def profiles() -> list[Path]:
-    """The user-data folders that `--profile` has named."""
+def _recorded(key: str) -> list[str]:
     refuse_newer(home() / _RECORD, _FORMAT)
     try:
-        return [Path(name) for name in json.loads((home() / _RECORD).read_bytes())["profiles"]]
+        return [name for name in json.loads((home() / _RECORD).read_bytes())[key] if isinstance(name, str)]
     except (OSError, ValueError, KeyError, TypeError):
         return []
 
 
-def _remember(folders: Iterable[Path]) -> None:
-    write_private(home() / _RECORD, json.dumps({"version": _FORMAT, "profiles": sorted(map(str, folders))}))
+def profiles() -> list[Path]:
+    """The user-data folders that `--profile` has named."""
+    return list(map(Path, _recorded("profiles")))
+
+
+def _remember(folders: Iterable[Path], store_ids: Iterable[str]) -> None:
+    record = {"version": _FORMAT, "profiles": sorted(map(str, folders)), "extensions": sorted(store_ids)}
+    write_private(home() / _RECORD, json.dumps(record))
 
 
 def places_to_register(system: System, profile: Path | None) -> list[Place]:
@@ -86,16 +96,21 @@ def places_to_register(system: System, profile: Path | None) -> list[Place]:
     )
 
 
-def register(system: System, profile: Path | None = None) -> list[str]:
+def register(system: System, profile: Path | None = None, store_id: str | None = None) -> list[str]:
     """Needs the extension's copy in place. Returns the browsers' names."""
+    if store_id is not None and not re.fullmatch("[a-p]{32}", store_id):
+        raise TabhandError(
+            "bad_request", "An extension's id is 32 letters from a to p; see chrome://extensions."
+        )
     places = places_to_register(system, profile)
-    known = profiles()
+    known, store_ids = profiles(), set(filter(None, [*_recorded("extensions"), store_id]))
     launcher = write_launcher(home(), platform=system.platform)
     if profile:
         profile.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _remember({*known, profile})
+    if profile or store_id:
+        _remember(set(filter(None, [*known, profile])), store_ids)
     for place in places:
-        write_manifest(place.manifest, launcher, extension_id(copy_path()))
+        write_manifest(place.manifest, launcher, [extension_id(copy_path()), *sorted(store_ids)])
         if place.key:
             registry.write(place.key, str(place.manifest))
     return _names(places)
@@ -119,10 +134,19 @@ def unregister(system: System, profile: Path | None = None) -> list[str]:
             with suppress(OSError):  # It stays if it holds another program's manifest.
                 place.manifest.parent.rmdir()
     if profile:
-        _remember(set(known) - {profile})
+        _remember(set(known) - {profile}, _recorded("extensions"))
     else:
+        _stop_hosts()
         _remove_files(system)
     return _names(removed)
+
+
+def _stop_hosts() -> None:
+    """One that went on would store more, and on Windows keep its files from being deleted."""
+    with suppress(TabhandError), hosts(wait=0) as running:
+        for host in running:
+            with suppress(OSError):
+                os.kill(host.pid, signal.SIGTERM)
 
 
 def _remove_files(system: System) -> None:
@@ -135,12 +159,12 @@ def _remove_files(system: System) -> None:
         mismatch_mark(),
     ):
         path.unlink(missing_ok=True)
-    for log in root.glob("logs/host.log*"):
+    for path in chain(*map(root.glob, ("logs/host.log*", "int8/*.onnx", "int8/*.refused")), entries()):
         with suppress(OSError):  # On Windows a running host holds it open.
-            log.unlink()
+            path.unlink()
     if copy_is_ours():
         shutil.rmtree(copy_path(), ignore_errors=True)
-    for path in (root / "bin", root / "logs", root / "hosts", root):
+    for path in (root / "bin", root / "logs", root / "int8", root / "hosts", root):
         with suppress(OSError):
             path.rmdir()
 

@@ -1,4 +1,4 @@
-"""Default values of keys under HKEY_CURRENT_USER, where Windows browsers find a host's manifest."""
+"""The Windows registry, where browsers find a host's manifest. Only HKEY_CURRENT_USER is written."""
 
 import importlib
 from contextlib import suppress
@@ -9,19 +9,23 @@ def _winreg() -> Any:
     return importlib.import_module("winreg")
 
 
-def read(key: str) -> str | None:
+def host_key(browser: str, host: str) -> str:
+    return rf"Software\{browser}\NativeMessagingHosts\{host}"
+
+
+def value(hive: str, key: str, name: str = "") -> object:
     winreg = _winreg()
     try:
-        with winreg.OpenKey(winreg.HKEY_CURRENT_USER, key) as handle:
-            return str(winreg.QueryValueEx(handle, "")[0])
+        with winreg.OpenKey(getattr(winreg, hive), key) as handle:
+            return winreg.QueryValueEx(handle, name)[0]
     except FileNotFoundError:
         return None
 
 
-def write(key: str, value: str) -> None:
+def write(key: str, text: str) -> None:
     winreg = _winreg()
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, key) as handle:
-        winreg.SetValueEx(handle, "", 0, winreg.REG_SZ, value)
+        winreg.SetValueEx(handle, "", 0, winreg.REG_SZ, text)
 
 
 def delete(key: str) -> None:

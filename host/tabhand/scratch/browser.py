@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from tabhand.home import folder
-from tabhand.install.extension import built_extension, extension_id
-from tabhand.install.launcher import HOST_COMMAND, manifest_in, write_launcher, write_manifest
+from tabhand.install.browsers import System
+from tabhand.install.extension import built_extension
+from tabhand.install.launcher import HOST_COMMAND, write_launcher
 from tabhand.protocol.base import TabhandError
 from tabhand.scratch.cards import Cards
 from tabhand.scratch.cdp import Cdp, CdpError, wait_for
 from tabhand.scratch.executable import find_browser
+from tabhand.scratch.registration import registered
 
 _FLAGS = (
     "--no-first-run",
@@ -178,7 +180,8 @@ def scratch_browser(
             (profile / "Default" / "Preferences").write_text(json.dumps(_PREFERENCES))
         if host:
             launcher = write_launcher(home, host)
-            write_manifest(manifest_in(profile), launcher, extension_id(extension))
+            place = registered(System(), executable, launcher, extension, profile, scratch)
+            extension = cleanup.enter_context(place)
         command = [str(executable), f"--user-data-dir={profile}", *_FLAGS, *flags]
         if headless:
             command += ["--headless", "--disable-gpu", "--hide-scrollbars", "--screen-info={1280x900}"]

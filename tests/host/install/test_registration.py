@@ -1,6 +1,9 @@
 """Every system's layout, against a temporary home and a fake registry."""
 
 import json
+import os
+import plistlib
+import shutil
 import stat
 import subprocess
 import sys
@@ -8,19 +11,23 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from support.commands import TABHAND, succeeded, tabhand
+from support.site import ROOT
 from tabhand.install import extension
 from tabhand.install.browsers import System
 from tabhand.install.doctor import examine
 from tabhand.install.launcher import write_launcher
+from tabhand.install.obstacles import obstacles
 from tabhand.install.registration import register, unregister
 from tabhand.protocol.base import TabhandError
+from tabhand.scratch.registration import registered
 
 MANIFEST = "NativeMessagingHosts/dev.tabhand.host.json"
 MAC = "Library/Application Support"
 
 
 class FakeWinreg:
-    HKEY_CURRENT_USER, REG_SZ = "HKCU", 1
+    HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE, REG_SZ = "HKCU", "HKLM", 1
 
     def __init__(self):
         self.values = {}
@@ -68,6 +75,11 @@ def assert_usable(manifest):
     ("platform", "name", "data", "also"),
     [
         ("linux", "Google Chrome", ".config/google-chrome", None),
+        ("linux", "Google Chrome Beta", ".config/google-chrome-beta", None),
+        ("linux", "Google Chrome Dev", ".config/google-chrome-unstable", None),
+        ("linux", "Microsoft Edge Dev", ".config/microsoft-edge-dev", None),
+        ("darwin", "Google Chrome Canary", f"{MAC}/Google/Chrome Canary", None),
+        ("darwin", "Microsoft Edge Beta", f"{MAC}/Microsoft Edge Beta", None),
         ("linux", "Chromium", ".config/chromium", None),
         ("linux", "Microsoft Edge", ".config/microsoft-edge", None),
         ("linux", "Brave Browser", ".config/BraveSoftware/Brave-Browser", ".config/google-chrome"),
@@ -96,6 +108,8 @@ def test_manifests_go_where_each_browser_looks(user, platform, name, data, also)
     ("data", "keys"),
     [
         ("Local/Google/Chrome/User Data", [r"Google\Chrome"]),
+        ("Local/Google/Chrome SxS/User Data", [r"Google\Chrome"]),
+        ("Local/Microsoft/Edge Dev/User Data", [r"Microsoft\Edge"]),
         ("Local/Chromium/User Data", ["Chromium"]),
         ("Local/Microsoft/Edge/User Data", [r"Microsoft\Edge"]),
         ("Local/BraveSoftware/Brave-Browser/User Data", [r"BraveSoftware\Brave-Browser", r"Google\Chrome"]),
@@ -211,3 +225,74 @@ def test_the_windows_launcher_is_silent_and_quotes_its_paths(tmp_path):
     assert lines[0] == "@echo off"
     assert f'set "TABHAND_HOME={tmp_path}/100%% ü"' in lines
     assert lines[-2] == r'"C:\A B\python.exe" %*'
+
+
+def test_a_scratch_browser_on_windows_has_a_key_of_its_own_while_it_runs(user, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "winreg", winreg := FakeWinreg())
+    system = System("win32", user, {})
+    register(system, tmp_path / "profile")
+    own = dict(winreg.values)
+    with registered(
+        system, Path("chrome.exe"), tmp_path / "h.bat", extension.copy_path(), user, user
+    ) as copy:
+        [key] = winreg.values.keys() - own.keys()
+        manifest = json.loads(Path(winreg.values[key]).read_text())
+        assert key == rf"HKCU\Software\Google\Chrome\NativeMessagingHosts\{manifest['name']}"
+        assert f'"{manifest["name"]}"' in (copy / "worker.js").read_text()
+    assert winreg.values == own
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+@pytest.mark.parametrize("platform", ["linux", "darwin", "win32"])
+def test_a_policy_against_a_users_hosts_is_named(user, tmp_path, monkeypatch, platform, is_allowed):
+    monkeypatch.setitem(sys.modules, "winreg", winreg := FakeWinreg())
+    policy = {"NativeMessagingUserLevelHosts": is_allowed}
+    winreg.values[r"HKLM\Software\Policies\Google\Chrome"] = int(is_allowed)
+    for name, content in {
+        "etc/opt/chrome/policies/managed/company.json": json.dumps(policy).encode(),
+        "etc/opt/chrome/policies/managed/broken.json": b"{",
+        "Library/Managed Preferences/com.google.Chrome.plist": plistlib.dumps(policy),
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    for data in (".config/google-chrome", f"{MAC}/Google/Chrome", "AppData/Local/Google/Chrome"):
+        (user / data).mkdir(parents=True)
+    found = list(obstacles(System(platform, user, {}, tmp_path)))
+    assert ["keeps Google Chrome from" in each for each in found] == [True] * (not is_allowed)
+
+
+def test_a_python_that_a_browser_cannot_reach_is_named(user, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(user / "Downloads/tabhand/.venv"))
+    monkeypatch.setattr(sys, "base_prefix", r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python")
+    found = {name: " ".join(obstacles(System(name, user, {}, user))) for name in ("linux", "darwin", "win32")}
+    assert (found["linux"], "Downloads" in found["darwin"], "Store" in found["win32"]) == ("", True, True)
+
+
+def test_uninstalling_names_the_data_that_stays_and_deletes_it_if_asked(tmp_path, tabhand_home, monkeypatch):
+    import pty
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+
+    def restore():
+        shutil.copytree(ROOT / "fixtures/stored/0.1.0/home", tabhand_home, dirs_exist_ok=True)
+        (tabhand_home / "profiles.json").unlink()
+        return set(tabhand_home.rglob("*"))
+
+    def answering(answer):
+        ours, terminal = pty.openpty()
+        os.write(ours, answer)
+        subprocess.run([*TABHAND, "uninstall"], stdin=terminal, stdout=terminal, check=True, timeout=60)
+        os.close(ours)
+        os.close(terminal)
+
+    files, said = restore(), succeeded(tabhand("uninstall"))
+    assert all(kind in said for kind in ("history", "routines", "details", "corrections", "key", "settings"))
+    answering(b"\n")
+    assert set(tabhand_home.rglob("*")) == files
+    answering(b"y\n")
+    assert not tabhand_home.exists()
+    restore()
+    (tabhand_home / "notes.txt").write_text("mine")
+    succeeded(tabhand("uninstall", "--delete-data"))
+    assert [path.name for path in tabhand_home.iterdir()] == ["notes.txt"]

@@ -14,7 +14,9 @@ const SLOWEST_RETRY_MS = 30_000;
 /** Looking for a host that is not installed starts no process, so it can be done often. */
 const MISSING_RETRY_MS = 1500;
 
-const NOT_INSTALLED = "Tabhand's host program is not set up for this browser: run `tabhand install`.";
+// A copy from a store has no key, and so an id that the host must be told.
+const STORE_ID = chrome.runtime.getManifest().key ? "" : ` --extension-id ${chrome.runtime.id}`;
+const NOT_INSTALLED = `Tabhand's host program is not set up for this browser: run \`tabhand install${STORE_ID}\`.`;
 const NOT_STARTING = "Tabhand's host program does not start: run `tabhand doctor` to see why.";
 const MISMATCH =
   "The extension and the host are of different versions: run `tabhand install`, then reload the extension.";

@@ -1,6 +1,5 @@
 """The demo: the shop in a scratch browser, either for the user to try or run from start to end."""
 
-import sys
 from contextlib import suppress
 
 from tabhand.apps.demo.catalogue import GOAL, WANTED
@@ -28,7 +27,7 @@ def sign_in(browser: ScratchBrowser, shop: Shop) -> str:
 def tour(*, headless: bool) -> bool:
     """False if a headless run did not leave the cart as its goal asks."""
     find_browser()  # Fail before the download.
-    weights.fetch(progress=sys.stderr.isatty())
+    weights.fetch()
     flags = LOOPBACK_ONLY if headless else ()
     with open_shop() as shop, scratch_browser(headless=headless, flags=flags) as browser:
         with hosts(browser.home, _WAIT_SECONDS):
