@@ -50,6 +50,8 @@ LANES = {
             extension/src/worker/agents extension/src/worker/tabs"""),
         ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
+        ("popup", "tests/e2e/popup", """extension/src/ui extension/src/content/card
+            extension/src/shared/sites.ts extension/src/worker/privacy host/tabhand/memory/history.py"""),
         ("lab", "tests/lab",
             """host/tabhand/lab/bench host/tabhand/lab/commands host/tabhand/lab/errands.py fixtures/apps
             fixtures/faults"""),

@@ -64,7 +64,9 @@ export type CardView = Common &
   );
 
 export type CardAnswer =
-  | { choice: "approve" | "approve_run" | "continue" | "correct" | "deny" }
+  | { choice: "continue" | "correct" | "deny" }
+  /** `struck` has the positions of the fills that the user struck out. */
+  | { choice: "approve" | "approve_run"; struck?: number[] }
   | { choice: "pick"; position: number }
   | { choice: "value"; text: string };
 
@@ -138,6 +140,8 @@ export interface CardApi {
   highlight(token: string, marks: Mark[], reveal: boolean): { boxes: Box[]; scrolled: boolean };
   /** Removes the card and the highlights, and gives the focus back. */
   removeCard(token: string): void;
+  /** Says it to a screen reader. The page could find out what was said. */
+  announce(text: string): void;
   /** False if the page has no gate for its writes yet. */
   tellGate(command: GateCommand): boolean;
   wiring(nodes: string[]): (Wiring | null)[];

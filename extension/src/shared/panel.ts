@@ -5,6 +5,17 @@ import type { ModelList, PullProgress, RowResult, RunResult, Settings } from "./
 export const PANEL_PORT = "panel";
 export const MAX_GOAL_LENGTH = 4000;
 
+export const ENDING_TITLES: Record<RunResult["status"], string> = {
+  done: "Done",
+  unverified: "Finished, but unverified",
+  blocked: "Blocked",
+  needs_user: "Needs you",
+  denied: "Denied",
+  stopped: "Stopped",
+  limit: "Reached its limit",
+  error: "Error",
+};
+
 export interface HostStatus {
   state: "connecting" | "ready" | "down";
   /** What keeps a run from starting, as a sentence. Commands in it stand between backticks. */
@@ -55,6 +66,8 @@ export type PanelCall =
   | { method: "stop"; tabId: number }
   | { method: "show_card"; tabId: number }
   | { method: "seen"; tabId: number }
+  | { method: "note_draft"; tabId: number; text: string }
+  | { method: "read_draft"; tabId: number }
   | { method: "host"; call: { method: string; [field: string]: unknown } }
   | { method: "record"; tabId: number }
   | { method: "save_recording"; name: string }

@@ -19,8 +19,14 @@ export const DEFAULT_PREFERENCES: Preferences = {
 
 function soundRules(stored: unknown): SiteRules {
   const entries = Object.entries(stored ?? {}) as [string, SiteRule][];
+  // Version 0.1.0 stored "a.example,b.example" as one pattern, which covered neither.
+  const listed = entries.flatMap(([pattern, rule]) =>
+    /[,;]/.test(pattern)
+      ? pattern.split(/[,;]/).map((site): [string, SiteRule] => [parsePattern(site, rule) ?? "", rule])
+      : [],
+  );
   return Object.fromEntries(
-    entries.filter(
+    [...listed, ...entries].filter(
       ([pattern, rule]) =>
         ["allow", "ask", "block"].includes(rule) && parsePattern(pattern, rule) === pattern,
     ),

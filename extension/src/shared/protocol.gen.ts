@@ -234,8 +234,10 @@ export interface ActResult {
 export interface Effect {
   /**
    * `failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost.
+   *
+   * `struck`: the user struck this fill out of its card, so it was not made.
    */
-  outcome: "done" | "failed" | "unknown";
+  outcome: "done" | "failed" | "unknown" | "struck";
   detail?: string;
   /**
    * The page reacted: navigation, a request, a mutation or a new value.
@@ -769,6 +771,10 @@ export interface ClearHistory {
    * Only this run.
    */
   id?: string | null;
+  /**
+   * Only the runs that this finds.
+   */
+  search?: string;
 }
 /**
  * Answered with Recent. The runs stay in the history.
@@ -2019,6 +2025,10 @@ export interface Recent {
    * The list has been emptied at some time.
    */
   cleared?: boolean;
+  /**
+   * The history is turned off.
+   */
+  off?: boolean;
 }
 /**
  * From a client, through the host, to a card. Answered with a RoutineInfo once it is saved.

@@ -43,22 +43,27 @@ function connect(): chrome.runtime.Port {
   return port;
 }
 
-/** Resolves with what went wrong, as a sentence, or with null. */
-export function askWorker(call: PanelCall): Promise<string | null> {
+/** Resolves with the answer, or rejects with an Error whose message is a sentence for the user. */
+export function queryWorker<T>(call: PanelCall): Promise<T> {
   const id = ++lastId;
   connect().postMessage({ id, call } satisfies FromPanel);
-  return new Promise((resolve) => pending.set(id, resolve));
-}
-
-/** Resolves with the host's answer, or rejects with an Error whose message is a sentence for the user. */
-export function askHost<T, Call extends { method: string } = { method: string; [field: string]: unknown }>(
-  call: Call,
-): Promise<T> {
-  const id = ++lastId;
-  connect().postMessage({ id, call: { method: "host", call } } satisfies FromPanel);
   return new Promise((resolve, reject) =>
     pending.set(id, (error, result) => (error === null ? resolve(result as T) : reject(new Error(error)))),
   );
+}
+
+/** Resolves with what went wrong, as a sentence, or with null. */
+export function askWorker(call: PanelCall): Promise<string | null> {
+  return queryWorker(call).then(
+    () => null,
+    (error: Error) => error.message,
+  );
+}
+
+export function askHost<T, Call extends { method: string } = { method: string; [field: string]: unknown }>(
+  call: Call,
+): Promise<T> {
+  return queryWorker({ method: "host", call });
 }
 
 export function useWorkerState(): PanelState {

@@ -4,6 +4,7 @@ import type { FromPanel, PanelCall, ToPanel } from "../shared/panel";
 import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
 import { showWaitingCard } from "./consent/prompt";
 import type { HostLink } from "./host/link";
+import { draftOf, keepDraft } from "./privacy/drafts";
 import { discardRecording, saveRecording, startRecording } from "./recording/feature";
 import { failureOf } from "./refusal";
 import { checkGoal, stopRuns, tabBusy } from "./run/runs";
@@ -58,6 +59,8 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
       const view = viewOf(call.tabId);
       return view?.result && changeView(view, { seen: true });
     }
+    case "read_draft":
+      return draftOf(call.tabId);
     case "host":
       return host.request(call.call, null);
     case "record":
@@ -79,6 +82,7 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
 /** The caller has checked that the port comes from one of the extension's own pages. */
 export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
   let open = true;
+  let draft: { tabId: number; text: string } | null = null;
   const send = (message: ToPanel) => {
     try {
       if (open) port.postMessage(message);
@@ -90,10 +94,12 @@ export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
   port.onDisconnect.addListener(() => {
     open = false;
     unsubscribe();
+    if (draft) keepDraft(host, draft.tabId, draft.text);
   });
   port.onMessage.addListener(({ id, call }: FromPanel) => {
+    if (call.method === "note_draft") draft = call;
     serve(host, call).then(
-      (result) => send({ replyTo: id, error: null, result: call.method === "host" ? result : null }),
+      (result) => send({ replyTo: id, error: null, result }),
       (error) => send({ replyTo: id, error: failureOf(error).message }),
     );
   });

@@ -45,6 +45,8 @@ def objection(situation: Situation, action: Action) -> str | None:
         return "it is already as asked"
     signature = _signature(page, action)
     earlier = [i for i, taken in enumerate(history) if _signature(taken.page, taken.action) == signature]
+    if any(history[i].is_struck for i in earlier):
+        return "you struck it out"
     if earlier and _would_repeat_consequence(history[earlier[-1] :]):
         return "it was already done once, and doing it again could do it twice"
     here = fingerprint(page)

@@ -56,6 +56,11 @@ class Taken:
     writes: Sequence[Write] = ()
     """How the site answered what the step sent."""
 
+    @property
+    def is_struck(self) -> bool:
+        """The user struck it out of its card. A policy goes on as if it had been made."""
+        return self.effect.outcome == "struck"
+
 
 class Seek(Protocol):
     def __call__(self, name: str, node: str = "", partly: bool = False) -> bool:

@@ -24,7 +24,7 @@ from tabhand.agent.interfaces import (
     Taken,
     Verdict,
 )
-from tabhand.agent.narration import label_of, runners_up, summary
+from tabhand.agent.narration import label_of, quoted, runners_up, summary
 from tabhand.protocol.actions import ActResult, Answer, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.runs import RunResult, Step, Timings
@@ -88,9 +88,11 @@ def run_goal(
         )
     if taken is not None:
         taken += run.history
+    struck = [quoted(label_of(step.element)) for step in run.history if step.is_struck]
+    left_out = f" You struck out {', '.join(dict.fromkeys(struck))}." if struck else ""
     return RunResult(
         status=verdict.status,
-        reason=verdict.reason,
+        reason=verdict.reason + left_out,
         answer=verdict.answer,
         steps=run.steps,
         notices=run.notices,
@@ -241,6 +243,8 @@ class _Run:
                     move.corrects,
                 )
             )
+            if effect.outcome == "struck":
+                continue
             words = summary(move.action, element)
             step = Step(
                 operation=move.action.operation,

@@ -15,9 +15,8 @@ _SECONDS = 10
 def delete(only: str | None = None) -> ForgetRuns:
     """One run, or all. Returns what the other hosts were told, for a host to apply to itself."""
     store = Store()
-    runs = list(store.runs()) if only else []
-    run = next((run for run in runs if run.id == only), None)
-    if only is None or (run and all(other.at <= run.at for other in runs)):
+    run = store.find(only) if only else None
+    if only is None or (run and all(other.at <= run.at for other in store.runs())):
         routines.Store().forget_last_run()
     store.clear(only)
     if only is None:

@@ -87,6 +87,8 @@ class Supervisor:
         self._ending: Verdict | None = None
         self._claim = ClaimDone()
         self._entered_again: set[str] = set()
+        self._struck: dict[int, Taken] = {}
+        """The fills that were struck out of the last card, by their place on it. Only the policy is told."""
 
     def choose(self, situation: Situation) -> Decision:
         self.situation = situation
@@ -129,7 +131,7 @@ class Supervisor:
             replace(step, effect=late.effect, writes=late.writes)
             for step, late in zip(own, self.history, strict=False)
         ]
-        return [*known, *own[len(known) :]]
+        return [step for step in (*known, *own[len(known) :]) if not step.is_struck]
 
     def _as_known(self, situation: Situation) -> Situation:
         return replace(situation, history=tuple(self.history), answers=tuple(self._answers), seek=self._seek)
@@ -166,7 +168,9 @@ class Supervisor:
 
     def _new_steps(self, before: Page, decision: Proceed | None) -> list[Taken]:
         steps, self._seen = list(self.situation.history[self._seen :]), len(self.situation.history)
-        if not steps:
+        if decision is None or decision.decided_by != DECIDED_BY:
+            self._struck = {at: step for at, step in enumerate(steps) if step.is_struck}
+        if not (steps := [step for step in steps if not step.is_struck]):
             return []
         self._verifier.forget()
         if decision and decision.counted:
@@ -206,10 +210,13 @@ class Supervisor:
             steps[-1] = yield from self._recovery.past_dialog(steps[-1])
         finally:
             if not is_known:
-                self.history += [
+                told = [
                     replace(step, page=excerpt(step.page, step.element)) if is_counted else step
                     for step in steps
                 ]
+                for at, step in self._struck.items():
+                    told.insert(at, step)
+                self.history += told
         change = tracker.add(steps, self.situation.page)
         if is_counted:
             tracker.hand_over(change)

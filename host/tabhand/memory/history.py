@@ -78,7 +78,7 @@ class Store:
 
     def recent(self) -> Recent:
         if not self.is_on:
-            return Recent(cleared=True)
+            return Recent(cleared=True, off=True)
         since = self._recent_cleared.stat().st_mtime if self._recent_cleared.exists() else 0
         goals: list[str] = []
         for run in takewhile(lambda run: run.at > since and len(goals) < _RECENT_GOALS, self.runs()):
@@ -89,6 +89,9 @@ class Store:
     def runs(self) -> Iterator[PastRun]:
         """The newest first."""
         return filter(None, map(_read, self._current()))
+
+    def find(self, name: str) -> PastRun | None:
+        return _read(self._root / _FOLDER / f"{name}.json") if _ID.fullmatch(name) else None
 
     def page(
         self,
@@ -128,5 +131,7 @@ def _read(path: Path) -> PastRun | None:
 
 
 def _mentions(run: PastRun, search: str) -> bool:
-    text = " ".join([run.goal, run.meant, run.url, run.title, *(step.label for step in run.steps)]).casefold()
+    steps = (words for step in run.steps for words in (step.label, step.summary))
+    values = [*run.fills, *run.values.values()]
+    text = " ".join([run.goal, run.meant, run.url, run.title, run.reason, *steps, *values]).casefold()
     return all(word in text for word in search.casefold().split())

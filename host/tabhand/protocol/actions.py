@@ -30,8 +30,11 @@ class Action(Wire):
 class Effect(Wire):
     """What was read back after one action."""
 
-    outcome: Literal["done", "failed", "unknown"]
-    """`failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost."""
+    outcome: Literal["done", "failed", "unknown", "struck"]
+    """`failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost.
+
+    `struck`: the user struck this fill out of its card, so it was not made.
+    """
     detail: str = ""
     changed: bool = False
     """The page reacted: navigation, a request, a mutation or a new value."""

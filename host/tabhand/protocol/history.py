@@ -53,6 +53,8 @@ class ClearHistory(Wire):
     method: Literal["clear_history"]
     id: str | None = None
     """Only this run."""
+    search: str = ""
+    """Only the runs that this finds."""
 
 
 class SwitchHistory(Wire):
@@ -79,6 +81,8 @@ class Recent(Wire):
     """The user's latest goals in the history, the newest first."""
     cleared: bool = False
     """The list has been emptied at some time."""
+    off: bool = False
+    """The history is turned off."""
 
 
 class ForgetRuns(Wire):

@@ -32,7 +32,6 @@ from tabhand.text.words import same
 
 NAME = "routine"
 _MAX_PAGES = 25
-_MAX_CHOICES = 6
 
 
 class Replay:
@@ -123,7 +122,7 @@ class Replay:
         new, self._seen = situation.history[self._seen :], len(situation.history)
         for (number, _), taken in zip(self._proposed, new, strict=False):
             if taken.action.operation != "wait":
-                self._history.append(taken)
+                self._history += [] if taken.is_struck else [taken]
                 self._checked = ""
             elif self._history and (taken.effect.wrote or taken.effect.navigated or taken.effect.rejected):
                 self._history[-1] = replace(self._history[-1], effect=taken.effect)
@@ -283,7 +282,7 @@ class Replay:
             return waiting
         if match.doubts and self._first_time("choose"):
             text = f"The routine's next step is: {step.in_words()}. Which of these is meant?"
-            shown = [element.index for element in match.doubts[:_MAX_CHOICES]]
+            shown = [element.index for element in match.doubts]
             return self._ask(Question(kind="choose", text=text, table=page.table, candidates=shown), page)
         target = step.target or Target()
         what = f"row with {quoted(target.row)} that has it" if target.row else "such control"

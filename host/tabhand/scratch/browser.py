@@ -128,11 +128,14 @@ class ScratchBrowser:
                 self.cdp.send("Target.activateTarget", {"targetId": tab})
                 self.in_worker("chrome.action.openPopup()")
                 again_at = time.monotonic() + 5
-            return self.target_at(address)
+            if popup := self.target_at(address):
+                with suppress(CdpError):  # It closes itself when a card comes.
+                    self.wait_until(popup, f"!!{_GOAL_BOX}")
+                    return popup
+                again_at = 0
+            return None
 
-        popup = wait_for(opened, "the popup")
-        self.wait_until(popup, f"!!{_GOAL_BOX}")
-        return popup
+        return wait_for(opened, "the popup")
 
     def close_popup(self) -> None:
         address = f"{self.origin}/popup.html"

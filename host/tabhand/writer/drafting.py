@@ -67,7 +67,7 @@ class Drafting:
             self._node = fields[0].node
             return None
         if fields:
-            self._offered = {field.index: field.node for field in fields[:6]}
+            self._offered = {field.index: field.node for field in fields}
             text = "Which field is the text for?"
             return Consult(
                 Question(kind="choose", text=text, table=page.table, candidates=list(self._offered))

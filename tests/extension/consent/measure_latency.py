@@ -28,6 +28,7 @@ def one_round(browser, page):
     scratch.enter_goal(popup, "add the Steel kettle to my cart")
     card = browser.cards.wait(120)
     painted = scratch.cdp.evaluate(card.target, PAINTED_AT)
+    popup = scratch.open_popup(browser.target(page))
     entered = int(scratch.cdp.evaluate(popup, "localStorage.enteredAt"))
     page.evaluate(f"() => {{ window.removedAt = 0; {NOTE_REMOVAL} }}")
     stopped = scratch.cdp.evaluate(popup, PRESS_STOP)

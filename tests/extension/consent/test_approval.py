@@ -136,9 +136,31 @@ def test_the_keyboard_reaches_the_card_and_the_focus_comes_back(puppet, shop):
         shop.keyboard.press("Tab")
         until(shop, lambda: frame.evaluate("document.hasFocus()"))
         shop.keyboard.press("Tab")
+        until(shop, button(frame, "Approve").is_enabled)
         shop.keyboard.press("Enter")
         assert pending.result(PATIENCE).verdict == "acted"
     assert shop.evaluate("document.activeElement.name") == "city"
+
+
+def test_a_fill_that_is_struck_out_is_not_made_and_no_grant_covers_it(puppet, shop):
+    with puppet.begin(shop, cards=None) as run:
+        table = run.observe()
+        fills = [
+            Action(operation="type", index=index_of(table, name), value="Sam") for name in ("Name", "City")
+        ]
+        pending = in_background(run.act, table.table, fills)
+        frame = card_frame(shop)
+        until(shop, button(frame, "Approve").is_enabled)
+        for line in (1, 2):
+            frame.get_by_label(f"Strike out {line}").click()
+        assert button(frame, "Approve").is_disabled()
+        frame.get_by_label("Strike out 2").click()
+        puppet.cards.press("Approve run")
+        assert [effect.outcome for effect in pending.result(PATIENCE).effects] == ["struck", "done"]
+        pending = propose(run, "Name", "type", value="Sam")
+        puppet.cards.press("Deny")
+        assert pending.result(PATIENCE).verdict == "denied"
+    assert [shop.input_value(f"[name={name}]") for name in ("name", "city")] == ["", "Sam"]
 
 
 def test_a_menu_item_is_one_gesture_that_names_its_menu(puppet, site):

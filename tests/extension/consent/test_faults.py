@@ -1,5 +1,7 @@
 """Whatever dies, the card goes, the status is true, nothing is repeated, and the next run works."""
 
+from pathlib import Path
+
 import pytest
 from support.consent import PATIENCE, SHOP, armed_centre, badge, last_run, propose, screen, step, until
 from tabhand.protocol.base import TabhandError
@@ -99,7 +101,9 @@ def test_a_host_of_another_version_is_not_used_until_it_is_mended(puppet):
 def test_without_a_host_the_first_page_and_the_popup_name_the_fix(site):
     with scratch_browser(host=None) as browser:
         welcome = wait_for(lambda: browser.target_at(f"{browser.origin}/welcome.html"), "the welcome page")
-        browser.wait_until(welcome, "document.querySelector('.bad')?.innerText.includes('tabhand install')")
+        advice = browser.wait_until(welcome, "document.querySelector('.bad code')?.innerText")
+        assert (Path(__file__).parents[3] / advice).is_file()  # The first command needs no `tabhand`.
+        assert "tabhand demo" not in browser.cdp.evaluate(welcome, "document.body.innerText")
         popup = browser.open_popup(browser.open(site.url(SHOP)))
         browser.enter_goal(popup, "open my orders")
         browser.wait_until(popup, "document.querySelector('.run')?.innerText.includes('tabhand install')")

@@ -6,6 +6,7 @@ from support.consent import (
     PATIENCE,
     SHOP,
     armed_centre,
+    button,
     card_frame,
     propose,
     step,
@@ -178,6 +179,49 @@ def test_a_press_that_began_before_the_card_was_armed_does_not_count(puppet, sit
         shop.mouse.up()
         puppet.cards.press("Deny")
         assert pending.result(PATIENCE).verdict == "denied"
+
+
+@pytest.mark.parametrize("lure", ["a form that is tabbed through", "a game that has let go of the focus"])
+def test_keys_that_were_meant_for_the_page_approve_nothing(puppet, site, shop, lure):
+    in_form = "form" in lure
+    if in_form:
+        shop.focus("[name=name]")
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        armed_centre(shop)
+        frame = card_frame(shop)
+        # With the card's clock stopped, the keys come without a pause on any machine.
+        frame.evaluate("(now => { performance.now = () => now })(performance.now())")
+        if in_form:
+            shop.keyboard.type("Sam")
+            shop.keyboard.press("Tab")
+        until(shop, lambda: frame.evaluate("document.activeElement.matches('main')"))
+        for key in ["Tab"] if in_form else ["Enter", "Space", "1", "y", "ArrowDown", "Control+Enter", "Tab"]:
+            shop.keyboard.press(key)
+        assert frame.evaluate("document.activeElement.innerText") == "Approve"
+        for key in ("Enter", "Space", "Enter"):
+            shop.keyboard.press(key)
+        shop.keyboard.press("Escape")
+        assert pending.result(PATIENCE).verdict == "denied"
+    assert not site.writes
+
+
+def test_nor_does_a_key_that_is_held_or_one_on_a_covered_card(puppet, site, shop):
+    with puppet.begin(shop, cards=None) as run:
+        pending = propose(run, "Add to cart")
+        frame = card_frame(shop)
+        until(shop, lambda: frame.evaluate("document.activeElement.matches('main')"))
+        shop.keyboard.down("Enter")
+        armed_centre(shop)
+        shop.keyboard.press("Tab")
+        until(shop, button(frame, "Approve").is_enabled)
+        assert frame.evaluate("document.activeElement.innerText") == "Approve"
+        shop.keyboard.down("Enter")  # A repeat, since it was never let go.
+        shop.keyboard.up("Enter")
+        disarm(shop, WHOLE_COVER)
+        shop.keyboard.press("Enter")
+        deny_in_window(puppet, shop, pending)
+    assert not site.writes
 
 
 def test_moving_the_window_under_the_pointer_disarms_the_card(puppet, shop):

@@ -1,5 +1,6 @@
 import { type CardApi, MOUNT_PORT } from "../../shared/card";
 import { elementOf } from "../see/registry";
+import { announce } from "./announce";
 import { tellGate } from "./gate";
 import { Highlights } from "./highlight";
 import { canHoldCard, Holder } from "./holder";
@@ -72,6 +73,8 @@ export const cardApi: CardApi = {
   removeCard(token) {
     if (shown?.token === token) removeCard();
   },
+
+  announce,
 
   tellGate,
 

@@ -8,11 +8,12 @@ import {
   type ReadingLine,
 } from "../../shared/card";
 import { siteName } from "../../shared/sites";
-import { Logo, Note } from "../parts";
+import { Icon, Logo, Note } from "../parts";
+import type { Readiness } from "./arming";
 
 export interface CardProps {
   view: CardView;
-  armed: boolean;
+  readiness: Readiness;
   answer(answer: CardAnswer): void;
   /** Like `answer`, for a button that counts only while the card is armed. */
   approve(answer: CardAnswer, click: MouseEvent): void;
@@ -44,29 +45,47 @@ function Sentence({ line }: { line: Line }) {
   );
 }
 
-function Proposal({ lines }: { lines: Line[] }) {
-  const [first] = lines;
-  if (first && lines.length === 1) {
+const sharedContext = (lines: Line[]): string =>
+  lines.every(({ context }) => context === lines[0]?.context) ? (lines[0]?.context ?? "") : "";
+
+function Heading({ view, struck }: { view: CardView; struck: number[] }) {
+  if (view.kind !== "approve") {
     return (
-      <h1>
-        <Sentence line={first} />
+      <h1 id="question" class="question">
+        {view.text}
       </h1>
     );
   }
-  const shared = lines.every(({ context }) => context === first?.context) ? (first?.context ?? "") : "";
+  const { lines } = view;
+  const count = struck.length ? `${lines.length - struck.length} of ${lines.length}` : lines.length;
+  const whole = { phrases: [{ text: `Fill in ${count} fields` }], context: sharedContext(lines) };
   return (
-    <>
-      <h1>
-        <Sentence line={{ phrases: [{ text: `Fill in ${lines.length} fields` }], context: shared }} />
-      </h1>
-      <ol>
-        {lines.map((line, at) => (
-          <li key={line}>
-            <span class="number">{at + 1}</span> <Sentence line={shared ? { ...line, context: "" } : line} />
-          </li>
-        ))}
-      </ol>
-    </>
+    <h1 id="question">
+      <Sentence line={(lines.length === 1 && lines[0]) || whole} />
+    </h1>
+  );
+}
+
+function Fills({ lines, struck, strike }: { lines: Line[]; struck: number[]; strike(at: number): void }) {
+  const isShared = sharedContext(lines) !== "";
+  return (
+    <ol>
+      {lines.map((line, at) => (
+        <li key={line} class={struck.includes(at) ? "fill struck" : "fill"}>
+          <span class="number">{at + 1}</span> <Sentence line={isShared ? { ...line, context: "" } : line} />
+          <button
+            type="button"
+            class="strike quiet"
+            title={struck.includes(at) ? "Put it back" : "Strike out"}
+            aria-label={`Strike out ${at + 1}: ${line.phrases.map(({ text }) => text).join("")}`}
+            aria-pressed={struck.includes(at)}
+            onClick={() => strike(at)}
+          >
+            <Icon name={struck.includes(at) ? "undo" : "cross"} />
+          </button>
+        </li>
+      ))}
+    </ol>
   );
 }
 
@@ -129,25 +148,32 @@ function Reading({ lines }: { lines: ReadingLine[] }) {
   );
 }
 
-function Approvals({ view, armed, approve, draft }: CardProps & { draft: string }) {
+function Approvals({
+  view,
+  readiness,
+  approve,
+  draft,
+  struck,
+}: CardProps & { draft: string; struck: number[] }) {
   const drafted = view.kind === "draft";
-  const answer: CardAnswer = drafted ? { choice: "value", text: draft } : { choice: "approve" };
+  const answer: CardAnswer = drafted ? { choice: "value", text: draft } : { choice: "approve", struck };
+  const isEmpty = drafted ? !draft : view.kind === "approve" && struck.length === view.lines.length;
+  const state = {
+    disabled: readiness === "disarmed" || isEmpty,
+    "aria-disabled": readiness === "hasty" || undefined,
+  };
   return (
     <>
-      <button
-        type="button"
-        class="primary"
-        disabled={!armed || (drafted && !draft)}
-        onClick={(click) => approve(answer, click)}
-      >
+      <button type="button" class="approves primary" {...state} onClick={(click) => approve(answer, click)}>
         Approve
       </button>
       {view.kind === "approve" && view.offerRun && (
         <button
           type="button"
-          disabled={!armed}
+          class="approves"
+          {...state}
           title="Also covers this run's later harmless steps on this site. Anything that sends, pays or deletes still asks."
-          onClick={(click) => approve({ choice: "approve_run" }, click)}
+          onClick={(click) => approve({ choice: "approve_run", struck }, click)}
         >
           Approve run
         </button>
@@ -161,7 +187,9 @@ function Site({ view, showTab }: CardProps) {
     <header>
       <Logo size={18} />
       <b>Tabhand</b>
-      <span class="site">on {siteName(view.site)}</span>
+      <span id="site" class="site">
+        on {siteName(view.site)}
+      </span>
       {showTab && (
         <button type="button" onClick={showTab}>
           Show tab
@@ -174,60 +202,68 @@ function Site({ view, showTab }: CardProps) {
 export function Card(props: CardProps) {
   const { view, answer } = props;
   const [text, setText] = useState(view.kind === "draft" ? view.draft : "");
+  const [struck, setStruck] = useState<number[]>([]);
+  const strike = (at: number) =>
+    setStruck((now) => (now.includes(at) ? now.filter((other) => other !== at) : [...now, at]));
   const sendValue = () => text.trim() && answer({ choice: "value", text: text.trim() });
   const frames = view.frames.map((origin) => (origin === "null" ? "an unknown site" : siteName(origin)));
   return (
-    <main>
+    <main tabIndex={-1} aria-labelledby="site question" aria-describedby="details notes">
       <Site {...props} />
       <div class="scroller">
         <div class="content">
-          {view.kind === "approve" ? (
-            <Proposal lines={view.lines} />
-          ) : (
-            <h1 id="question" class="question">
-              {view.text}
-            </h1>
-          )}
-          {view.kind === "approve" && <Facts facts={view.facts ?? []} />}
-          {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
-          {view.kind === "list" && view.lines.length > 0 && <Items lines={view.lines} />}
-          {view.kind === "draft" && (
-            <textarea
-              aria-labelledby="question"
-              rows={8}
-              maxLength={MAX_DRAFT_LENGTH}
-              value={text}
-              onInput={(event) => setText(event.currentTarget.value)}
-            />
-          )}
-          {"terms" in view && view.terms && <p class="context">{view.terms}</p>}
-          {view.kind === "value" && (
-            <input
-              type="text"
-              aria-labelledby="question"
-              autocomplete="off"
-              maxLength={4000}
-              onInput={(event) => setText(event.currentTarget.value)}
-              onKeyDown={(event) => event.key === "Enter" && !event.isComposing && sendValue()}
-            />
-          )}
-          {view.kind === "point" && (
-            <p class="context">That click only points: the page will not act on it.</p>
-          )}
-          {view.goal && (
-            <p class="goal" title={view.goal}>
-              Goal: <bdi>{view.goal}</bdi>
-            </p>
-          )}
-          {!!view.reading?.length && <Reading lines={view.reading} />}
+          <div role="alert">
+            <Heading view={view} struck={struck} />
+          </div>
+          <div id="details">
+            {view.kind === "approve" && view.lines.length > 1 && (
+              <Fills lines={view.lines} struck={struck} strike={strike} />
+            )}
+            {view.kind === "approve" && <Facts facts={view.facts ?? []} />}
+            {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
+            {view.kind === "list" && view.lines.length > 0 && <Items lines={view.lines} />}
+            {view.kind === "draft" && (
+              <textarea
+                aria-labelledby="question"
+                rows={8}
+                maxLength={MAX_DRAFT_LENGTH}
+                value={text}
+                onInput={(event) => setText(event.currentTarget.value)}
+              />
+            )}
+            {"terms" in view && view.terms && <p class="context">{view.terms}</p>}
+            {view.kind === "value" && (
+              <input
+                type="text"
+                aria-labelledby="question"
+                autocomplete="off"
+                maxLength={4000}
+                onInput={(event) => setText(event.currentTarget.value)}
+                onKeyDown={(event) => event.key === "Enter" && !event.isComposing && sendValue()}
+              />
+            )}
+            {view.kind === "point" && (
+              <p class="context">That click only points: the page will not act on it.</p>
+            )}
+            {view.goal && (
+              <p class="goal" title={view.goal}>
+                Goal: <bdi>{view.goal}</bdi>
+              </p>
+            )}
+            {!!view.reading?.length && <Reading lines={view.reading} />}
+          </div>
         </div>
       </div>
       <footer>
-        {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
-        {view.kind === "approve" && view.lapse && <Note>{view.lapse}</Note>}
-        {"warning" in view && view.warning && <Note tone="warn">{view.warning}</Note>}
+        <div id="notes" role="alert">
+          {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
+          {view.kind === "approve" && view.lapse && <Note>{view.lapse}</Note>}
+          {"warning" in view && view.warning && <Note tone="warn">{view.warning}</Note>}
+        </div>
         <div class="buttons">
-          {["approve", "list", "draft"].includes(view.kind) && <Approvals {...props} draft={text.trim()} />}
+          {["approve", "list", "draft"].includes(view.kind) && (
+            <Approvals {...props} draft={text.trim()} struck={struck} />
+          )}
           {view.kind === "value" && (
             <button type="button" class="primary" disabled={!text.trim()} onClick={sendValue}>
               Answer
@@ -238,6 +274,7 @@ export function Card(props: CardProps) {
               Continue
             </button>
           )}
+          {view.kind === "choose" && <span class="keys" aria-hidden="true" />}
           <button type="button" class="deny" onClick={() => answer({ choice: "deny" })}>
             Deny
           </button>

@@ -3,9 +3,10 @@
 import { render } from "preact";
 import { CARD_PORT, type CardAnswer, type FromCard, type ToCard, WINDOW_WIDTH } from "../../shared/card";
 import "../theme.css";
-import { Arming, isField } from "./arming";
+import { Arming, isField, type Readiness } from "./arming";
 import "./card.css";
 import { Card, type CardProps } from "./card";
+import { onKey, takeFocus } from "./keys";
 
 const WINDOW_BORDERS = 20;
 const MAX_WINDOW_FRAME = 90;
@@ -28,22 +29,27 @@ function answer(answer: CardAnswer): void {
   clear();
 }
 
-function draw(armed: boolean): void {
+function draw(readiness: Readiness): void {
   if (!shown) return;
+  document.body.className = readiness;
   const approve: CardProps["approve"] = (given, click) => arming?.accepts(click) && answer(given);
   const showTab = inWindow ? () => send({ type: "show_tab" }) : undefined;
   render(
-    <Card view={shown.view} armed={armed} answer={answer} approve={approve} showTab={showTab} />,
+    <Card view={shown.view} readiness={readiness} answer={answer} approve={approve} showTab={showTab} />,
     document.body,
   );
 }
 
 function startArming(): void {
-  arming ??= new Arming(shown?.pixelRatio ?? null, { armed: draw, covered: () => send({ type: "covered" }) });
+  arming ??= new Arming(shown?.pixelRatio ?? null, {
+    changed: draw,
+    covered: () => send({ type: "covered" }),
+  });
   document.documentElement.classList.add("placed");
   document.body.style.width = "";
   const scroller = document.querySelector<HTMLElement>(".scroller");
   if (scroller && scroller.scrollHeight > scroller.clientHeight) scroller.tabIndex = 0;
+  takeFocus();
 }
 
 /** The frame learns its size late, so the card is measured at the width that it is going to have. */
@@ -66,7 +72,7 @@ function fitWindow(): void {
 port.onMessage.addListener((message: ToCard) => {
   if (message.type === "view") {
     shown = message;
-    draw(false);
+    draw("disarmed");
     if (message.width === null) fitWindow();
     else measure(message.width);
   } else if (Math.abs(innerHeight - message.height) <= 1) startArming();
@@ -80,7 +86,10 @@ port.onDisconnect.addListener(() => {
   void chrome.runtime.sendMessage("wake").finally(() => inWindow && close());
 });
 
-addEventListener("keydown", (event) => event.key === "Escape" && answer({ choice: "deny" }));
-addEventListener("focus", () => document.querySelector("input")?.focus());
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !event.isComposing) answer({ choice: "deny" });
+  else onKey(event, arming?.armed === true);
+});
+addEventListener("focus", takeFocus);
 // A click on the card leaves the focus in the page, whose menus and editors would close on losing it.
 addEventListener("mousedown", (event) => isField(event.target) || event.preventDefault());

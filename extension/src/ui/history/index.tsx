@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { History, PastRun } from "../../shared/protocol.gen";
+import "../single-press";
 import "../theme.css";
 import "../page.css";
 import "./history.css";
@@ -11,7 +12,11 @@ import { RunEntry } from "./run-entry";
 
 const dayOf = ({ at }: PastRun) => new Date(at * 1000).toLocaleDateString(undefined, { dateStyle: "full" });
 
-function Clear({ disabled, clear }: { disabled: boolean; clear(): void }) {
+/** During a search it deletes only the runs that were found. */
+function Clear({ search, disabled, clear }: { search: string; disabled: boolean; clear(): void }) {
+  const [name, question] = search
+    ? ["Delete these runs", "Delete every run found?"]
+    : ["Clear history", "Delete every run?"];
   const [asked, setAsked] = useState(false);
   const press = () => {
     if (asked) clear();
@@ -25,7 +30,7 @@ function Clear({ disabled, clear }: { disabled: boolean; clear(): void }) {
       onClick={press}
       onBlur={() => setAsked(false)}
     >
-      {asked ? "Delete every run?" : "Clear history"}
+      {asked ? question : name}
     </button>
   );
 }
@@ -49,7 +54,7 @@ function HistoryPage() {
   };
   const change = (call: { method: string; [field: string]: unknown }) =>
     askHost(call).then(() => read(), fail);
-  const clear = () => change({ method: "clear_history" });
+  const clear = () => change({ method: "clear_history", search });
   const remove = ({ id }: PastRun) =>
     askHost({ method: "clear_history", id }).then(
       () => setHistory((now) => now && { ...now, runs: now.runs?.filter((run) => run.id !== id) }),
@@ -79,10 +84,14 @@ function HistoryPage() {
               type="search"
               class="grow"
               aria-label="Search the history"
-              placeholder="Search goals, sites and steps"
-              onInput={(event) => setSearch(event.currentTarget.value)}
+              placeholder="Search goals, sites, steps and values"
+              onInput={(event) => setSearch(event.currentTarget.value.trim())}
             />
-            <Clear disabled={!runs.length && !history?.unreadable && !search} clear={clear} />
+            <Clear
+              search={search}
+              disabled={!runs.length && (!!search || !history?.unreadable)}
+              clear={clear}
+            />
           </div>
           <div role="alert">
             {error && (

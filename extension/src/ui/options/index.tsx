@@ -2,6 +2,7 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { writePreferences } from "../../shared/preferences";
 import { readStored } from "../../shared/storage";
+import "../single-press";
 import "../theme.css";
 import "../page.css";
 import { Logo, Note } from "../parts";

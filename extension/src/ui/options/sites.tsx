@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { setSiteRule } from "../../shared/preferences";
-import { parsePattern, type SiteRule, type SiteRules } from "../../shared/sites";
+import { setSiteRule, writePreferences } from "../../shared/preferences";
+import { overruledBy, type SiteRule, type SiteRules, withSites } from "../../shared/sites";
 import { Icon, Note } from "../parts";
 
 const RULES: Record<SiteRule, string> = { allow: "Allow", ask: "Always ask", block: "Block" };
@@ -17,22 +17,27 @@ function RulePicker({ label, rule, pick }: { label: string; rule: SiteRule; pick
   );
 }
 
+function Overruled({ by }: { by?: string }) {
+  return by ? <small>No effect: the rule for {by} is stricter.</small> : null;
+}
+
 export function Sites({ sites }: { sites: SiteRules }) {
   const [text, setText] = useState("");
   const [rule, setRule] = useState<SiteRule>("block");
   const [error, setError] = useState<string | null>(null);
-  const store = (pattern: string, rule: SiteRule | null) =>
-    setSiteRule(pattern, rule).then(
+  const report = (saving: Promise<void>) =>
+    saving.then(
       () => setError(null),
       (failure: Error) => setError(`The rule could not be saved: ${failure.message}`),
     );
+  const store = (pattern: string, rule: SiteRule | null) => report(setSiteRule(pattern, rule));
   const add = (event: Event) => {
     event.preventDefault();
-    const pattern = parsePattern(text, rule);
-    if (!pattern)
-      return setError("That is not a site. Write it as example.com, *.example.com or http://localhost:8000.");
-    setText("");
-    void store(pattern, rule);
+    try {
+      void report(writePreferences({ sites: withSites(sites, text, rule) }).then(() => setText("")));
+    } catch (flaw) {
+      setError((flaw as Error).message);
+    }
   };
   const entries = Object.entries(sites).sort(([a], [b]) => a.localeCompare(b));
 
@@ -48,7 +53,10 @@ export function Sites({ sites }: { sites: SiteRules }) {
         <ul class="list">
           {entries.map(([pattern, current]) => (
             <li class="row" key={pattern}>
-              <span class="grow">{pattern}</span>
+              <span class="grow">
+                {pattern}
+                <Overruled by={overruledBy(sites, pattern, current)} />
+              </span>
               <RulePicker
                 label={`Rule for ${pattern}`}
                 rule={current}

@@ -11,7 +11,7 @@ export const fileWindow = address.has("routine")
   ? { routine: address.get("routine") ?? "", tabId: Number(address.get("tab")) }
   : null;
 
-export function closesOnDialog(): boolean {
+export function isToolbarPopup(): boolean {
   return chrome.extension.getViews({ type: "popup" }).includes(window);
 }
 

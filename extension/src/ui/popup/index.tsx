@@ -1,4 +1,5 @@
 import { render } from "preact";
+import "../single-press";
 import "../theme.css";
 import { askWorker } from "../worker-link";
 import "./popup.css";

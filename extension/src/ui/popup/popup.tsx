@@ -4,7 +4,8 @@ import { setSiteRule } from "../../shared/preferences";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { Advice, Icon, Logo, Note } from "../parts";
 import { askHost, askWorker, usePreferences, useRoutines, useWorkerState } from "../worker-link";
-import { fileWindow } from "./file-window";
+import { useDraft } from "./draft";
+import { fileWindow, isToolbarPopup } from "./file-window";
 import { Recent, useRecent } from "./recent";
 import { RoutineForm } from "./routine-form";
 import { Recorder, RoutineList, Saved, SaveRun } from "./routines";
@@ -75,6 +76,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
   const [picked, setPicked] = useState(fileWindow?.routine ?? "");
   const [savedAs, setSavedAs] = useState("");
   const box = useRef<HTMLTextAreaElement>(null);
+  const noteDraft = useDraft(tab.id, box, setGoal);
   const run = runs.findLast(({ tabId }) => tabId === tab.id);
   const running = run !== undefined && !run.result;
   const elsewhere = runs.filter((other) => other !== run && !other.result);
@@ -95,15 +97,28 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
     if (running) setSavedAs("");
   }, [run, tab.id]);
 
+  // The popup would lie over a tall card, and keep the keyboard from it. One that was opened over a card stays.
+  const phase = useRef(run?.phase);
+  useLayoutEffect(() => {
+    const cardCame = run?.phase === "waiting" && phase.current && phase.current !== "waiting";
+    if (cardCame && isHome && !goal && isToolbarPopup()) close();
+    phase.current = run?.phase;
+  }, [run?.phase]);
+
   const fill = (text: string) => {
     setGoal(text);
+    noteDraft(text);
     setRefusal(null);
     box.current?.focus();
   };
   const start = async (event: Event) => {
     event.preventDefault();
-    const error = await askWorker({ method: "start", goal: box.current?.value ?? "", tabId: tab.id });
-    if (!error) fill("");
+    const text = box.current?.value ?? "";
+    // The second of two quick Enters has nothing to start.
+    if (!text && running) return;
+    fill("");
+    const error = await askWorker({ method: "start", goal: text, tabId: tab.id });
+    if (error) fill(text);
     setRefusal(error);
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -152,6 +167,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             <textarea
               ref={box}
               aria-label="Goal"
+              aria-describedby="run-status"
               placeholder="What should be done on this page?"
               rows={2}
               dir="auto"

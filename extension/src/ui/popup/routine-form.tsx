@@ -10,7 +10,7 @@ import type {
 } from "../../shared/protocol.gen";
 import { Advice, Icon, Note } from "../parts";
 import { askHost, encoded } from "../worker-link";
-import { closesOnDialog, fileWindow, openDialogOnArrival, openFileWindow } from "./file-window";
+import { fileWindow, isToolbarPopup, openDialogOnArrival, openFileWindow } from "./file-window";
 import { RowList } from "./row-list";
 
 /** A chosen file. Until its `preview` is there, it is being read or could not be. */
@@ -105,7 +105,7 @@ export function RoutineForm({ routine, tabId, run, back }: Props) {
     input.value = "";
   };
   const choose = (event: Event) => {
-    if (!closesOnDialog()) return;
+    if (!isToolbarPopup()) return;
     event.preventDefault();
     void openFileWindow(name, tabId);
   };

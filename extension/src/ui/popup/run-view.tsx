@@ -1,19 +1,19 @@
 import { useState } from "preact/hooks";
-import type { RunView } from "../../shared/panel";
+import { ENDING_TITLES, type RunView } from "../../shared/panel";
 import type { RunResult } from "../../shared/protocol.gen";
 import { Advice, Icon, Note, type Tone } from "../parts";
 import { askWorker, useShortcut } from "../worker-link";
 import { RowList } from "./row-list";
 
-const ENDINGS: Record<RunResult["status"], [title: string, tone: Tone]> = {
-  done: ["Done", "good"],
-  unverified: ["Finished, but unverified", "plain"],
-  blocked: ["Blocked", "warn"],
-  needs_user: ["Needs you", "warn"],
-  denied: ["Denied", "plain"],
-  stopped: ["Stopped", "plain"],
-  limit: ["Reached its limit", "warn"],
-  error: ["Error", "bad"],
+const TONES: Record<RunResult["status"], Tone> = {
+  done: "good",
+  unverified: "plain",
+  blocked: "warn",
+  needs_user: "warn",
+  denied: "plain",
+  stopped: "plain",
+  limit: "warn",
+  error: "bad",
 };
 
 const SHORT_ANSWER = 60;
@@ -62,10 +62,9 @@ function Rows({
 }
 
 function Ending({ result }: { result: NonNullable<RunView["result"]> }) {
-  const [title, tone] = ENDINGS[result.status] ?? ENDINGS.error;
   return (
-    <Note tone={tone}>
-      <b>{title}</b>
+    <Note tone={TONES[result.status] ?? "bad"}>
+      <b>{ENDING_TITLES[result.status] ?? ENDING_TITLES.error}</b>
       {result.answer && <Answer key={result.answer} text={result.answer} />}
       {/* Other reasons quote the page, whose backticks must not pass for commands of ours. */}
       <p>{result.status === "error" ? <Advice text={result.reason} /> : result.reason}</p>
@@ -128,7 +127,9 @@ export function RunProgress({ run, retry }: { run: RunView; retry: Retry }) {
           ))}
         </ol>
       )}
-      <div role="status">{run.result ? <Ending result={run.result} /> : <Now run={run} />}</div>
+      <div role="status" id="run-status">
+        {run.result ? <Ending result={run.result} /> : <Now run={run} />}
+      </div>
     </section>
   );
 }

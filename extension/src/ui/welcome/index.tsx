@@ -4,6 +4,7 @@ import { type ComponentChildren, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { HostStatus } from "../../shared/panel";
 import { siteName } from "../../shared/sites";
+import "../single-press";
 import "../theme.css";
 import "../page.css";
 import { Advice, Logo, Note } from "../parts";
@@ -103,7 +104,11 @@ function FirstGoal({ ready }: { ready: boolean }) {
       ) : (
         <Note>
           <Advice
-            text={`Open a site and try “${FIRST_GOAL}”, or run \`tabhand demo\` for a practice shop.`}
+            text={
+              ready
+                ? `Open a site and try “${FIRST_GOAL}”, or run \`tabhand demo\` for a practice shop.`
+                : `Once the host answers, open a site and try “${FIRST_GOAL}”.`
+            }
           />
         </Note>
       )}

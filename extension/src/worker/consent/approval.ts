@@ -28,6 +28,8 @@ interface Proposal {
   elements: Element[];
   /** The tab's origin first, then those of the elements' frames. */
   origins: string[];
+  /** The actions that the user struck out of its card. */
+  struck?: Action[];
 }
 
 function propose(reading: Reading, actions: Action[]): Proposal {
@@ -95,7 +97,7 @@ function blockedOrigin(
   return [...origins, ...destinations].find((origin) => ruleFor(rules, origin) === "block");
 }
 
-/** Null if the user approves, and otherwise what to tell the host. */
+/** The actions that the user struck out of an approved card, or else what to tell the host. */
 async function seekApproval(
   run: Run,
   { reading, actions, origins }: Proposal,
@@ -103,7 +105,7 @@ async function seekApproval(
   offerRun: boolean,
   { stakes }: Binding,
   dates: Map<Action, string>,
-): Promise<ActResult | null> {
+): Promise<Action[] | ActResult> {
   const { page } = reading.snapshot;
   // A plain link or a search touches no record.
   const onlyLooks =
@@ -124,11 +126,14 @@ async function seekApproval(
   const view = { kind: "approve", lines, warning, offerRun, offerCorrection, ...bound, ...where } as const;
   run.show("waiting", asText(lines));
   const { tabId, documentId } = reading;
-  const { choice } = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
+  const outcome = await prompt({ tabId, documentId, view, spots }, ANSWER_MS, run.signal);
+  const { choice } = outcome;
   run.signal.throwIfAborted();
   if (choice === "correct") return askToPoint(run, reading);
   if (choice === "approve_run") for (const origin of origins) run.granted.add(origin);
-  return withheld(run, choice);
+  const struck = actions.filter((_, at) => "struck" in outcome && outcome.struck?.includes(at));
+  for (const { index } of struck) run.struck.add(elementAt(page, index)?.node ?? "");
+  return (await withheld(run, choice)) ?? struck;
 }
 
 async function perform(run: Run, proposal: Proposal, consequential: boolean): Promise<ActResult> {
@@ -136,13 +141,21 @@ async function perform(run: Run, proposal: Proposal, consequential: boolean): Pr
   return watch.report(await takeSteps(run, proposal, watch));
 }
 
-async function takeSteps(run: Run, { reading, actions }: Proposal, watch: WriteWatch): Promise<ActResult> {
+async function takeSteps(
+  run: Run,
+  { reading, actions, struck }: Proposal,
+  watch: WriteWatch,
+): Promise<ActResult> {
   const { snapshot } = reading;
   const effects: Effect[] = [];
   if (!(await run.isCurrent(reading))) return CHANGED;
   for (const action of actions) {
     if (effects.length && run.signal.aborted) break;
     run.signal.throwIfAborted();
+    if (struck?.includes(action)) {
+      effects.push({ outcome: "struck", detail: "It was struck out of its card." });
+      continue;
+    }
     run.show("acting", asText([describe(snapshot.page, action)]));
     const result = await watch
       .during(action, () => clearOfCards(run.tabId, () => run.driver.perform(snapshot, action)))
@@ -150,8 +163,10 @@ async function takeSteps(run: Run, { reading, actions }: Proposal, watch: WriteW
         if (!run.signal.aborted) console.error(error);
         return { outcome: "unknown", detail: "The step was cut off." };
       });
-    if ("stale" in result)
-      return { verdict: effects.length ? "acted" : "stale", detail: result.stale, effects };
+    if ("stale" in result) {
+      const acted = effects.some(({ outcome }) => outcome !== "struck");
+      return { verdict: acted ? "acted" : "stale", detail: result.stale, effects: acted ? effects : [] };
+    }
     effects.push(result);
     if (result.outcome !== "done" || result.navigated || run.driver.dialog !== null) break;
   }
@@ -206,8 +221,10 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     ...result,
     waited_ms: dates.waited_ms + (result.waited_ms ?? 0),
   });
-  const { cover } = run;
-  const needsNoCard = granted && !alwaysAsk && !consequential && !unheld && !lapseBefore(run, actions);
+  const wasStruck = proposal.elements.some(({ node }) => node && run.struck.has(node));
+  const cover = wasStruck ? null : run.cover;
+  const needsNoCard =
+    granted && !alwaysAsk && !consequential && !unheld && !wasStruck && !lapseBefore(run, actions);
   if (needsNoCard && !cover) return afterDates(await perform(run, proposal, consequential));
   const binding = await Binding.of(run, reading, actions);
   if (!binding) return CHANGED;
@@ -225,7 +242,8 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   if (needsNoCard) return afterDates(await perform(run, proposal, consequential));
 
   const asked = performance.now();
-  const unapproved = await seekApproval(run, proposal, warning, !granted && !alwaysAsk, binding, dates.typed);
+  const answer = await seekApproval(run, proposal, warning, !granted && !alwaysAsk, binding, dates.typed);
+  const [struck, unapproved] = Array.isArray(answer) ? [answer, null] : [[], answer];
   const waited = Math.round(performance.now() - asked);
   if (!unapproved) cover?.approved?.(reading.snapshot.page, actions);
   // The user may have blocked the site while the card waited.
@@ -233,6 +251,6 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     unapproved ??
     refusedBy(await currentRules()) ??
     (await binding.check(true)) ??
-    (await perform(run, proposal, consequential));
+    (await perform(run, { ...proposal, struck }, consequential));
   return afterDates({ consequential, ...result, waited_ms: waited + (result.waited_ms ?? 0) });
 }

@@ -7,14 +7,16 @@ import type { Run } from "../run/run";
 import { ANSWER_MS, prompt } from "./prompt";
 import { plain } from "./wording";
 
-const MAX_OPTIONS = 9;
+const MAX_OPTIONS = 100;
+/** Two readings of a long goal may differ only at their ends. */
+const MAX_LENGTH = 8000;
 
 export async function askChoice(run: Run, call: AskChoice): Promise<Answer> {
   const { tabId, goal, signal } = run;
   const text = plain(String(call.text), 1000);
   const lines = call.options
     .slice(0, MAX_OPTIONS)
-    .map((option) => ({ phrases: [{ text: plain(String(option), 200) }], context: "" }));
+    .map((option) => ({ phrases: [{ text: plain(String(option), MAX_LENGTH) }], context: "" }));
   const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 });
   const site = originOf(frame?.url ?? "") ?? "";
   const view = { kind: "choose", text, lines, goal, site, frames: [] as string[] } as const;

@@ -17,7 +17,6 @@ import { asText, describeCandidate } from "./wording";
 
 const HAND_OVER_MS = 600_000;
 const WATCH_MS = 500;
-const MAX_CANDIDATES = 12;
 const MAX_TEXT = 1000;
 
 function badQuestion(flaw: string): Refusal {
@@ -88,7 +87,10 @@ async function cardFor(run: Run, question: Question): Promise<Card> {
   if (candidates.length && reading?.snapshot.page.table !== question.table) {
     throw badQuestion("its table is not the latest");
   }
-  const shown = candidates.slice(0, MAX_CANDIDATES).map((index, at) => {
+  if (candidates.length > (reading?.snapshot.page.elements?.length ?? 0)) {
+    throw badQuestion("it names more elements than were offered");
+  }
+  const shown = candidates.map((index, at) => {
     const element = reading && elementAt(reading.snapshot.page, index);
     if (!element) throw badQuestion("it names an element that was not offered");
     return {

@@ -16,7 +16,12 @@ const MISSING_RETRY_MS = 1500;
 
 // A copy from a store has no key, and so an id that the host must be told.
 const STORE_ID = chrome.runtime.getManifest().key ? "" : ` --extension-id ${chrome.runtime.id}`;
-const NOT_INSTALLED = `Tabhand's host program is not set up for this browser: run \`tabhand install${STORE_ID}\`.`;
+const INSTALLER = navigator.userAgent.includes("Windows")
+  ? "powershell -ExecutionPolicy Bypass -File installers\\install.ps1"
+  : "installers/install.sh";
+const NOT_INSTALLED =
+  `Tabhand's host program is not set up for this browser: run \`${INSTALLER}\` in the folder of Tabhand's source. ` +
+  `${STORE_ID ? "Then" : "If you already have the command, just"} run \`tabhand install${STORE_ID}\`.`;
 const NOT_STARTING = "Tabhand's host program does not start: run `tabhand doctor` to see why.";
 const MISMATCH =
   "The extension and the host are of different versions: run `tabhand install`, then reload the extension.";

@@ -6,8 +6,9 @@ import type { Feature } from "../feature";
 import type { HostLink } from "../host/link";
 import { runNamed } from "../run/runs";
 import { state, update } from "../state";
+import { forgetDrafts } from "./drafts";
 import { GoalSecrets } from "./goal-secrets";
-import { screened } from "./screening";
+import { screened, screenedGoal } from "./screening";
 
 async function screenTexts({ texts = [], run: id, ended = false }: ScreenTexts): Promise<Screened> {
   if (!id) return { texts: screened(texts) };
@@ -17,7 +18,8 @@ async function screenTexts({ texts = [], run: id, ended = false }: ScreenTexts):
   return { texts: screened(texts, [...secrets.secrets(ended), ...answered]) };
 }
 
-async function forgetRuns({ tab_id }: ForgetRuns): Promise<null> {
+async function forgetRuns({ id, tab_id }: ForgetRuns): Promise<null> {
+  if (!id) forgetDrafts();
   update({ runs: state.runs.filter(({ phase, tabId }) => phase !== "ended" || (tab_id ?? tabId) !== tabId) });
   if ((await readPreferences()).recentGoals.length) await writePreferences({ recentGoals: [] });
   return null;
@@ -27,7 +29,7 @@ async function forgetRuns({ tab_id }: ForgetRuns): Promise<null> {
 async function screenEarlierGoals(host: HostLink): Promise<void> {
   const { recentGoals } = await readPreferences();
   if (!recentGoals.length) return;
-  const safe = recentGoals.flatMap((text) => screened([{ text }], new GoalSecrets(text).secrets(true)));
+  const safe = recentGoals.map(screenedGoal);
   if (String(safe) !== String(recentGoals)) await writePreferences({ recentGoals: safe });
   const { cleared } = await host.request<Recent>({ method: "read_recent" });
   if (cleared) await writePreferences({ recentGoals: [] });
@@ -35,5 +37,8 @@ async function screenEarlierGoals(host: HostLink): Promise<void> {
 
 export const privacy: Feature = {
   calls: { screen_texts: screenTexts, forget_runs: forgetRuns },
-  start: (host) => void screenEarlierGoals(host).catch(() => {}),
+  start(host) {
+    chrome.tabs.onRemoved.addListener(forgetDrafts);
+    screenEarlierGoals(host).catch(() => {});
+  },
 };

@@ -4,6 +4,7 @@ import type { StoredText } from "../../shared/protocol.gen";
 import { MASK, redactText, secretPattern, wellFormed } from "../../shared/redact";
 import { namesSecret } from "../../shared/secret-names";
 import { statedSecrets } from "../../shared/stated-secrets";
+import { GoalSecrets } from "./goal-secrets";
 
 /** A long value is quoted only in part, up to an ellipsis. */
 function beginnings(texts: string[], secrets: string[]): string[] {
@@ -26,4 +27,9 @@ export function screened(stored: StoredText[], known: string[] = []): string[] {
   return stored.map((each, at) =>
     isSecretField(each) ? MASK : wellFormed(redactText(texts[at] ?? "", pattern)),
   );
+}
+
+/** For a goal that has no run, so that only its own words can tell what is secret. */
+export function screenedGoal(text: string): string {
+  return screened([{ text }], new GoalSecrets(text).secrets(true))[0] ?? "";
 }

@@ -43,6 +43,8 @@ export class Run {
   cover: Cover | null = null;
   /** Words from what the user last pointed at, which keep it in the table of a crowded page. */
   pointedWords: string[] = [];
+  /** The fields whose fills the user struck out. Whatever was granted, a step on one needs a card. */
+  readonly struck = new Set<string>();
   /** The latest reading, until an action spends it. */
   reading: Reading | null = null;
   /** The host was last told of a dialog of the page's, in place of a table. */

@@ -10,6 +10,7 @@ import { noteReading } from "../consent/goal-reading";
 import { askUser } from "../consent/questions";
 import { FINISHED, failureOf, Refusal } from "../refusal";
 import { changeView, cutOff, endView, openView, state, update, viewOf } from "../state";
+import { announceEnding } from "./announcing";
 import { Run } from "./run";
 import { admit, findTab, type Tab as OpenTab, tabClosed } from "./tabs";
 
@@ -69,6 +70,7 @@ export async function begin(call: Begin): Promise<Tab> {
     if (view.result) await run.halt(new Refusal("stopped", STOPPED));
     run.signal.throwIfAborted();
     runs.set(call.run, run);
+    announceEnding(view);
     run.show("thinking");
   } catch (error) {
     if (!view.result) endView(view, { status: "error", reason: failureOf(error).message });

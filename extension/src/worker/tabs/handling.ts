@@ -16,7 +16,6 @@ import { bringForward, type Tab } from "../run/tabs";
 import { within } from "../waiting";
 import { reachableTabs, tabsNamed, titleOf } from "./listing";
 
-const MAX_CHOICES = 12;
 const CLOSE_MS = 3000;
 
 const lineOf = (tab: Tab): Line =>
@@ -40,7 +39,7 @@ async function choose(run: Run, tabs: Tab[]): Promise<Tab | TabsOutcome> {
 }
 
 export async function useTab(run: Run, { purpose, tab_ids }: UseTab): Promise<TabsOutcome> {
-  const tabs = (await tabsNamed(run, tab_ids)).slice(0, MAX_CHOICES);
+  const tabs = await tabsNamed(run, tab_ids);
   const tab = tabs.length > 1 ? await choose(run, tabs) : (tabs[0] as Tab);
   if ("verdict" in tab) return tab;
   if (purpose === "show" && tabs.length === 1) {

@@ -100,7 +100,7 @@ def _replay(policy: BuiltinPolicy, end: Situation) -> object:
 def text_for(situation: Situation, element: Element, plans: Sequence[Candidate] = ()) -> str | None:
     """The text from the goal that belongs in this field."""
     reader = model.load().reader(situation.goal)
-    typed = {taken.action.value for taken in situation.history if taken.effect.outcome == "done"}
+    typed = {t.action.value for t in situation.history if t.effect.outcome in ("done", "struck")}
     tasks = (plans or plans_of(reader.parse(situation.goal)))[0].plan.tasks
     waiting = [
         task

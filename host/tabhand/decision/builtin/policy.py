@@ -172,7 +172,7 @@ class BuiltinPolicy:
             named = (
                 task.act == "open" and taken.element is not None and same(task.subject, taken.element.name)
             )
-            if taken.effect.outcome == "done" and (gave_value or toggled or commanded or named):
+            if taken.effect.outcome in ("done", "struck") and (gave_value or toggled or commanded or named):
                 episode.done += 1
                 episode.prove(None)
                 if task.act in FORM_ACTS:

@@ -55,10 +55,13 @@ class Filler:
                 "unverified", f"{summary(corrected.action, corrected.element)}, where you pointed."
             )
         entered = {t.element.node for t in situation.history if t.element and t.effect.outcome == "done"}
+        struck = {t.element.node for t in situation.history if t.element and t.is_struck}
         held, gaps = [], []
         for field, value, action in self.plan(situation.page):
             element = field.element
             name = quoted(label_of(element), 40)
+            if element.node in struck:
+                continue
             if action and (holds(element, action) or (element.node in entered and element.value)):
                 held.append(name)
             elif action:

@@ -23,8 +23,6 @@ from tabhand.memory.recent import Pick
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element, Page
 
-_MAX_CANDIDATES = 12
-
 
 class Switch:
     """Policy and judge. If the goal's own policy also takes the other one, it does the goal's later steps."""
@@ -57,7 +55,7 @@ class Switch:
         answered = [self._asked.get(answer.index or 0) for _, answer in situation.answers]
         chosen = rivals[0] if len(rivals) == 1 else next((e for e in rivals if e.node in answered), None)
         if chosen is None:
-            self._asked = {e.index: e.node for e in rivals[:_MAX_CANDIDATES]}
+            self._asked = {e.index: e.node for e in rivals}
             text = "Which one did you mean?"
             return Consult(Question(kind="choose", text=text, table=page.table, candidates=list(self._asked)))
         self._node = chosen.node

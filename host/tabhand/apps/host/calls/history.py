@@ -7,7 +7,7 @@ from tabhand.apps import forgetting
 from tabhand.apps.host.calls.routines import forget_files
 from tabhand.apps.host.routes import Caller, Routes
 from tabhand.memory import recent
-from tabhand.memory.history import Store
+from tabhand.memory.history import MAX_RUNS, Store
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.history import (
     ClearHistory,
@@ -39,7 +39,11 @@ def _forget(call: ForgetRuns, caller: Caller) -> None:
 
 def _clear(call: ClearHistory, caller: Caller) -> History:
     with _changing() as store:
-        _forget(forgetting.delete(call.id), caller)
+        if call.search:
+            for run in reversed(store.page(search=call.search, limit=MAX_RUNS, max_bytes=None).runs):
+                _forget(forgetting.delete(run.id), caller)
+        else:
+            _forget(forgetting.delete(call.id), caller)
         return store.page()
 
 

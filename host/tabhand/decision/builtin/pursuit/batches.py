@@ -103,6 +103,8 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
             episode.prove(f"{entries.state_of(fill.control)} already", min(chance, fill.chance))
             continue
         step = taken.pop(0)
+        if step.is_struck:
+            continue
         fail_if_refused(step)
         episode.unsaved.append(step)
         now = next(

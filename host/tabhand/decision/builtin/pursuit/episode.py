@@ -105,7 +105,7 @@ class Episode:
 
     def pick(self, text: str, controls: Sequence[Control]) -> Steps[Control | None]:
         """Lets the user choose, and finds their choice on the page as it is afterwards."""
-        indices = list(dict.fromkeys(control.element.index for control in controls))[:6]
+        indices = list(dict.fromkeys(control.element.index for control in controls))
         answer = yield from self.ask(
             Question(kind="choose", text=text, table=self.view.page.table, candidates=indices)
         )
