@@ -35,8 +35,9 @@ def test_a_double_click_on_run_does_not_stop_the_run(browser, site):
     second_click(popup, popup.get_by_role("button", name="Stop"))
     goal_box(popup).press("Enter")
     browser.cards.press("Approve")
-    until(page, lambda: site.writes)
+    expect(popup.get_by_role("status").locator(".note")).to_be_visible()
     expect(popup.get_by_role("alert")).to_be_empty()
+    assert len(site.writes) == 1
 
 
 def test_clearing_asks_first_and_spares_what_a_search_hides(browser, history):
@@ -61,7 +62,7 @@ def test_clearing_asks_first_and_spares_what_a_search_hides(browser, history):
 
 def test_search_finds_a_value_that_was_typed_on_a_card(browser, site, history):
     page = browser.open(site.page(FORM.replace("ACTION", "/contact")))
-    browser.start_from_popup("change the name", page)
+    browser.start_from_popup("fill in the name field", page)
     box = card_frame(page).get_by_role("textbox")
     box.fill("Marigold")
     box.press("Enter")
@@ -71,7 +72,7 @@ def test_search_finds_a_value_that_was_typed_on_a_card(browser, site, history):
     screen = own_page(browser, "history")
     expect(screen.locator(".goal")).to_have_count(2)
     screen.get_by_role("searchbox").fill("marigold")
-    expect(screen.locator(".goal")).to_have_text(["change the name"])
+    expect(screen.locator(".goal")).to_have_text(["fill in the name field"])
 
 
 def test_a_run_that_saved_is_in_the_history_after_the_browser_quits(fetched_model, site, tmp_path):
@@ -100,11 +101,11 @@ def draft_in(browser, page):
 
 def test_a_half_typed_goal_comes_back_in_its_tab_without_its_secret(browser, site, history):
     page, other = (browser.open(site.page("<button>Go</button>")) for _ in range(2))
-    typed_and_closed(browser, page, "set the name to Marigold and the password to canary-7 and ")
+    typed_and_closed(browser, page, "open my account and set the password to canary-7 and ")
     with browser.popup(page) as popup:
-        expect(goal_box(popup)).to_have_value("set the name to Marigold and the password to [redacted] and ")
+        expect(goal_box(popup)).to_have_value("open my account and set the password to [redacted] and ")
         popup.keyboard.type("x")
-        expect(goal_box(popup)).to_have_value("set the name to Marigold and the password to x and ")
+        expect(goal_box(popup)).to_have_value("open my account and set the password to x and ")
     assert draft_in(browser, other) == ""
     browser.run_from_popup("click Go", page)
     assert draft_in(browser, page) == ""
@@ -113,12 +114,12 @@ def test_a_half_typed_goal_comes_back_in_its_tab_without_its_secret(browser, sit
 @pytest.mark.parametrize("command", ["off", "clear"])
 def test_a_half_typed_goal_follows_the_history(browser, site, history, command):
     page = browser.open(site.page("<p>Hello"))
-    typed_and_closed(browser, page, "write to Marigold")
-    until(page, lambda: draft_in(browser, page) == "write to Marigold")
+    typed_and_closed(browser, page, "set the name to Marigold and")
+    until(page, lambda: draft_in(browser, page) == "set the name to Marigold and")
     succeeded(tabhand("history", command, TABHAND_HOME=browser.home))
     assert draft_in(browser, page) == ""
     if command == "off":
-        typed_and_closed(browser, page, "write to Marigold")
+        typed_and_closed(browser, page, "set the name to Marigold and")
         assert draft_in(browser, page) == ""
 
 

@@ -5,14 +5,13 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 let typed = { digits: "", at: 0 };
 
-const main = () => document.querySelector("main");
 /** A choice's candidates, or the buttons that strike out a form's lines. */
 const numbered = () => [...document.querySelectorAll<HTMLElement>(".candidate, .strike")];
 
 /** The card as a whole takes the focus, so a screen reader reads it all and a stray Enter presses nothing. */
 export function takeFocus(): void {
   if (!document.hasFocus() || document.activeElement !== document.body) return;
-  (document.querySelector("input") ?? main())?.focus({ preventScroll: true });
+  (document.querySelector("input") ?? document.querySelector("main"))?.focus({ preventScroll: true });
 }
 
 /** A number that may still get another digit, as 1 of twelve, waits for that or for Enter. */
@@ -29,7 +28,8 @@ function onDigit({ key, timeStamp }: KeyboardEvent, armed: boolean): void {
 function targetOf({ key, shiftKey }: KeyboardEvent): HTMLElement | null | undefined {
   const focused = document.activeElement as HTMLElement;
   if (key === "Tab") {
-    return focused === main() && !shiftKey ? document.querySelector<HTMLElement>(".approves:enabled") : null;
+    const skipsAhead = focused.matches("main, .strike") && !shiftKey;
+    return skipsAhead ? document.querySelector<HTMLElement>(".approves:enabled") : null;
   }
   const buttons = numbered();
   // Any other pane keeps the arrows, to scroll.
