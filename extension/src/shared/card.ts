@@ -21,6 +21,8 @@ export interface Line {
   context: string;
   /** What its field holds now, and will lose. */
   replaces?: string;
+  /** For a choice between readings of the goal: the steps, in place of a sentence. */
+  outline?: ReadingLine[];
 }
 
 /** More that a step touches, under a label: its record, the ticked rows, its form's values. */
@@ -37,7 +39,7 @@ export interface ReadingLine {
 
 interface Common {
   goal: string;
-  /** On a run's first card. */
+  /** On a run's first card. One that offers the reading as a choice has it empty, and leaves it to the next. */
   reading?: ReadingLine[];
   /** The tab's origin. */
   site: string;

@@ -116,8 +116,6 @@ def _chosen(job: Job, parse: Parse) -> Reading | None:
         text = f"Tabhand found no place for {words} in your goal. Is this all that you meant?"
     else:
         text = "Your goal can be read in more than one way. Which did you mean?"
-    options = [
-        " ".join(reading_of(each.goal).replace("\n  ", " ").replace("\n", "; ").split()) for each in readings
-    ]
+    options = [reading_of(each.goal) for each in readings]
     index = choose(job, text, [*options, _REWORD])
     return readings[index] if index < len(readings) else None

@@ -2,8 +2,10 @@
 
 import pytest
 from support.consent import PATIENCE, SHOP, button, card_frame, propose, until
+from support.screens import assert_accessible
 from tabhand.lab.puppet import in_background
-from tabhand.protocol.actions import Question
+from tabhand.protocol.actions import Answer, Question
+from tabhand.protocol.routines import AskChoice
 from tabhand.protocol.runs import RunResult
 from tabhand.scratch.browser import scratch_browser
 from tabhand.scratch.cdp import wait_for
@@ -59,6 +61,22 @@ def test_every_candidate_is_reached_by_number_or_arrow(puppet, site, keys, numbe
         for key in keys.split():
             page.keyboard.press(key)
         assert pending.result(PATIENCE).index == twins[number - 1]
+
+
+def test_readings_to_choose_from_keep_their_indents_and_the_chosen_one_is_on_the_next_card(puppet, site):
+    page = puppet.open(site.url(SHOP))
+    readings = ["If it is late:\n  Remind\nSave", "If it is late:\n  Remind\n  Save"]
+    with puppet.begin(page, cards=None) as run:
+        run.understood(readings[0], False)
+        card = AskChoice(method="ask_choice", run=run.run, text="Which?", options=readings)
+        pending = in_background(run.call, card, Answer)
+        saves = choice(page).get_by_text("Save")
+        assert saves.count() == 2 and saves.first.bounding_box()["x"] < saves.last.bounding_box()["x"]
+        assert_accessible(page, card_frame(page))
+        page.keyboard.press("1")
+        assert pending.result(PATIENCE).index == 0
+        propose(run, "Add to cart")
+        assert "Your goal was read as\nIf it is late:" in puppet.cards.press("Deny").text
 
 
 def test_a_goal_that_fits_many_rows_offers_them_all(browser, site):

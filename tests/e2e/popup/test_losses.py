@@ -28,7 +28,7 @@ def second_click(page, button):
 
 
 def test_a_double_click_on_run_does_not_stop_the_run(browser, site):
-    page = browser.open(site.page(FORM.replace("ACTION", "/contact")))
+    browser.open(site.page(FORM.replace("ACTION", "/contact")))
     popup = own_page(browser, "popup")
     goal_box(popup).fill("click Save")
     popup.get_by_role("button", name="Run", exact=True).click()

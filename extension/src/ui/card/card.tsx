@@ -89,13 +89,27 @@ function Fills({ lines, struck, strike }: { lines: Line[]; struck: number[]; str
   );
 }
 
+/** Readings of a goal often differ only in which step stands under which. */
+function Outline({ lines }: { lines: ReadingLine[] }) {
+  return (
+    <span class="line">
+      {lines.map((line) => (
+        <span key={line} class="step" style={{ "--depth": line.depth }}>
+          <bdi>{line.text}</bdi>
+        </span>
+      ))}
+    </span>
+  );
+}
+
 function Candidates({ lines, answer }: { lines: Line[]; answer: CardProps["answer"] }) {
   return (
     <ol>
       {lines.map((line, position) => (
         <li key={line}>
           <button type="button" class="candidate" onClick={() => answer({ choice: "pick", position })}>
-            <span class="number">{position + 1}</span> <Sentence line={line} />
+            <span class="number">{position + 1}</span>{" "}
+            {line.outline ? <Outline lines={line.outline} /> : <Sentence line={line} />}
           </button>
         </li>
       ))}
@@ -139,7 +153,7 @@ function Reading({ lines }: { lines: ReadingLine[] }) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard */}
       <ul tabIndex={0} aria-labelledby="reading">
         {lines.map((line) => (
-          <li key={line} style={{ "--depth": line.depth }}>
+          <li key={line} class="step" style={{ "--depth": line.depth }}>
             <bdi>{line.text}</bdi>
           </li>
         ))}

@@ -25,3 +25,5 @@ async function draw(): Promise<void> {
 void askWorker({ method: "warm" });
 void draw();
 chrome.tabs.onUpdated.addListener((_, change) => change.url && draw());
+// A tab that a run opens to read a change back is the newest for a moment.
+chrome.tabs.onRemoved.addListener(draw);

@@ -24,13 +24,17 @@ function lineOf(line: string): ReadingLine {
   return { text: plain(line, Number.POSITIVE_INFINITY), depth };
 }
 
-/** A reading that an answer has changed is shown again. */
-export function noteReading(run: Run, reading: string): void {
+export function outlineOf(run: Run, reading: string): Omit<GoalReading, "seen"> {
   const [masked = ""] = screened([{ text: reading }], run.secrets.named());
   const text = masked.length > MAX_LENGTH ? `${masked.slice(0, MAX_LENGTH).toWellFormed()}…` : masked;
-  if (readings.get(run.signal)?.text === text) return;
   const lines = text.split("\n").map(lineOf);
-  readings.set(run.signal, { text, lines: lines.filter((line) => line.text), seen: false });
+  return { text, lines: lines.filter((line) => line.text) };
+}
+
+/** A reading that an answer has changed is shown again. */
+export function noteReading(run: Run, reading: string): void {
+  const outline = outlineOf(run, reading);
+  if (readings.get(run.signal)?.text !== outline.text) readings.set(run.signal, { ...outline, seen: false });
 }
 
 export function unseenReading(runSignal: AbortSignal): GoalReading | undefined {

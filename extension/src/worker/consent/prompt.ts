@@ -141,7 +141,7 @@ export async function prompt(
   // Chrome detaches the debugger from a page that shows a card, which would drop a write that it holds.
   if (card.documentId) await holdOf(signal).answered();
   if (signal.aborted) return { choice: "withdrawn" };
-  const reading = unseenReading(runSignal);
+  const reading = card.view.reading ? undefined : unseenReading(runSignal);
   const current = new Prompt({ ...card, view: { ...card.view, reading: reading?.lines } }, settle);
   const withdraw = () => settle({ choice: "withdrawn" });
   const timer = setTimeout(() => settle({ choice: "silence" }), timeoutMs);
