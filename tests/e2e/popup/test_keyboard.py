@@ -14,6 +14,10 @@ FORM = """<title>Contact</title><h1>Contact</h1><form method=post action=/contac
 <label>Name <input name=name></label> <label>City <input name=city></label>
 <label>Phone <input name=phone></label> <button>Save</button></form>"""
 FILL = "set the name to Sam, the city to Hull and the phone to 5550100, then save"
+# What ariaNotify is given shows in no tree, so it is noted on its way.
+NOTE_NOTIFY = """() => { document.ariaNotify = (text) => {
+    Document.prototype.ariaNotify.call(document, text); self.notified = text } }"""
+LACK_NOTIFY = "() => { delete Document.prototype.ariaNotify }"
 
 
 def rows(count):
@@ -88,8 +92,14 @@ def test_a_goal_that_fits_many_rows_offers_them_all(browser, site):
     assert [request.path for request in until(page, lambda: site.writes)] == ["/M"]
 
 
-@pytest.mark.parametrize("modal", [False, True])
-def test_a_screen_reader_is_given_each_card_and_the_ending(puppet, site, modal):
+def in_content_script(puppet, page, function):
+    target = f"{{tabId: {puppet.browser.tab_id(page)}}}"
+    call = f"chrome.scripting.executeScript({{target: {target}, func: {function}}})"
+    return puppet.browser.scratch.in_worker(f"{call}.then(([frame]) => frame.result)")
+
+
+@pytest.mark.parametrize("way", ["ariaNotify", "an older browser", "an older browser, under a modal"])
+def test_a_screen_reader_is_given_each_card_and_the_ending(puppet, site, way):
     page, cdp = puppet.open(site.url(SHOP)), puppet.browser.scratch.cdp
     with puppet.begin(page, "buy a kettle", cards=None) as run:
         pending = propose(run, "Add to cart")
@@ -101,12 +111,15 @@ def test_a_screen_reader_is_given_each_card_and_the_ending(puppet, site, modal):
         until(page, button(card_frame(page), "Approve").is_enabled)
         page.keyboard.press("Enter")
         assert pending.result(PATIENCE).verdict == "acted"
-        if modal:
+        in_content_script(puppet, page, NOTE_NOTIFY if way == "ariaNotify" else LACK_NOTIFY)
+        if "modal" in way:
             page.evaluate("document.body.appendChild(document.createElement('dialog')).showModal()")
         run.finish(RunResult(status="done", reason="Your other tab says canary."))
         target = puppet.browser.target(page)
-        alerts = until(page, lambda: heard(cdp, target)[0])
-        assert alerts == "Tabhand: Done. Press Alt+Shift+H for the result."
+        said = until(
+            page, lambda: heard(cdp, target)[0] or in_content_script(puppet, page, "() => self.notified")
+        )
+        assert said == "Tabhand: Done. Press Alt+Shift+H for the result."
     popup = puppet.browser.scratch.open_popup(target)
     until(page, lambda: "Your other tab says canary." in heard(cdp, popup)[1])
     puppet.browser.scratch.close_popup()
@@ -133,7 +146,7 @@ def test_from_the_shortcut_to_the_end_with_real_keys_and_a_line_struck_out(fetch
         return popup
 
     with scratch_browser(headless=False, env=desktop.env) as browser:
-        tab = browser.open(site.page(FORM))
+        browser.open(site.page(FORM))
         desktop.xdotool("mousemove", 100, 500, "click", 1)
         open_popup()
         desktop.xdotool("type", FILL)
@@ -145,7 +158,7 @@ def test_from_the_shortcut_to_the_end_with_real_keys_and_a_line_struck_out(fetch
         card_with("Fill in 2 of 3 fields")
         approve(card)
         approve(card_with("Click Save"))
-        wait_for(lambda: "Tabhand: " in heard(browser.cdp, tab)[0], "the ending", 90)
+        wait_for(lambda: browser.in_worker("chrome.action.getBadgeText({})") == "✓", "the ending", 90)
         ending = "document.querySelector('[role=status]')?.innerText"
         assert "You struck out “City”." in browser.wait_until(open_popup(), ending)
     assert [request.body for request in site.writes] == ["name=Sam&city=&phone=5550100"]

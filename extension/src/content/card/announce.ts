@@ -1,4 +1,4 @@
-/** An alert that only a screen reader notices. */
+/** Words that only a screen reader notices. */
 
 import { create, openLayer } from "./layer";
 
@@ -9,6 +9,13 @@ const STAY_MS = 10_000;
 let shown: HTMLElement | null = null;
 
 export function announce(text: string): void {
+  const page = document as { ariaNotify?(text: string): void };
+  if (page.ariaNotify) page.ariaNotify(text);
+  else showAlert(text);
+}
+
+/** For a browser that has no `ariaNotify`. */
+function showAlert(text: string): void {
   shown?.remove();
   const { host, root } = openLayer(CSS);
   // Outside a modal it would be inert, and so unheard.

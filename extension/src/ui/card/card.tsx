@@ -222,7 +222,7 @@ export function Card(props: CardProps) {
   const sendValue = () => text.trim() && answer({ choice: "value", text: text.trim() });
   const frames = view.frames.map((origin) => (origin === "null" ? "an unknown site" : siteName(origin)));
   return (
-    <main tabIndex={-1} aria-labelledby="site question" aria-describedby="details notes">
+    <main tabIndex={-1} aria-label="Tabhand" aria-describedby="site question details notes">
       <Site {...props} />
       <div class="scroller">
         <div class="content">
