@@ -49,8 +49,6 @@ _REWORD = "None of these: I will say it again"
 
 
 def carry_out(job: Job) -> RunResult:
-    if is_masked(job.goal):
-        return blocked(f"This goal had a secret, which was not kept. Write it again without the {MASK} part.")
     job.notes.meant = job.goal
     try:
         context = read(job, job.goal)
@@ -62,6 +60,8 @@ def carry_out(job: Job) -> RunResult:
 
 
 def read(job: Job, text: str) -> Context | RunResult:
+    if is_masked(text):
+        return blocked(f"This goal had a secret, which was not kept. Write it again without the {MASK} part.")
     parse = _parse(job, text)
     is_first = not job.notes.reading
     _tell(job, parse.goal, is_final=not parse.needs_asking, is_first=is_first)
