@@ -12,7 +12,7 @@ Profile = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Only this user-data folder, not every browser found.")
 ]
 # The folder is hidden on every system.
-_WAY_TO_PASTE = {"darwin": "press Cmd+Shift+G and paste", "win32": "paste into the Folder box"}
+_WAY_TO_PASTE = {"darwin": "press Cmd+Shift+G", "win32": "click the Folder box"}
 
 
 def install(
@@ -49,7 +49,7 @@ def install(
     if upgrading and changed:
         say("The extension has changed: press its reload button on chrome://extensions.")
     say("To load the extension, open chrome://extensions, turn on Developer mode, press Load unpacked,")
-    say(f"and {_WAY_TO_PASTE.get(system.platform, 'press Ctrl+L and paste')} this path:")
+    say(f"{_WAY_TO_PASTE.get(system.platform, 'press Ctrl+L')} and paste this path:")
     say(f"  {extension.copy_path()}")
 
 
