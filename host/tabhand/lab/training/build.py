@@ -20,7 +20,7 @@ from tabhand.lab.training import crawl, examples, lists, markup
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
 from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph
-from tabhand.lab.training.parser import train_parser
+from tabhand.lab.training.parser import Recipe, train_parser
 from tabhand.lab.training.scorers import Case, train_scorer
 from tabhand.lab.training.storage import write_weights
 from tabhand.models import weights as pretrained
@@ -33,6 +33,12 @@ from tabhand.text.words import coverage, words
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
+RECIPES = {
+    "english": Recipe(
+        "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be", 12, 2e-4
+    ),
+    "multilingual": Recipe(pretrained.MULTILINGUAL.repo, pretrained.MULTILINGUAL.revision, 6, 4e-4),
+}
 PARTS = [f"{name}-{kind}" for kind in ("parser", "heads") for name in _ENCODERS]
 
 
@@ -85,7 +91,9 @@ def build_parser(encoder: pretrained.Pretrained, out: Path, effort: Effort, repo
     ]
     generator = Generator(kept, markup.read_concepts(DATA), lists.read_listings(DATA))
     generated = generator.goals(effort.goals if is_english else effort.goals * 2 // 3)
-    train_parser(encoder, [line for lines in kept.values() for line in lines], generated, out)
+    train_parser(
+        encoder, RECIPES[encoder.name], [line for lines in kept.values() for line in lines], generated, out
+    )
     from tabhand.lab.training.parsing import measure
     from tabhand.language.parser import Parser
 

@@ -60,8 +60,11 @@ def parse(line: str) -> tuple[str, list[Tagged]]:
 
 
 def is_for_tuning(line: str) -> bool:
-    """One written goal in 24 is left out of training, to choose settings without the held-out set."""
-    return zlib.crc32(line.encode()) % 24 == 0
+    """One written goal in 24 is left out of training, to choose settings without the held-out set.
+
+    A goal of a few words stays in: it is one that people type, and nothing else in the data says it.
+    """
+    return len(MARK.sub(r"\g<text>", line).encode()) > 24 and zlib.crc32(line.encode()) % 24 == 0
 
 
 def read_clauses(line: str) -> list[Clause]:

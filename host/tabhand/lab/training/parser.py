@@ -3,6 +3,7 @@
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,20 +24,29 @@ from tabhand.models.runtime import WordTable
 from tabhand.models.weights import Pretrained
 from tabhand.text.words import fold
 
-# A sentence encoder's top layers have blurred the words together, and each layer costs a quarter of the time.
-_DEPTHS = {"english": 4, "multilingual": 6}
-_TUNED_LAYERS, _HIDDEN = 4, 128
+_HIDDEN, _CLIP = 128, 5.0
 _BATCH_PIECES, _IGNORED = 640, -100
 _SIZES = (len(ACTS), len(SPAN_LABELS), len(LINKS), 1, 1)
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """Any BERT-like model will do whose word vectors are close to those of the encoder that feeds it."""
+
+    repo: str
+    revision: str
+    depth: int
+    """How many of its layers are kept and tuned."""
+    rate: float
+
+
 class _Network(nn.Module):  # type: ignore[misc]
-    def __init__(self, encoder: Pretrained) -> None:
+    def __init__(self, recipe: Recipe) -> None:
         super().__init__()
         pretrained = AutoModel.from_pretrained(
-            encoder.repo,
-            revision=encoder.revision,
-            num_hidden_layers=_DEPTHS[encoder.name],
+            recipe.repo,
+            revision=recipe.revision,
+            num_hidden_layers=recipe.depth,
             # Drawing a mask inside every layer takes a CPU a fifth of the time, so only the ends drop out.
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
@@ -45,7 +55,6 @@ class _Network(nn.Module):  # type: ignore[misc]
         self.embeddings, self.encoder = pretrained.embeddings, pretrained.encoder
         del self.embeddings.word_embeddings
         self.embeddings.requires_grad_(False)
-        self.encoder.layer[:-_TUNED_LAYERS].requires_grad_(False)
         width = pretrained.config.hidden_size
         self.shape = nn.Linear(SHAPES, width, bias=False)
         self.lstm = nn.LSTM(width, _HIDDEN, batch_first=True, bidirectional=True)
@@ -75,23 +84,31 @@ class _Network(nn.Module):  # type: ignore[misc]
         )
 
 
-def train_parser(encoder: Pretrained, written: Sequence[str], generated: Sequence[str], out: Path) -> None:
+def train_parser(
+    encoder: Pretrained, recipe: Recipe, written: Sequence[str], generated: Sequence[str], out: Path
+) -> None:
     """One pass over `generated`. The grammar and the idle words are counted from the `written` goals."""
     torch.manual_seed(0)
     batches = list(_batches(encoder, [parse(line)[1] for line in generated]))
     Random(0).shuffle(batches)
-    network, table = _Network(encoder).train(), WordTable(encoder)
+    network, table = _Network(recipe).train(), WordTable(encoder)
     own = [*network.shape.parameters(), *network.lstm.parameters(), *network.labels.parameters()]
     groups = [{"params": [p for p in network.encoder.parameters() if p.requires_grad]}, {"params": own}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, [4e-4, 3e-3], len(batches), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+        optimizer,
+        [recipe.rate, 3e-3],
+        len(batches),
+        pct_start=0.06,
+        anneal_strategy="linear",
+        cycle_momentum=False,
     )
     for ids, shapes, labels in batches:
         optimizer.zero_grad()
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
             loss = network.loss(torch.tensor(table.rows(ids)), shapes, labels)
         (loss * ids.size / _BATCH_PIECES).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), _CLIP)
         optimizer.step()
         schedule.step()
     _export(network.eval(), out / f"{encoder.name}-parser.onnx")
