@@ -33,18 +33,13 @@ from tabhand.text.words import coverage, words
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
-RECIPES = {
-    "english": Recipe(
-        "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be", 12, 2e-4
-    ),
-    "multilingual": Recipe(pretrained.MULTILINGUAL.repo, pretrained.MULTILINGUAL.revision, 6, 4e-4),
-}
+RECIPES = {name: Recipe(model.repo, model.revision, depth=6, rate=3e-4) for name, model in _ENCODERS.items()}
 PARTS = [f"{name}-{kind}" for kind in ("parser", "heads") for name in _ENCODERS]
 
 
 @dataclass(frozen=True)
 class Effort:
-    goals: int = 140_000
+    goals: int = 150_000
     adapter_steps: int = 900
     generated: int = 6000
     leave_out: bool = True

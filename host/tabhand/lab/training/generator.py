@@ -68,6 +68,9 @@ class Generator:
             self._spans["en", "X", ""] += titles[:2]
             for act in ("create", "set", "fill"):
                 self._spans["en", "V", act] += titles[:3]
+        # A field's text may be a message too, with its verbs and its commas.
+        for language in goals:
+            self._spans[language, "V", "set"] += self._spans[language, "V", "post"][::3]
 
     def _learn(self, language: str, clauses: list[str]) -> None:
         for number, clause in enumerate(clauses):
