@@ -66,6 +66,11 @@ def test_a_test_that_the_page_cannot_settle_is_the_users(run, server):
     assert (server.is_untouched, "can't tell" in ran.cards[-1].text) == (True, True), ran.result.reason
 
 
+def test_a_test_on_another_record_does_not_move_the_deed_there(run, server):
+    run("/drafts/2", "if invoice INV-102 is paid, delete this draft", answer="Yes, it is")
+    assert (server.gone("drafts"), server.gone("invoices")) == (["Harbour walk"], [])
+
+
 def test_a_question_is_answered_and_shows_its_reading(run, server):
     result = run("/invoices", "how many invoices are under $100 or over $2000").result
     assert (result.answer, server.is_untouched) == ("3", True), result.reason

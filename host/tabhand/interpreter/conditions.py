@@ -7,14 +7,14 @@ from tabhand.agent.narration import quoted
 from tabhand.answers.claims import stated_table
 from tabhand.decision.builtin.tasks import name_in
 from tabhand.intent.records import And, Described, One, Predicate, Records
-from tabhand.intent.tree import Count, If, Open
+from tabhand.intent.tree import Count, If, Open, Step, walk
 from tabhand.intent.wording import condition_in_words, records_in_words
 from tabhand.interpreter import steps
 from tabhand.interpreter.asking import choose
 from tabhand.interpreter.context import Context, Row
 from tabhand.interpreter.listing import Listing
 from tabhand.interpreter.reading import read
-from tabhand.interpreter.results import NOTHING, as_way, followed_by, in_turn, is_met
+from tabhand.interpreter.results import NOTHING, as_way, blocked, followed_by, in_turn, is_met
 from tabhand.interpreter.truth import Truth, truth_of
 from tabhand.page import query
 from tabhand.protocol.answers import Content
@@ -31,11 +31,17 @@ def branch(context: Context, node: If) -> RunResult:
 class _Test:
     def __init__(self, context: Context, node: If) -> None:
         self._context, self._node, self._way = context, node, NOTHING
-        self._row = context.row
+        self._row, self._is_lost = context.row, False
 
     def results(self) -> Iterator[RunResult]:
-        node, truth = self._node, self._truth()
+        node, browser = self._node, self._context.job.browser
+        start, truth = browser.observe().url, self._truth()
         yield self._way
+        if truth.holds is None and self._is_lost and browser.observe().url != start:
+            # The branch would act on whatever page the search ended on.
+            yield blocked(
+                f"Found no page that tells whether {condition_in_words(node)}. Nothing was changed."
+            )
         if truth.holds is None:
             text = f"Tabhand can't tell from this page whether {condition_in_words(node)}. Is that so?"
             holds = choose(self._context.job, text, ["Yes, it is", "No, it isn't"]) == 0
@@ -62,7 +68,17 @@ class _Test:
             return self._of_page(content, test)
         if is_bare and (truth := self._of_page(content, test)).holds is not None:
             return truth
-        return self._of_one(subject, test, is_bare)
+        return _UNKNOWN if self._must_stay(subject) else self._of_one(subject, test, is_bare)
+
+    def _must_stay(self, subject: Records) -> bool:
+        """The branch is about "this" record and the test about another, so leaving would lose the first."""
+        return subject.where != And() and any(
+            isinstance(step, Step)
+            and step.source.manner.points
+            and step.source.manner.says_it
+            and (step.records is None or step.records.where == And())
+            for step in walk(self._node)
+        )
 
     def _listing(self, records: Records) -> Listing | None:
         listing = Listing.of(self._context, records)
@@ -71,6 +87,7 @@ class _Test:
 
     def _went(self, result: RunResult) -> bool:
         """A way that only led nowhere leaves the test to the user."""
+        self._is_lost = not is_met(result)
         self._way = followed_by(
             self._way,
             as_way(result.model_copy(update={"status": "done"}))
