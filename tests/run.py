@@ -40,7 +40,8 @@ LANES = {
             extension/src/worker/bulk host/tabhand/page host/tabhand/answers host/tabhand/bulk"""),
         ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/interpreter/routines.py
             extension/src/content/recording extension/src/worker/recording"""),
-        ("goals", "tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py",
+        ("goals", """tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py
+            tests/e2e/test_controls.py""",
             "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models"),
         ("trees", "tests/e2e/test_whole_goals.py",
             "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),

@@ -457,6 +457,10 @@ export interface Page {
   can_scroll_up?: boolean;
   can_scroll_down?: boolean;
   can_go_back?: boolean;
+  /**
+   * How many of the tab's earlier pages, in a row, are of this origin.
+   */
+  history_index?: number;
 }
 export interface Element {
   /**
@@ -1399,6 +1403,10 @@ export interface Page1 {
   can_scroll_up?: boolean;
   can_scroll_down?: boolean;
   can_go_back?: boolean;
+  /**
+   * How many of the tab's earlier pages, in a row, are of this origin.
+   */
+  history_index?: number;
 }
 /**
  * The extension's first request, and its health check. Answered with a HostState.

@@ -87,6 +87,7 @@ export interface FrameReading {
   canScrollUp: boolean;
   canScrollDown: boolean;
   canGoBack: boolean;
+  historyIndex: number;
 }
 
 export interface SeeApi {

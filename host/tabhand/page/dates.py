@@ -15,7 +15,7 @@ from tabhand.text.values import shape_of
 from tabhand.text.words import fold
 
 # Goals come in these languages, whatever the page's is.
-_GOAL_LANGUAGES = ("en", "de", "es", "fr", "zh")
+GOAL_LANGUAGES = ("en", "de", "es", "fr", "zh")
 YEAR = r"(?P<year>(?:19|2[01])\d\d)"
 START, END = r"(?<![0-9a-z#$€£¥.,/-])", r"(?![0-9a-z$€£¥%]|[.,/-]\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?"
@@ -74,7 +74,7 @@ class Months:
 @lru_cache(8)
 def months_of(language: str = "") -> Months:
     numbers = {"mrz": 3, "fev": 2}
-    for locale in map(locale_of, (*_GOAL_LANGUAGES, language)):
+    for locale in map(locale_of, (*GOAL_LANGUAGES, language)):
         for context in ("format", "stand-alone"):
             for width in ("wide", "abbreviated"):
                 names = ((fold(name).rstrip("."), at) for at, name in locale.months[context][width].items())
@@ -269,12 +269,12 @@ def as_date(value: str, today: date, day_first: bool = False) -> str | None:
     if re.fullmatch(r"[\d/.-]+", text):
         found = day_in(text, today, day_first)
         return str(found[0]) if found else None
-    for locale in map(locale_of, _GOAL_LANGUAGES):
+    for locale in map(locale_of, GOAL_LANGUAGES):
         for width in ("wide", "abbreviated")[: 1 + (locale.language == "zh")]:
             for weekday, name in locale.days["format"][width].items():
                 if fold(name) in text and text.startswith("last"):
                     return str(today - timedelta((today.weekday() - weekday - 1) % 7 + 1))
                 if fold(name) in text:
                     return str(today + timedelta((weekday - today.weekday() - 1) % 7 + 1))
-    at = _by_dateparser(value, datetime.combine(today, time()), _GOAL_LANGUAGES, "future")
+    at = _by_dateparser(value, datetime.combine(today, time()), GOAL_LANGUAGES, "future")
     return str(at.date()) if at else None

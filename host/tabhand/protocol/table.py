@@ -142,6 +142,8 @@ class Page(Wire):
     can_scroll_up: bool = False
     can_scroll_down: bool = False
     can_go_back: bool = False
+    history_index: int = 0
+    """How many of the tab's earlier pages, in a row, are of this origin."""
 
     def element(self, index: int | None) -> Element | None:
         return next((element for element in self.elements if element.index == index), None)

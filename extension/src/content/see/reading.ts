@@ -108,5 +108,6 @@ export function readFrame(survey: Survey, words: string[]): FrameReading {
     canScrollUp: page.scrollTop > 1,
     canScrollDown: page.scrollHeight - page.scrollTop - innerHeight > 4,
     canGoBack: history.length > 1,
+    historyIndex: Math.max(0, navigation.currentEntry?.index ?? 0),
   };
 }

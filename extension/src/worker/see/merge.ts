@@ -117,7 +117,7 @@ export function mergeFrames(table: string, top: FrameTree): Snapshot {
   });
   for (const { entry, opener } of kept) if (opener) entry.opener = opener.index;
   const used = new Set(kept.map(({ entry }) => entry.row));
-  const { url, title, language, canScrollUp, canScrollDown, canGoBack } = top.reading;
+  const { url, title, language, canScrollUp, canScrollDown, canGoBack, historyIndex } = top.reading;
   const page: Page = {
     table,
     url,
@@ -133,6 +133,7 @@ export function mergeFrames(table: string, top: FrameTree): Snapshot {
     can_scroll_up: canScrollUp,
     can_scroll_down: canScrollDown,
     can_go_back: canGoBack,
+    history_index: historyIndex,
   };
   return { page, targets };
 }

@@ -116,6 +116,8 @@ def _classified(element: Element, meaning: Meaning) -> Field | None:
     if declared:
         return Field(element, declared, foreign)
     kinds, spare = read_label(label)
+    if "tel" in kinds and (element.options or "country" in kinds):
+        return None  # A list beside the number, or its country code, holds only a part of it.
     # Sites give `type=tel` to any field of digits, to bring up the keypad.
     typed = _BY_TYPE.get(element.input_type)
     if typed == "email" or (typed and "postal-code" not in kinds and (not spare or "tel" in kinds)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tabhand.memory.autofill.fields import Field
+from tabhand.page.options import option_named
 from tabhand.protocol.actions import Action
 from tabhand.protocol.details import Detail
 from tabhand.protocol.table import Element
@@ -66,14 +67,8 @@ def action_for(field: Field, value: str, saved: Sequence[Detail]) -> Action | No
 
 def _option(element: Element, names: Sequence[str]) -> str | None:
     labels = [option.label for option in element.options]
-    for name in names:
-        if exact := next((label for label in labels if same(name, label)), None):
-            return exact
-    # "Germany (DE)" is Germany, but "Equatorial Guinea" is not Guinea.
-    parts = {label: re.split(r" [-–/] |[(),]", label) for label in labels}
-    for name in names:
-        if len(found := [label for label in labels if any(same(name, part) for part in parts[label])]) == 1:
-            return found[0]
+    if named := next(filter(None, (option_named(name, labels) for name in names)), None):
+        return named
     longer = [
         label
         for label in labels

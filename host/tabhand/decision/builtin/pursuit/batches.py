@@ -8,7 +8,7 @@ from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
 from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import entries
-from tabhand.decision.builtin.pursuit.choosing import Fill, choose
+from tabhand.decision.builtin.pursuit.choosing import Fill, choose, in_group
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.records import Locator
@@ -65,7 +65,7 @@ def _shares_card(episode: Episode, fill: Fill) -> bool:
     element = fill.control.element
     if (
         element.secret
-        or fill.surname
+        or fill.rest
         or only_opens(episode, fill)
         or (element.multiple and element.input_type == "select")
     ):
@@ -77,14 +77,17 @@ def _with_dates_settled(episode: Episode, fills: Sequence[Fill]) -> Steps[list[F
     """None after a question about a date, since the page is then read again."""
     settled, view = [], episode.view
     for fill in fills:
-        days = two_days(fill.task.value) if fill.control.is_field else None
-        if days and entries.typing(fill.task, fill.control, view).value_kind == "date":
+        days = two_days(fill.task.value)
+        is_typed = (
+            fill.control.is_field and entries.typing(fill.task, fill.control, view).value_kind == "date"
+        )
+        if days and (is_typed or fill.group):
             if (day := days.settled(order_on(view.page), episode.situation.answers)) is None:
                 yield from episode.ask(days.question)
                 return None
-            fill = replace(
-                fill, action=entries.entry(replace(fill.task, value=str(day), listed=""), fill.control, view)
-            )
+            task = replace(fill.task, value=str(day), listed="")
+            whole = in_group(task, fill.group, view) if fill.group else None
+            fill = whole or replace(fill, action=entries.entry(task, fill.control, view))
         settled.append(fill)
     return settled
 
@@ -93,7 +96,7 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
     if (fills := (yield from _with_dates_settled(episode, wanted))) is None:
         return 0
     moves = [Move(f.action, [f.ranking.choice] if f.ranking else []) for f in fills if f.action]
-    moves += [Move(fill.surname) for fill in fills if fill.surname]
+    moves += [Move(action) for fill in fills for action in fill.rest]
     taken = list((yield from episode.perform(moves, all(f.chance >= SURE for f in fills))) if moves else ())
     for count, fill in enumerate(fills):
         if fill.action and not taken:
@@ -107,6 +110,11 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
             continue
         fail_if_refused(step)
         episode.unsaved.append(step)
+        if len(taken) < len(fill.rest):
+            del episode.filled[fill.control.element.node]
+            return count  # The page redrew its other parts.
+        for part in taken if fill.rest else ():
+            fail_if_refused(part)
         now = next(
             (
                 c

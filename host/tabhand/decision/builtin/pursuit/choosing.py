@@ -1,25 +1,29 @@
 """Chooses the field, option or switch that a value belongs in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
 
 from tabhand.decision.builtin import eligibility
-from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit.composites import DateGroup, date_groups, date_in_three, name_in_two
 from tabhand.decision.builtin.pursuit.constraints import could_hold, may_search, means, renames, takes_several
 from tabhand.decision.builtin.pursuit.entities import is_search_box, lineup
 from tabhand.decision.builtin.pursuit.episode import Episode, certainty
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
+from tabhand.page.options import option_named
 from tabhand.protocol.actions import Action
 from tabhand.text import lexicon
 from tabhand.text.values import shape_of
 from tabhand.text.words import coverage, fold, same
 
 _GUESSED = 0.6
+# The similarity from which a label is taken to name the same field in other words.
+_NAMES_FIELD = 0.65
 _PROSE = ("text", "content", "contents", "body", "says", "saying")
 
 
@@ -32,8 +36,9 @@ class Fill:
     ranking: Ranking[Control] | None = None
     """None for a rule."""
     doubt: float = 1
-    surname: Action | None = None
-    """Where a person's name goes into two fields, the second half."""
+    rest: Sequence[Action] = ()
+    """Where the value goes into several controls, the parts after the first."""
+    group: DateGroup | None = None
 
     @property
     def is_guess(self) -> bool:
@@ -90,8 +95,12 @@ def choose(
         )
         if control:
             return Fill(task, control, entries.entry(task, control, view))
+    if shape_of(task.value) == "date" and (whole := _date_group(episode, task, among)):
+        return whole
     if len(exact := [control for control in among if _is_exact(task, control)]) == 1:
         return Fill(task, exact[0], entries.entry(task, exact[0], view))
+    if (listed := named_list(task, among)) and (option := _option(task, listed, view)):
+        return Fill(task, option, entries.entry(task, option, view))
     if not task.target and (task.act == "append" or task.manner.replaces):
         among = [c for c in among if c.element.value] or among
     if beside := _in_named_row(task, among) or _for_prose(task, among):
@@ -107,17 +116,61 @@ def choose(
         ranking, doubt = episode.reader.control(task, view, fallback).without_none(), _GUESSED
     if (best := ranking.best) is None:
         return None
-    if best.option is not None and task.act in VALUE_ACTS and not means(episode, task.value, best.label):
+    option = _option(task, best, view) if best.option is not None and task.act in VALUE_ACTS else None
+    if option and option.key != best.key:
+        return Fill(task, option, entries.entry(task, option, view), doubt=0.8)
+    if best.option is not None and task.act in VALUE_ACTS and not (option or means(episode, task, best)):
         # The list is the right one. A custom one may find the value once it is typed.
-        whole = next((c for c in among if c.element is best.element and c.option is None), None)
-        return Fill(task, whole, entries.entry(task, whole, view), doubt=0.55) if whole else None
-    if halves := entries.name_in_two(task, best, among):
-        return Fill(task, best, halves[0], doubt=0.8, surname=halves[1])
+        own = next((c for c in among if c.element is best.element and c.option is None), None)
+        return Fill(task, own, entries.entry(task, own, view), doubt=0.55) if own else None
+    if halves := name_in_two(task, best, among):
+        return Fill(task, best, halves[0], doubt=0.8, rest=halves[1:])
     if best.twins and best.row:
         best = max(
             (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def named_list(task: Task, among: Sequence[Control]) -> Control | None:
+    """An option of the one list that bears the field's very name."""
+    lists = {c.element.index: c for c in among if c.option is not None and same(task.target, c.owner)}
+    return next(iter(lists.values())) if len(lists) == 1 and task.value and task.act in VALUE_ACTS else None
+
+
+def _option(task: Task, sibling: Control, view: View) -> Control | None:
+    options = {c.label: c for c in view.controls if c.element is sibling.element and c.option is not None}
+    return options.get(option_named(task.value, list(options), view.page.language) or "")
+
+
+def in_group(task: Task, group: DateGroup, view: View) -> Fill | None:
+    if (actions := date_in_three(task.value, group, view)) is None:
+        return None
+    first = next(
+        (c for c in group.values() if actions and c.element.index == actions[0].index), group["year"]
+    )
+    return Fill(task, first, next(iter(actions), None), doubt=0.85, rest=actions[1:], group=group)
+
+
+def _date_group(episode: Episode, task: Task, among: Sequence[Control]) -> Fill | None:
+    """Its parts are called "Day" and "Year", so only the words around it can name it."""
+    view, offered = episode.view, {control.element.index for control in among}
+    groups = [g for g in date_groups(view) if {c.element.index for c in g.values()} <= offered]
+
+    def fit(controls: Iterable[Control]) -> float:
+        names = (name for c in controls for name in (c.label, c.owner, c.element.section, c.element.hint))
+        alike = episode.reader.meaning.alike
+        return max((max(coverage(task.target, n), alike(task.target, n)) for n in names if n), default=0)
+
+    if not groups:
+        return None
+    best = max(groups, key=lambda group: fit(group.values()))
+    parts = {control.element.index for group in groups for control in group.values()}
+    others = (c for c in among if c.is_field and c.element.index not in parts)
+    rival = max(
+        (fit([replace(c, element=c.element.model_copy(update={"section": ""}))]) for c in others), default=0
+    )
+    return in_group(task, best, view) if rival < max(fit(best.values()), _NAMES_FIELD) else None
 
 
 def _for_prose(task: Task, among: Sequence[Control]) -> Control | None:

@@ -2,16 +2,20 @@
 
 import re
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.entries import shifting
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
+from tabhand.page.options import is_proper_name
 from tabhand.text import lexicon
-from tabhand.text.values import shape_of
 from tabhand.text.words import content, coverage, fold
 
+# A value that the list lacks is about as like several of its options: "purple" is like every colour.
+# On two dozen such lists, missing words led the next option by under 0.1, and missing names by under 0.3.
+_LEAD, _NAME_LEAD = 0.1, 0.3
+_RIVALS = 30
 _NAMED = re.compile(r"name|title|label|subject|heading")
 
 
@@ -21,19 +25,27 @@ _NAMING = re.compile(
 )
 
 
-def means(episode: Episode, value: str, label: str) -> bool:
-    if (
-        not value
-        or fold(value) in lexicon.YES | lexicon.NO
-        or coverage(value, label)
-        or coverage(label, value)
-    ):
+def means(episode: Episode, task: Task, option: Control) -> bool:
+    """Whether an option that does not bear the value's name may stand for it: "High" for "urgent"."""
+    value, label, reader = task.value, option.label, episode.reader
+    if not value or fold(value) in lexicon.YES | lexicon.NO | lexicon.SELF:
         return True
-    return (
-        shape_of(value) != "text"
-        or fuzz.ratio(fold(value), fold(label)) > 70
-        or episode.reader.meaning.alike(value, label) > 0.35
-    )
+    numbers, theirs = (set(re.findall(r"\d+", text)) for text in (value, label))
+    if numbers and theirs:
+        return numbers <= theirs or theirs <= numbers
+    others = [each.label for each in option.element.options if each.label != label]
+    if is_proper_name(value):
+        return coverage(value, label) == 1 and fold(label).startswith(fold(value))
+    if coverage(value, label) == 1 or (len(value) > 4 and OSA.distance(fold(value), fold(label)) < 2):
+        return True
+    # In other languages, a capital or an unknown word is no sign of a name.
+    is_name = value.istitle() or not all(map(reader.meaning.is_word, content(value)))
+    if coverage(label, value) == 1:
+        return not value.istitle()
+    reader.meaning.learn([value, label, *others[:_RIVALS]])
+    own = reader.meaning.alike(value, label)
+    rival = max((reader.meaning.alike(value, other) for other in others[:_RIVALS]), default=0)
+    return own > 0.35 and own - rival > (_NAME_LEAD if is_name and reader.is_english else _LEAD)
 
 
 def renames(episode: Episode, task: Task) -> bool:

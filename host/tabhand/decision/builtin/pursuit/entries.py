@@ -1,7 +1,6 @@
 """The action that gives a control what a task wants it to hold."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 
 from tabhand.agent.narration import quoted
@@ -55,7 +54,10 @@ def shifting(task: Task, control: Control, view: View) -> Action | None:
 def typing(task: Task, control: Control, view: View) -> Action:
     if task.sign and (shift := shifting(task, control, view)):
         return shift
-    element, value = control.element, task.listed if task.listed and task.target else task.value
+    element, value = (
+        control.element,
+        task.listed if task.listed and task.target and not control.element.multiple else task.value,
+    )
     action = Action(operation="type", index=element.index, value=value)
     shape, kind = shape_of(value), element.input_type
     described = fold(f"{control.label} {control.hint} {kind}")
@@ -82,28 +84,6 @@ def typing(task: Task, control: Control, view: View) -> Action:
         joint = "\n" if kind in ("textarea", "rich", "code") else " "
         return action.model_copy(update={"value": joint + value, "append": True})
     return action
-
-
-def name_in_two(task: Task, best: Control, among: Sequence[Control]) -> tuple[Action, Action] | None:
-    """A whole name, for a form that keeps the first and the last apart."""
-    given, _, family = task.value.rpartition(" ")
-    halves = [
-        next((c for c in among if c.is_field and re.match(pattern, fold(c.label))), None)
-        for pattern in (
-            r"(first|given) ?name|forename|vorname|prenom",
-            r"(last|family) ?name|surname|nachname",
-        )
-    ]
-    names_half = re.search(
-        r"first|last|given|family|sur|fore|vor|nach|prenom|apellido|姓$", fold(task.target)
-    )
-    first, last = halves
-    if not (given and first and last) or names_half or best.element not in (first.element, last.element):
-        return None
-    return (
-        Action(operation="type", index=first.element.index, value=given),
-        Action(operation="type", index=last.element.index, value=family),
-    )
 
 
 def entry(task: Task, control: Control, view: View) -> Action | None:

@@ -165,7 +165,7 @@ class Explorer:
         ):
             self.tried.add("Escape")
             yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
-        elif behind > max(_HOPELESS, ranking.chance * (1 if was_offered else 2.5)) and page.can_go_back:
+        elif behind > max(_HOPELESS, ranking.chance * (1 if was_offered else 2.5)) and page.history_index:
             if (yield from episode.attempt(Action(operation="back"), sure=False)):
                 self.forks.pop()
         elif ranking.chance > (_HOPELESS / 3 if self.steps < 3 and not self.bound else _HOPELESS):
@@ -183,6 +183,8 @@ class Explorer:
             self.tried.add(key_of(control))
             if self.episode.view.page.url != page.url:
                 self.passed |= links
+            # An app may change its address without a new entry, and Back would then leave it.
+            if self.episode.view.page.history_index > page.history_index:
                 self.forks.append([(key_of(other), chance) for other, chance in ranking.ranked[1:4]])
 
     def scroll(self, for_record: bool) -> Steps[bool]:

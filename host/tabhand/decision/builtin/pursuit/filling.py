@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
+from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries, rereading, submitting
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
-from tabhand.decision.builtin.pursuit.choosing import Fill, choose
+from tabhand.decision.builtin.pursuit.choosing import Fill, choose, named_list
 from tabhand.decision.builtin.pursuit.constraints import renames
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps
 from tabhand.decision.builtin.pursuit.explorer import Explorer
@@ -41,7 +42,7 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
     if renames(episode, task) and task.kind and not task.record and not task.ordinal and not episode.subject:
         task = replace(task, target=f"{task.kind} name")
     locator = Locator(episode, explorer, task) if task.record or (task.ordinal and task.kind) else None
-    found, home = None, ""
+    found, home, ahead = None, "", 0
     while True:
         if (yield from explorer.reach_place()):
             continue
@@ -60,11 +61,20 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
             first = first or choose(
                 episode, task, odds=1 if edit_button(episode, explorer, task) else explorer.expectation()
             )
-            if first and explorer.steps and not found and first.presence < 0.45 and not first.surname:
+            if first and explorer.steps and not found and first.presence < 0.45 and not first.rest:
                 first = None  # far from where the user stood, a weak match is more likely a stranger
             if first and found and not _still_on(episode, found, first, episode.view.page.url != home):
                 first = None
-        if leaves_form(episode, task, first):
+        if not locator and (lacking := _lacks_option(episode, task, first)):
+            following = episode.upcoming()
+            if not ahead and following and following.act in VALUE_ACTS and not following.record:
+                # Its options may depend on a value that the goal gives later, as a region on its country.
+                episode.done += 1
+                ahead = yield from fill_in(episode, following)
+                episode.done -= 1
+            else:
+                task = yield from _ask_option(episode, task, lacking)
+        elif leaves_form(episode, task, first):
             yield from submitting.submit(episode, Task("submit", implied=True))
         elif first and first.control.element.secret:
             yield from episode.ask(handover.for_secret(episode.view.page, first.control.element))
@@ -75,10 +85,9 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 explorer.tried.add(key_of(first.control))
                 episode.filled[first.control.element.node] = replace(task, text="")
         elif first and not only_opens(episode, first):
-            if count := (
-                yield from perform(episode, with_followers(episode, first), found.chance if found else 1)
-            ):
-                return count
+            fills = [first] if ahead else with_followers(episode, first)
+            if count := (yield from perform(episode, fills, found.chance if found else 1)):
+                return count + ahead
         elif (onward := next_part(episode, task)) and key_of(onward) not in explorer.tried:
             if (yield from episode.use(onward)):
                 explorer.tried.add(key_of(onward))
@@ -98,6 +107,22 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 episode.prove(None)
                 return 1
             raise Lost(explorer.not_found(task.target or task.value))
+
+
+def _lacks_option(episode: Episode, task: Task, fill: Fill | None) -> Control | None:
+    """The list that the task names, if it shows all its options and none is the value."""
+    listed = named_list(task, episode.view.controls)
+    if listed is None or listed.element.input_type != "select" or listed.element.expanded is not None:
+        return None
+    return None if fill and (fill.control.element is listed.element or fill.chance >= SURE) else listed
+
+
+def _ask_option(episode: Episode, task: Task, listed: Control) -> Steps[Task]:
+    labels = [option.label for option in listed.element.options if option.label]
+    offered = ", ".join(labels[:12]) + f" and {len(labels) - 12} more" * (len(labels) > 12)
+    text = f"{quoted(listed.owner)} has no {quoted(task.value)}. It offers {offered}. Which should it be?"
+    answer = yield from episode.ask(Question(kind="value", text=text))
+    return replace(task, value=answer.text, literal_value=True) if answer and answer.text else task
 
 
 def _names_a_row(episode: Episode, task: Task) -> bool:

@@ -333,7 +333,7 @@ class Locator:
         if (yield from episode.attempt(action, sure=False)):
             self.searches += 1
             self.explorer.tried.add(f"search {box.full_name} {box.hint}")
-            if not self.here() and episode.view.page.url != page.url and episode.view.page.can_go_back:
+            if not self.here() and episode.view.page.history_index > page.history_index:
                 yield from episode.attempt(Action(operation="back"), sure=False)
         return True
 
