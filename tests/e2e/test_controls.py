@@ -122,7 +122,7 @@ def test_the_search_for_a_way_stays_in_the_app(browser, site):
         document.querySelector('nav').remove(); return false">{name}</a> """
         for name in ("Settings", "Account", "Preferences")
     )
-    page = browser.open(site.other_url)
+    page = browser.open(site.other_url(""))
     page.goto(site.page(f"<h1>Home</h1><nav>{links}</nav>"))
     ran = browser.run("turn on two-factor authentication", page)
-    assert (ran.result.status, page.url.startswith(site.url)) == ("blocked", True), ran.result
+    assert (ran.result.status, page.url.startswith(site.url(""))) == ("blocked", True), ran.result

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from tabhand.intent.records import All
-from tabhand.intent.tree import ForEach, Goal, If, Relative, Step, walk, writes
+from tabhand.intent.tree import AskUser, ForEach, Goal, If, Literal, Relative, Step, walk, writes
 from tabhand.language.clauses import Clause, clauses_of
 from tabhand.language.tagger import Tagger
 from tabhand.language.trees import Built, goal_of
@@ -15,11 +15,14 @@ from tabhand.models.weights import TRAINED, Pretrained
 from tabhand.text.lexicon import FILLERS
 from tabhand.text.words import fold, words
 
-# These were set on the goals that training leaves out. Doubts are logarithms.
+# Doubts are logarithms: a reading with a doubt of 3 is a twentieth as likely as the best.
 _WORTH_A_LOOK = 6.0
 _PER_REPAIR = 2.5
-_CLOSE = 1.0
+# Below these, a rival is asked about: one with another test, loop or prohibition, and one with other steps.
+# On the tuning goals, each further point on the second asks needlessly about 3% more of them.
+_CLOSE_IN_SHAPE, _CLOSE_IN_STEPS = 3.0, 1.5
 _SURE_OUTSIDE = 0.9
+_PLAIN = FILLERS | WORDS["gesture"]
 # Their whole text is handed on, so none of it is dropped.
 _KEPT_WHOLE = ("info", "write", "ask", "take", "again", "other", "load", "no")
 
@@ -73,8 +76,9 @@ class Parser:
         readings = list(distinct.values())
         by_effect: dict[object, Reading] = {}
         for reading in readings:
-            if reading.doubt < _CLOSE:
-                by_effect.setdefault(_effect(reading.goal), reading)
+            is_same_shape = _shape(reading.goal) == _shape(best.goal)
+            if reading.doubt < (_CLOSE_IN_STEPS if is_same_shape else _CLOSE_IN_SHAPE):
+                by_effect.setdefault((_shape(reading.goal), _entries(reading.goal)), reading)
         return Parse(readings, (*best.unplaced, *self._loose(clauses)), list(by_effect.values())[1:3])
 
     def _loose(self, clauses: Sequence[Clause]) -> Iterator[str]:
@@ -82,7 +86,7 @@ class Parser:
             is_about_many = clause.many or clause.act in ("each", "if", "unless")
             for word in () if clause.act in _KEPT_WHOLE else clause.unmarked:
                 folded = fold(word.token.text)
-                is_known = folded in self._tagger.idle_words or folded in FILLERS or not words(folded)
+                is_known = folded in self._tagger.idle_words or folded in _PLAIN or not words(folded)
                 has_no_scope = folded in WORDS["scope"] and clause.act != "unless" and not clause.tagged("XB")
                 if has_no_scope or (
                     not is_known and word.chance < (0.97 if is_about_many else _SURE_OUTSIDE)
@@ -90,7 +94,14 @@ class Parser:
                     yield word.token.text
 
 
-def _effect(goal: Goal) -> tuple[object, ...]:
+def _entries(goal: Goal) -> tuple[object, ...]:
+    """How many steps write, and the values that they enter."""
+    steps = [node for node in walk(goal.root) if isinstance(node, Step) and writes(node)]
+    given = (value for step in steps for value in step.values if not isinstance(value, AskUser))
+    return len(steps), *(value if isinstance(value, Literal) else type(value) for value in given)
+
+
+def _shape(goal: Goal) -> tuple[object, ...]:
     """What two readings must share for a page to choose between them: their tests, loops and writes."""
     shape: list[object] = [writes(goal.root), bool(goal.forbidden) and writes(goal.root)]
     for node in walk(goal.root) if shape[0] else ():

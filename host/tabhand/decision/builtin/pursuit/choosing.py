@@ -9,7 +9,13 @@ from rapidfuzz import fuzz
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.pursuit import entries
-from tabhand.decision.builtin.pursuit.composites import DateGroup, date_groups, date_in_three, name_in_two
+from tabhand.decision.builtin.pursuit.composites import (
+    DateGroup,
+    as_tags,
+    date_groups,
+    date_in_three,
+    name_in_two,
+)
 from tabhand.decision.builtin.pursuit.constraints import could_hold, may_search, means, renames, takes_several
 from tabhand.decision.builtin.pursuit.entities import is_search_box, lineup
 from tabhand.decision.builtin.pursuit.episode import Episode, certainty
@@ -66,6 +72,14 @@ def choose(
     scope: Sequence[Control] | None = None,
     used: Sequence[Fill] = (),
     odds: float = 1,
+) -> Fill | None:
+    fill = _choose(episode, task, scope, used, odds)
+    tags = fill and as_tags(task, fill.control)
+    return replace(fill, action=tags[0], rest=tags[1:]) if fill and tags else fill
+
+
+def _choose(
+    episode: Episode, task: Task, scope: Sequence[Control] | None, used: Sequence[Fill], odds: float
 ) -> Fill | None:
     view = episode.view
     if fold(task.value) in lexicon.SELF and not task.literal_value:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
+from tabhand.decision.builtin.pursuit import filling, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
@@ -90,6 +91,10 @@ def _seek(
             and (yield from untick_others(episode, box))
         ):
             continue
+        if chosen and _wants_a_value(episode, task, chosen.control):
+            wanted = replace(task, act="set", target=chosen.control.label, record="", kind="", place="")
+            yield from filling.fill_in(episode, wanted)
+            return (yield from submitting.submit(episode, Task("submit", implied=True)))
         if chosen:
             if (yield from press(episode, task, chosen, found)):
                 return
@@ -114,6 +119,14 @@ def _seek(
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
             raise Lost(explorer.not_found(task.subject))
+
+
+def _wants_a_value(episode: Episode, task: Task, control: Control) -> bool:
+    """A command whose only match is a field, as in "change the name", lacks that field's value."""
+    is_click = (
+        task.manner.names_gesture or task.widget or episode.upcoming() or same(task.target, control.label)
+    )
+    return task.act == "do" and (control.is_field or control.is_select) and not is_click
 
 
 def _acts_on_ticked(control: Control, box: Control) -> bool:

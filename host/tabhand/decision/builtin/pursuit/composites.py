@@ -1,4 +1,4 @@
-"""One value that a form takes in several controls: a date as day, month and year, or a name in two halves."""
+"""One value that a form takes in parts: a date as day, month and year, a name in halves, a list as tags."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from datetime import date
 
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.tasks import Task
+from tabhand.language.wordlists import WORDS
 from tabhand.page.dates import as_date, months_of, writes_day_first
 from tabhand.page.options import option_named
 from tabhand.protocol.actions import Action
@@ -18,6 +19,7 @@ _DATE_PARTS = {
 }
 _HALVES = (r"(first|given) ?name|forename|vorname|prenom", r"(last|family) ?name|surname|nachname")
 _NAMES_A_HALF = re.compile(r"first|last|given|family|sur|fore|vor|nach|prenom|apellido|姓$")
+_BETWEEN = re.compile(rf"[,，、]|(?<= )(?:{'|'.join(WORDS['conjunction'])})(?= )")
 DateGroup = dict[str, Control]
 
 
@@ -70,6 +72,16 @@ def date_in_three(value: str, group: DateGroup, view: View) -> list[Action] | No
                 Action.model_validate({"operation": operation, "index": element.index, "value": text})
             )
     return actions
+
+
+def as_tags(task: Task, field: Control) -> list[Action] | None:
+    """A list, for a field that takes several values, unless it is quoted or one option's name."""
+    element = field.element
+    parts = [part.strip() for part in _BETWEEN.split(task.value) if part.strip()]
+    is_one = task.literal_value or option_named(task.value, [option.label for option in element.options])
+    if not (field.is_field and element.multiple) or len(parts) < 2 or is_one:
+        return None
+    return [Action(operation="type", index=element.index, value=part) for part in parts]
 
 
 def name_in_two(task: Task, best: Control, among: Sequence[Control]) -> list[Action] | None:

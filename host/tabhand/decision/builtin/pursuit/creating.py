@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from tabhand.decision.builtin.controls import Control, url_words
 from tabhand.decision.builtin.plan import FORM_ACTS
-from tabhand.decision.builtin.pursuit import submitting
+from tabhand.decision.builtin.pursuit import batches, submitting
+from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
@@ -128,6 +129,12 @@ def _by_searching(episode: Episode, task: Task, explorer: Explorer) -> Steps[boo
 def create(episode: Episode, task: Task) -> Steps[int]:
     """Returns how many tasks it did: a record that was made by its name needs none typed."""
     explorer = Explorer(episode, task.place)
+    holders = (c for c in episode.view.controls if c.element.multiple and c.option is None and task.value)
+    if field := next((c for c in holders if coverage(task.kind or task.place, c.label) == 1), None):
+        # What the goal adds to is a field of this page, and no list of records.
+        fill = choose(episode, replace(task, act="set", target=field.label, kind="", place=""))
+        if fill and (yield from batches.perform(episode, [fill], 1)):
+            return 2
     if not task.kind and task.value.istitle() and is_a_persons_name(episode, task.value):
         task = replace(task, kind="person")
     yield from _reach_form(episode, task, explorer)
