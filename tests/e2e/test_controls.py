@@ -85,7 +85,13 @@ field.oninput = () => {
 </script>""")
 
 
-@pytest.mark.parametrize("goal", ["add Rowing and Chess to my hobbies", "add Rowing, Chess to my hobbies"])
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "add Rowing and Chess to my hobbies",
+        "set hobbies to Rowing, Chess",
+    ],
+)
 def test_each_value_becomes_a_tag(browser, site, goal):
     ran = browser.run(goal, browser.open(site.page(HOBBIES)))
     tags = [value for request in site.writes for _, value in parse_qsl(request.body)]
@@ -114,6 +120,28 @@ def test_a_shared_word_is_not_a_name(browser, site, name, retired):
     page = browser.open(site.page(f"<h1>Users</h1><table><tr><th>Name<th>{rows}</table>"))
     ran = browser.run(f"retire {name}", page)
     assert [write["who"] for write in sent(site)] == retired, ran.result
+
+
+CHATS = """<h1>Chats</h1><ul id=chats></ul><script>
+for (const name of ["Recipes", "Trip", "Taxes"]) {
+  const row = chats.appendChild(document.createElement("li"));
+  row.innerHTML = `<a href="#${name}">${name}</a> <button aria-haspopup=menu aria-label=Options>⋯</button>`;
+  row.lastChild.onclick = () => {
+    const menu = document.body.appendChild(document.createElement("div"));
+    menu.role = "menu";
+    menu.innerHTML = "<button role=menuitem>Rename</button><button role=menuitem>Delete</button>";
+    menu.firstChild.onclick = () => {
+      menu.remove();
+      row.innerHTML = `<form method=post><input name="${name}" value="${name}" aria-label=Title></form>`;
+      row.querySelector("input").focus();
+    };
+  };
+}</script>"""
+
+
+def test_a_row_is_renamed_through_its_menu(browser, site):
+    ran = browser.run("rename the Trip chat to Lisbon", browser.open(site.page(CHATS)))
+    assert sent(site) == [{"Trip": "Lisbon"}], ran.result
 
 
 def test_the_search_for_a_way_stays_in_the_app(browser, site):

@@ -14,7 +14,8 @@ def server():
 def run(browser, server):
     def run(path, goal, answer="Deny"):
         def press(card):
-            return next((name for name in ("Approve run", "Approve") if name in card.buttons), answer)
+            wanted = ("Approve run", "Approve", answer)
+            return next(name for end in (*wanted, "Deny") for name in card.buttons if name.endswith(end))
 
         return browser.run(goal, browser.open(server.url + path), cards=press, timeout=150)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tabhand.intent.records import All
 from tabhand.intent.tree import AskUser, ForEach, Goal, If, Literal, Relative, Step, walk, writes
+from tabhand.intent.wording import records_in_words
 from tabhand.language.clauses import Clause, clauses_of
 from tabhand.language.tagger import Tagger
 from tabhand.language.trees import Built, goal_of
@@ -79,7 +80,10 @@ class Parser:
             is_same_shape = _shape(reading.goal) == _shape(best.goal)
             if reading.doubt < (_CLOSE_IN_STEPS if is_same_shape else _CLOSE_IN_SHAPE):
                 by_effect.setdefault((_shape(reading.goal), _entries(reading.goal)), reading)
-        return Parse(readings, (*best.unplaced, *self._loose(clauses)), list(by_effect.values())[1:3])
+        close = list(by_effect.values())[:3]
+        # Only looking harms nothing, so then a rival that writes must be all but as likely.
+        rivals = [r for r in close[1:] if writes(best.goal.root) or (writes(r.goal.root) and r.doubt < 1)]
+        return Parse(readings, (*best.unplaced, *self._loose(clauses)), rivals)
 
     def _loose(self, clauses: Sequence[Clause]) -> Iterator[str]:
         for clause in clauses:
@@ -95,16 +99,24 @@ class Parser:
 
 
 def _entries(goal: Goal) -> tuple[object, ...]:
-    """How many steps write, and the values that they enter."""
-    steps = [node for node in walk(goal.root) if isinstance(node, Step) and writes(node)]
-    given = (value for step in steps for value in step.values if not isinstance(value, AskUser))
-    return len(steps), *(value if isinstance(value, Literal) else type(value) for value in given)
+    """Each step, with its words if it enters a value. Where its field's name ends, the page can tell."""
+
+    def entry(step: Step) -> object:
+        given = [value for value in step.values if not isinstance(value, AskUser)]
+        names = [step.target, step.place, records_in_words(step.records) if step.records else ""]
+        said = " ".join([*names, *(v.text if isinstance(v, Literal) else type(v).__name__ for v in given)])
+        if not any(isinstance(value, Literal) for value in given):
+            return tuple(map(type, given))
+        # The first word is most often the verb, which may or may not be marked.
+        return writes(step), frozenset(set(words(said)) - _PLAIN - set(words(step.source.text)[:1]))
+
+    return tuple(entry(node) for node in walk(goal.root) if isinstance(node, Step))
 
 
 def _shape(goal: Goal) -> tuple[object, ...]:
-    """What two readings must share for a page to choose between them: their tests, loops and writes."""
-    shape: list[object] = [writes(goal.root), bool(goal.forbidden) and writes(goal.root)]
-    for node in walk(goal.root) if shape[0] else ():
+    """What two readings must share for a page to choose between them: their tests, loops and prohibitions."""
+    shape: list[object] = [goal.only_reads, bool(goal.forbidden)]
+    for node in walk(goal.root):
         if isinstance(node, If):
             shape.append(
                 tuple(sum(isinstance(n, Step) for n in walk(b)) for b in (node.then, node.otherwise))

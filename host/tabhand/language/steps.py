@@ -119,6 +119,8 @@ def steps_of(clause: Clause) -> Iterator[Step]:
         yield replace(fields_of(clause, Set), values=(change,))
     elif act == "search":
         yield _search(clause)
+    elif act == "create" and _lists(clause, "V"):
+        yield from (fields_of(one, Create) for one in _each(clause, "V"))
     elif act == "create":
         step = fields_of(clause, Create)
         yield replace(step, values=step.values[:1])

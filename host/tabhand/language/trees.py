@@ -254,7 +254,8 @@ class _Builder:
             case "close":
                 yield CloseTabs(clause.stretch("QBX") if clause.tagged("B") else clause.text, whole)
             case "other":
-                yield Other(clause.joined("CO"))
+                said = clause.joined("CO").split()
+                yield Other(" ".join(word for word in said if fold(word) not in WORDS["other"]))
             case "load":
                 yield LoadAll(Gesture(values=(Literal("bottom"),), source=whole.source, kind="scroll"))
             case _:

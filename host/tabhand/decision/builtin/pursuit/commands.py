@@ -8,7 +8,6 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import filling, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
-from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
@@ -16,6 +15,7 @@ from tabhand.decision.builtin.pursuit.pressing import press, undone_by
 from tabhand.decision.builtin.pursuit.records import (
     Found,
     Locator,
+    closed_menu,
     edit_anchor,
     leaves_site,
     open_record,
@@ -233,7 +233,7 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
         is_sure = chosen and chosen.chance >= SURE
         if (
             not (just_open or is_sure)
-            and (menu := _closed_menu(episode, entity))
+            and (menu := closed_menu(episode, entity))
             and key_of(menu) not in explorer.tried
         ):
             if taken := (yield from episode.use(menu)):
@@ -284,13 +284,6 @@ def _only_names(task: Task, control: Control) -> bool:
 
 def _local(episode: Episode) -> list[Control]:
     return [control for control in episode.view.controls if belongs_to(episode.view.page.url, control)]
-
-
-def _closed_menu(episode: Episode, entity: Entity) -> Control | None:
-    """A row's menu whose items the page makes only when it opens."""
-    known = {control.element.opener for control in episode.view.controls}
-    closed = (c for c in entity.controls if c.is_pressable and c.element.expanded is False and entity.row)
-    return next((c for c in closed if c.element.index not in known and c.element.role != "treeitem"), None)
 
 
 def _bulk_control(episode: Episode, task: Task) -> Pick | None:

@@ -1,5 +1,6 @@
 """Gives fields, selects and switches their values. Those of one form share a card."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tabhand.agent import handover
@@ -19,11 +20,14 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
-from tabhand.decision.builtin.pursuit.records import Found, Locator, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, closed_menu, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
 from tabhand.text.words import coverage, same
+
+# "Rename chat" and "Edit name" are above it, and "Replace" and "Edit" are below.
+_SAME_COMMAND = 0.7
 
 
 def fill_in(episode: Episode, task: Task) -> Steps[int]:
@@ -35,8 +39,12 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         explorer.home = episode.view.page.url
     if task.act in TOGGLE_ACTS:
         task = rereading.as_row(episode, task)
+    is_open = yield from _opens_editor(episode, explorer, task)
     if task.act in VALUE_ACTS and not task.value:
         task = yield from _ask_value(episode, task)
+    if is_open:
+        episode.subject, task = task.record, replace(task, record="", kind="")
+        explorer.settle()
     if task.act == "set" and not task.record and _names_a_row(episode, task):
         task = replace(task, record=task.target, target="")
     if renames(episode, task) and task.kind and not task.record and not task.ordinal and not episode.subject:
@@ -107,6 +115,25 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 episode.prove(None)
                 return 1
             raise Lost(explorer.not_found(task.target or task.value))
+
+
+def _opens_editor(episode: Episode, explorer: Explorer, task: Task) -> Steps[bool]:
+    """Presses the row's own Rename, which may be in the row's menu."""
+    found = Locator(episode, explorer, task).here() if task.record and renames(episode, task) else None
+    if not (found and found.entity.row) or found.rivals or coverage(task.record, found.entity.title) < 1:
+        return False
+
+    def named(controls: Sequence[Control]) -> Control | None:
+        alike = episode.reader.meaning.alike
+        commands = (c for c in episode.allowed(controls) if c.is_pressable and c is not found.entity.anchor)
+        return next((c for c in commands if alike(c.label, "rename") > _SAME_COMMAND), None)
+
+    command, menu = named(found.entity.controls), closed_menu(episode, found.entity)
+    if menu and not command and (taken := (yield from episode.use(menu))):
+        command = named(episode.new_controls(taken))
+        if command is None:
+            yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
+    return bool(command and (yield from episode.use(command)))
 
 
 def _lacks_option(episode: Episode, task: Task, fill: Fill | None) -> Control | None:
