@@ -20,7 +20,7 @@ Labelling = tuple[float, list[Tagged]]
 # A word's span label: outside, then "opens" and "continues" for each kind of span.
 SPAN_LABELS = [("", False), *((span, opens) for span in SPANS for opens in (True, False))]
 _BEAM = 12
-# These two weights were set on the goals that training leaves out.
+# The grammar only breaks ties: the tagger has seen the words, and it has not.
 _GRAMMAR = 0.4
 # Every word of a clause votes on its act, but they have all seen the same sentence.
 _VOTE = 0.6
@@ -34,6 +34,11 @@ _ALIKE = {
     span: [n for n, (other, _) in enumerate(SPAN_LABELS) if other == span or {other, span} <= set("TKRP")]
     for span in ("", *SPANS)
 }
+# The page also settles whether a value is only entered or saved, and whether a click opens or presses.
+_KIN = (("fill", "set"), ("open", "do", "submit"), ("check", "on"), ("uncheck", "off"))
+_ALIKE_ACTS = [
+    [ACTS.index(each) for each in next((kin for kin in _KIN if act in kin), (act,))] for act in ACTS
+]
 
 
 def _with(seen: int, span: int) -> int:
@@ -166,7 +171,9 @@ def _tagged(
         aside = float(mean[ACTS.index("info")])
         for number in range(start, end):
             span, opens_span = SPAN_LABELS[labels[number][2]]
-            chance = min(float(chances.spans[number, _ALIKE[span]].sum()), float(mean[act]))
+            chance = min(
+                float(chances.spans[number, _ALIKE[span]].sum()), float(mean[_ALIKE_ACTS[act]].sum())
+            )
             tagged.append(Tagged(tokens[number], head, number == start, span, opens_span, chance, aside))
     return tagged
 

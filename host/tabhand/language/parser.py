@@ -89,7 +89,7 @@ class Parser:
         for clause in clauses:
             is_about_many = clause.many or clause.act in ("each", "if", "unless")
             for word in () if clause.act in _KEPT_WHOLE else clause.unmarked:
-                folded = fold(word.token.text)
+                folded = fold(self._tagger.respelled(word.token.text))
                 is_known = folded in self._tagger.idle_words or folded in _PLAIN or not words(folded)
                 has_no_scope = folded in WORDS["scope"] and clause.act != "unless" and not clause.tagged("XB")
                 if has_no_scope or (
@@ -108,7 +108,7 @@ def _entries(goal: Goal) -> tuple[object, ...]:
         if not any(isinstance(value, Literal) for value in given):
             return tuple(map(type, given))
         # The first word is most often the verb, which may or may not be marked.
-        return writes(step), frozenset(set(words(said)) - _PLAIN - set(words(step.source.text)[:1]))
+        return frozenset(set(words(said)) - _PLAIN - set(words(step.source.text)[:1]))
 
     return tuple(entry(node) for node in walk(goal.root) if isinstance(node, Step))
 

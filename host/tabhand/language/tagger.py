@@ -1,9 +1,11 @@
 """Labels each word of a goal: an encoder's lower layers, fine-tuned, and an LSTM, as one ONNX model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from tabhand.language.clauses import Tagged
 from tabhand.language.decoding import Chances, Floats, Grammar, Labelling, labellings
@@ -75,8 +77,22 @@ class Tagger:
             tagged += part if len(part) == len(rest) else part[: last or None]
         return [(0, tagged)]
 
+    def respelled(self, word: str) -> str:
+        """ "Click" for "clcik". A word that the encoder knows whole is no typo."""
+        if (
+            len(word) < 5
+            or not word.islower()
+            or word in self.idle_words
+            or len(self._pieces.split(word)) < 2
+        ):
+            return word
+        near = (w for w in self.idle_words if w[0] == word[0] and OSA.distance(word, w, score_cutoff=1) < 2)
+        return min(near, default=word)
+
     def _tag(self, tokens: Sequence[Token]) -> list[Labelling]:
-        ids, shapes, firsts = encode(tokens, self._pieces)
+        # The first word is most often the verb, on which the act of its whole clause rests.
+        first = replace(tokens[0], text=self.respelled(tokens[0].text))
+        ids, shapes, firsts = encode([first, *tokens[1:]], self._pieces)
         inputs = {"words": self._words.rows(np.array([ids])), "shapes": shapes[None]}
         chances = Chances(*(output[0, firsts] for output in self._session.run(OUTPUTS, inputs)))
         return labellings(tokens, chances, self._grammar)

@@ -20,6 +20,8 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
+from tabhand.decision.builtin.pursuit.picking import Pick
+from tabhand.decision.builtin.pursuit.pressing import hides_state, press
 from tabhand.decision.builtin.pursuit.records import Found, Locator, closed_menu, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
@@ -88,6 +90,9 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
             yield from episode.ask(handover.for_secret(episode.view.page, first.control.element))
             episode.prove(None)
             return 1
+        elif first and first.action and hides_state(episode, task, first.control):
+            if (yield from press(episode, replace(task, act="do"), Pick(first.control, first.chance), found)):
+                return 1 + ahead
         elif first and only_opens(episode, first) and key_of(first.control) not in explorer.tried:
             if first.action is None or (yield from episode.attempt(first.action)):
                 explorer.tried.add(key_of(first.control))

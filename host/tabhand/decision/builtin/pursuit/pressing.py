@@ -70,7 +70,7 @@ def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
             action = activation(control)
-    if _hides_state(episode, task, control):
+    if hides_state(episode, task, control):
         text = f"{quoted(control.label)} does not show its state, so a press may undo it. Press it anyway?"
         if (picked := (yield from episode.pick(text, [control]))) is None:
             return False
@@ -81,7 +81,7 @@ def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None
     return taken is not None
 
 
-def _hides_state(episode: Episode, task: Task, control: Control) -> bool:
+def hides_state(episode: Episode, task: Task, control: Control) -> bool:
     """The goal wants a state, and the control is an icon that flips one without telling which."""
     if not (task.manner.ensures and control.is_pressable) or control.is_toggle or control.element.href:
         return False
