@@ -19,6 +19,8 @@ from tabhand.text.words import fold, words
 # Doubts are logarithms: a reading with a doubt of 3 is a twentieth as likely as the best.
 _WORTH_A_LOOK = 6.0
 _PER_REPAIR = 2.5
+# Requests end in one too, but a question that is taken for a command is the costlier mistake.
+_AGAINST_QUESTION_MARK = 2.5
 # Below these, a rival is asked about: one with another test, loop or prohibition, and one with other steps.
 # On the tuning goals, each further point on the second asks needlessly about 3% more of them.
 _CLOSE_IN_SHAPE, _CLOSE_IN_STEPS = 3.0, 1.5
@@ -66,6 +68,7 @@ class Parser:
         for score, tagged in labellings:
             if (doubt := labellings[0][0] - score) < _WORTH_A_LOOK:
                 built = goal_of(clauses := clauses_of(text, tagged))
+                doubt += _AGAINST_QUESTION_MARK * (text.rstrip()[-1:] in "?？" and not built.goal.only_reads)
                 weighed.append((doubt + _PER_REPAIR * (built.repairs + len(built.unplaced)), built, clauses))
         # A prohibition in the likeliest labelling is never dropped for the sake of sense.
         weighed = [each for each in weighed if each[1].goal.forbidden or not weighed[0][1].goal.forbidden]
@@ -75,12 +78,12 @@ class Parser:
         for doubt, built, own in weighed:
             distinct.setdefault(built.goal, Reading(built.goal, doubt - least, own))
         readings = list(distinct.values())
-        by_effect: dict[object, Reading] = {}
-        for reading in readings:
-            is_same_shape = _shape(reading.goal) == _shape(best.goal)
-            if reading.doubt < (_CLOSE_IN_STEPS if is_same_shape else _CLOSE_IN_SHAPE):
-                by_effect.setdefault((_shape(reading.goal), _entries(reading.goal)), reading)
-        close = list(by_effect.values())[:3]
+        close = readings[:1]
+        for reading in readings[1:]:
+            is_same_shape = _have_one_shape(reading.goal, best.goal)
+            is_close = reading.doubt < (_CLOSE_IN_STEPS if is_same_shape else _CLOSE_IN_SHAPE)
+            if is_close and len(close) < 3 and all(_differ(reading.goal, other.goal) for other in close):
+                close.append(reading)
         # Only looking harms nothing, so then a rival that writes must be all but as likely.
         rivals = [r for r in close[1:] if writes(best.goal.root) or (writes(r.goal.root) and r.doubt < 1)]
         return Parse(readings, (*best.unplaced, *self._loose(clauses)), rivals)
@@ -98,22 +101,32 @@ class Parser:
                     yield word.token.text
 
 
-def _entries(goal: Goal) -> tuple[object, ...]:
-    """Each step, with its words if it enters a value. Where its field's name ends, the page can tell."""
-
-    def entry(step: Step) -> object:
-        given = [value for value in step.values if not isinstance(value, AskUser)]
-        names = [step.target, step.place, records_in_words(step.records) if step.records else ""]
-        said = " ".join([*names, *(v.text if isinstance(v, Literal) else type(v).__name__ for v in given)])
-        if not any(isinstance(value, Literal) for value in given):
-            return tuple(map(type, given))
-        # The first word is most often the verb, which may or may not be marked.
-        return frozenset(set(words(said)) - _PLAIN - set(words(step.source.text)[:1]))
-
-    return tuple(entry(node) for node in walk(goal.root) if isinstance(node, Step))
+def _differ(one: Goal, other: Goal) -> bool:
+    """In more than where a field's name ends and its value starts, which the page can tell."""
+    ours, theirs = ([node for node in walk(goal.root) if isinstance(node, Step)] for goal in (one, other))
+    if not _have_one_shape(one, other) or len(ours) != len(theirs):
+        return True
+    return any(_lacks(a, b) or _lacks(b, a) for a, b in zip(ours, theirs, strict=True))
 
 
-def _shape(goal: Goal) -> tuple[object, ...]:
+def _lacks(step: Step, other: Step) -> bool:
+    """Whether the other enters something for which this one has no place."""
+    names = [step.target, step.place, records_in_words(step.records) if step.records else ""]
+    own = words(" ".join([*names, *(value.text for value in step.values if isinstance(value, Literal))]))
+    return any(
+        not set(words(value.text)) - _PLAIN <= set(own)
+        if isinstance(value, Literal)
+        else type(value) not in (AskUser, *map(type, step.values))
+        for value in other.values
+    )
+
+
+def _have_one_shape(one: Goal, other: Goal) -> bool:
+    """A bare plural is a loop or a control's name, as the page has it, and so matches either."""
+    return any(_shape(one, plurals) == _shape(other, plurals) for plurals in (False, True))
+
+
+def _shape(goal: Goal, plurals_loop: bool) -> tuple[object, ...]:
     """What two readings must share for a page to choose between them: their tests, loops and prohibitions."""
     shape: list[object] = [goal.only_reads, bool(goal.forbidden)]
     for node in walk(goal.root):
@@ -121,7 +134,7 @@ def _shape(goal: Goal) -> tuple[object, ...]:
             shape.append(
                 tuple(sum(isinstance(n, Step) for n in walk(b)) for b in (node.then, node.otherwise))
             )
-        elif isinstance(node, ForEach) and node.says_all:
+        elif isinstance(node, ForEach) and (node.says_all or plurals_loop):
             shape.append((node.records.take == All(), sum(isinstance(n, Step) for n in walk(node.body)) > 1))
         elif isinstance(node, Step):
             shape += [value.sign for value in node.values if isinstance(value, Relative)]

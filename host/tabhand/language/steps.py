@@ -149,6 +149,8 @@ def _search(clause: Clause) -> Step:
     step = fields_of(clause, Search)
     quotes: list[Span] = [span for span in clause.tagged("V") if span.quoted]
     query = " ".join(span.text for span in quotes) or clause.stretch("V") or clause.joined("R")
+    # French joins "of" and "the" to the next word, and no site finds "d'alice".
+    query = query if quotes else re.sub(r"^[dl]['’]", "", query)
     if not query:
         return replace(step, values=(AskUser(),))
     return replace(

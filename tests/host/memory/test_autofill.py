@@ -1,6 +1,7 @@
 """Matching saved details to goals and to forms, with the real model and no browser."""
 
 import pytest
+from tabhand.intent.tree import Literal
 from tabhand.memory import details
 from tabhand.memory.autofill.filler import Filler
 from tabhand.memory.autofill.requests import request_for
@@ -150,12 +151,15 @@ def test_which_details_some_words_mean(kinds, named):
         ("use my work email", [("Name", None), ("Email", "sam@work.test")]),
         ("use my email as the username", [("Email", None), ("Username", EMAIL)]),
         ("put my email in the email field", [("Name", None), ("E-mail", EMAIL)]),
-        ("enter my name as Bob", [("Name", None)]),
         ("enter my country", [(field("Country", "Austria", "East Germany"), None)]),
     ],
 )
 def test_each_field_gets_its_detail(builtin, goal, form):
     assert entered(builtin, goal, *(spec for spec, _ in form)) == [value for _, value in form]
+
+
+def test_a_given_value_is_no_saved_detail(builtin):
+    assert builtin.english.parse("enter my name as Bob").goal.root.values == (Literal("Bob"),)
 
 
 def test_a_damaged_file_is_kept_and_a_newer_one_is_not_overwritten(tabhand_home):

@@ -55,6 +55,8 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
                 continue
         if task.act == "submit" and task.target and previous.act in ("", "open"):
             task = replace(task, act="do")  # nothing was filled in, so it is a command like any other
+        if task.act == "do" and task.manner.makes and not (task.record or MAKES.search(fold(task.target))):
+            task = replace(task, act="create", target="")  # "a new one" says more than its verb
         if task.act == "create":
             task = _creation(task, previous)
         elif previous.act == "create" and task.act in VALUE_ACTS and not previous.value and not task.target:

@@ -37,6 +37,7 @@ _OTHERS = re.compile(
 _WHOLE_FORMS = frozenset(
     content("checkout check out order booking registration signup application page kasse pedido")
 )
+_NO_PART = ("form", "section", "complete", "finish")
 _REPEATED = re.compile(r"confirm|repeat|again|re-?(enter|type)|verify|wiederhol|bestatig|repet|确认")
 
 
@@ -169,9 +170,7 @@ def _where_asked(
         purposes = [(field, purpose_of(around(field.element))) for field in fields]
         suited = [field for field, purpose in purposes if purpose == request.purpose]
         return suited or [field for field, purpose in purposes if not purpose]
-    named = [
-        word for word in content(request.where) if not roles_of(word) and word not in ("form", "section")
-    ]
+    named = [word for word in content(request.where) if not roles_of(word) and word not in _NO_PART]
     if not named:
         return fields
     if inside := [f for f in fields if all(presence(word, around(f.element)) for word in named)]:

@@ -20,7 +20,7 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
-from tabhand.decision.builtin.pursuit.picking import Pick
+from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import hides_state, press
 from tabhand.decision.builtin.pursuit.records import Found, Locator, closed_menu, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
@@ -41,6 +41,9 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         explorer.home = episode.view.page.url
     if task.act in TOGGLE_ACTS:
         task = rereading.as_row(episode, task)
+    while task.act == "fill" and not task.value and (option := _names_an_option(episode, task)):
+        if (yield from press(episode, replace(task, act="do"), option)):
+            return 1
     is_open = yield from _opens_editor(episode, explorer, task)
     if task.act in VALUE_ACTS and not task.value:
         task = yield from _ask_value(episode, task)
@@ -139,6 +142,15 @@ def _opens_editor(episode: Episode, explorer: Explorer, task: Task) -> Steps[boo
         if command is None:
             yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
     return bool(command and (yield from episode.use(command)))
+
+
+def _names_an_option(episode: Episode, task: Task) -> Pick | None:
+    """What was read as a field without its value may be the name of an option."""
+    holders = (c for c in episode.view.controls if c.is_field or c.is_select)
+    if not task.target or any(coverage(task.target, c.label) == 1 for c in holders):
+        return None
+    options = [c for c in episode.view.controls if c.option is not None and coverage(task.target, c.label)]
+    return pick(episode, replace(task, act="do"), options) if options else None
 
 
 def _lacks_option(episode: Episode, task: Task, fill: Fill | None) -> Control | None:
