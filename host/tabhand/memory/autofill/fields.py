@@ -37,7 +37,6 @@ _OTHERS = re.compile(
 _WHOLE_FORMS = frozenset(
     content("checkout check out order booking registration signup application page kasse pedido")
 )
-_NO_PART = ("form", "section", "complete", "finish")
 _REPEATED = re.compile(r"confirm|repeat|again|re-?(enter|type)|verify|wiederhol|bestatig|repet|确认")
 
 
@@ -170,7 +169,9 @@ def _where_asked(
         purposes = [(field, purpose_of(around(field.element))) for field in fields]
         suited = [field for field, purpose in purposes if purpose == request.purpose]
         return suited or [field for field, purpose in purposes if not purpose]
-    named = [word for word in content(request.where) if not roles_of(word) and word not in _NO_PART]
+    named = [
+        word for word in content(request.where) if not roles_of(word) and word not in ("form", "section")
+    ]
     if not named:
         return fields
     if inside := [f for f in fields if all(presence(word, around(f.element)) for word in named)]:
@@ -186,7 +187,7 @@ def _where_asked(
     about = " ".join(
         (page.title, page.url, *page.headings[:1], *(e.name for e in page.elements if e.submits))
     )
-    if not targets and all(word in _WHOLE_FORMS or presence(word, about) for word in named):
+    if not targets and (set(named) & _WHOLE_FORMS or all(presence(word, about) for word in named)):
         return fields
     if len(request.kinds) + len(request.own) == 1 and not {"all", "contact"} & set(request.kinds):
         return [
