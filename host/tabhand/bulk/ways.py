@@ -115,7 +115,7 @@ def best_of(order: Order, controls: Sequence[Control], commands: Commands) -> tu
 
 def _in_rows(order: Order, items: Sequence[Item], commands: Commands) -> Iterator[Way]:
     offered: Counter[tuple[str, str]] = Counter()
-    hints = {}
+    hints, cells = {}, set()
     for item in items:
         own = set()
         for control in item.controls:
@@ -130,6 +130,8 @@ def _in_rows(order: Order, items: Sequence[Item], commands: Commands) -> Iterato
                 kind = "link" if control.element.href and label in item.text else "control"
                 own.add((kind, label))
                 hints[label] = control.element.hint
+                if control.element.role == "clickable" and label in item.text:
+                    cells.add(label)
         offered.update(own)
     # A title that starts with the verb stands in one row only, and is part of what that row says.
     usable = [(k, label) for (k, label), count in offered.items() if label and (k != "link" or count > 1)]
@@ -151,6 +153,8 @@ def _in_rows(order: Order, items: Sequence[Item], commands: Commands) -> Iterato
                 fit = max(fit, commands.fit(order, hints[label]))
             if fit < GOOD and _FILE.search(fold(label)) and commands.in_english(order.verb) == "download":
                 fit = GOOD
+            # A grid lets every cell be clicked, and a status such as "Paid" then reads like the command.
+            fit -= 0.1 * (label in cells)
             yield Way("control", order, label, fit + min(offered[kind, label], 9) / 1000)
 
 

@@ -196,6 +196,25 @@ def test_rows_that_the_page_itself_scrolls_in_and_out_after_a_pause(puppet, site
     assert ([row[-1] for row in walk.sheet.rows], walk.gap) == ([str(n) for n in range(50)], "")
 
 
+def test_a_focused_row_that_stays_drawn_far_away_is_read_once(puppet, site):
+    html = """<div id=pane role=grid aria-rowcount=90 style="height:300px;overflow:auto">
+    <div id=room role=rowgroup style="position:relative;height:2700px"></div></div><script>
+    function draw() {
+      const first = Math.floor(pane.scrollTop / 30);
+      const drawn = [...Array(90).keys()].filter((n) => n === 45 || (n >= first && n < first + 14));
+      room.innerHTML = drawn.map((n) =>
+        `<div role=row class=card aria-rowindex=${n + 1}
+         style="position:absolute;height:30px;top:${n * 30}px">
+         <span role=gridcell>Parcel</span> <span role=gridcell>${n}</span></div>`
+      ).join("");
+    }
+    (pane.onscroll = draw)()</script>"""
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    with listing(puppet, site.page(html)) as (_, run):
+        walk = walked(run)
+    assert ([row[-1] for row in walk.sheet.rows], walk.gap) == ([str(n) for n in range(90)], "")
+
+
 def test_a_header_that_is_drawn_apart_names_its_rows(puppet, site):
     html = """<div><div><table><thead><tr><th>Item<th>Price</table></div>
     <div><div style="display:inline-block"><table><tr><td>Mug<td>$4<tr><td>Pot<td>$9</table></div></div></div>

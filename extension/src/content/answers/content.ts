@@ -136,6 +136,8 @@ export class ContentReader {
       // A paginated grid declares the rows of all its pages, and has no pane to scroll.
       partial: roomy || (!!pane && holder.holds(pane) && (sheet.declared ?? 0) > rows.length),
     });
+    const stray = sheet.partial && pane ? strayRow(rows, pane) : -1;
+    if (stray >= 0) for (const each of [rows, sheet.rows, sheet.nodes, sheet.details]) each?.splice(stray, 1);
     return { sheet, holder, rows };
   }
 
@@ -252,6 +254,17 @@ export class ContentReader {
     const element = node ? elementOf(node) : null;
     return element ? this.tree.boxes.get(element) : undefined;
   }
+}
+
+/** A virtual grid keeps the focused row drawn, however far away it is scrolled. -1 if there is none. */
+function strayRow(rows: Box[], pane: Box): number {
+  const isStray = (row?: Box, next?: Box) =>
+    !!row &&
+    !!next &&
+    (row.rect.bottom < pane.rect.top || row.rect.top > pane.rect.bottom) &&
+    Math.max(row.rect.top - next.rect.bottom, next.rect.top - row.rect.bottom) > row.rect.height * 0.9;
+  if (rows.length < 3) return -1;
+  return isStray(rows[0], rows[1]) ? 0 : isStray(rows.at(-1), rows.at(-2)) ? rows.length - 1 : -1;
 }
 
 /** The whole frame but for the `known` rows. Null in a frame that is not drawn. */
