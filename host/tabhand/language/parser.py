@@ -18,7 +18,7 @@ from tabhand.text.words import fold, words
 
 # Doubts are logarithms: a reading with a doubt of 3 is a twentieth as likely as the best.
 _WORTH_A_LOOK = 6.0
-_PER_REPAIR = 2.5
+_PER_REPAIR, _PER_LOOSE_WORD = 2.5, 1.5
 # Requests end in one too, but a question that is taken for a command is the costlier mistake.
 _AGAINST_QUESTION_MARK = 2.5
 # Below these, a rival is asked about: one with another test, loop or prohibition, and one with other steps.
@@ -69,6 +69,7 @@ class Parser:
             if (doubt := labellings[0][0] - score) < _WORTH_A_LOOK:
                 built = goal_of(clauses := clauses_of(text, tagged))
                 doubt += _AGAINST_QUESTION_MARK * (text.rstrip()[-1:] in "?？" and not built.goal.only_reads)
+                doubt += _PER_LOOSE_WORD * len(list(self._loose(clauses)))
                 weighed.append((doubt + _PER_REPAIR * (built.repairs + len(built.unplaced)), built, clauses))
         # A prohibition in the likeliest labelling is never dropped for the sake of sense.
         weighed = [each for each in weighed if each[1].goal.forbidden or not weighed[0][1].goal.forbidden]

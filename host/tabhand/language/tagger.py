@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tabhand.language.clauses import Tagged
 from tabhand.language.decoding import Chances, Floats, Grammar, Labelling, labellings
 from tabhand.models.pieces import Pieces, pieces_of
 from tabhand.models.runtime import WordTable, session_of
-from tabhand.models.weights import Pretrained
+from tabhand.models.weights import TRAINED, Pretrained
 from tabhand.text.tokens import Token, tokenize
 
 SHAPES = 11
@@ -61,6 +62,8 @@ class Tagger:
             self._grammar = Grammar(counted)
             self.idle_words = frozenset(map(str, counted["idle_words"]))
             """Those that the written goals leave outside every span."""
+        with np.load(TRAINED / f"{encoder.name}-heads.npz") as heads:
+            self._common = [*map(str, heads["common_words"]), *sorted(self.idle_words)]
 
     def labellings(self, goal: str) -> list[Labelling]:
         """The likeliest first. Only a goal that fits one window has more than one."""
@@ -78,21 +81,18 @@ class Tagger:
         return [(0, tagged)]
 
     def respelled(self, word: str) -> str:
-        """ "Click" for "clcik". A word that the encoder knows whole is no typo."""
-        if (
-            len(word) < 5
-            or not word.islower()
-            or word in self.idle_words
-            or len(self._pieces.split(word)) < 2
-        ):
+        """ "Click" for "clcik". A word that the encoder knows whole is no typo, and a capital marks a name."""
+        if len(word) < 5 or not word.islower() or word in self._common or len(self._pieces.split(word)) < 2:
             return word
-        near = (w for w in self.idle_words if w[0] == word[0] and OSA.distance(word, w, score_cutoff=1) < 2)
-        return min(near, default=word)
+        near = process.extract(word, self._common, scorer=OSA.distance, score_cutoff=1, limit=None)
+        return next((known for known, _, _ in near if known[0] == word[0]), word)
 
     def _tag(self, tokens: Sequence[Token]) -> list[Labelling]:
-        # The first word is most often the verb, on which the act of its whole clause rests.
-        first = replace(tokens[0], text=self.respelled(tokens[0].text))
-        ids, shapes, firsts = encode([first, *tokens[1:]], self._pieces)
+        """Only the network sees a typo mended. Spans keep the words as they were typed."""
+        mended = [
+            token if token.quoted else replace(token, text=self.respelled(token.text)) for token in tokens
+        ]
+        ids, shapes, firsts = encode(mended, self._pieces)
         inputs = {"words": self._words.rows(np.array([ids])), "shapes": shapes[None]}
         chances = Chances(*(output[0, firsts] for output in self._session.run(OUTPUTS, inputs)))
         return labellings(tokens, chances, self._grammar)

@@ -65,11 +65,11 @@ def fittest(among: Sequence[Candidate], current: Plan, done: int, view: View) ->
     rivals = [c for c in among if _essence(c.plan.tasks[:done]) == _essence(current.tasks[:done])]
     if len(rivals) < 2:
         return current
-    fits = {task: _fit(task, view) for task in {t for c in rivals for t in c.plan.tasks[done:]}}
+    fits = {task: fit_of(task, view) for task in {t for c in rivals for t in c.plan.tasks[done:]}}
     return max(rivals, key=lambda c: _PER_WORD * sum(fits[t] for t in c.plan.tasks[done:]) - c.doubt).plan
 
 
-def _fit(task: Task, view: View) -> float:
+def fit_of(task: Task, view: View) -> float:
     """How many of the task's words the page bears out, each in the role that the reading gives it."""
     if task.implied:
         return 0

@@ -16,7 +16,7 @@ from tabhand.agent.interfaces import (
     Taken,
 )
 from tabhand.decision.builtin.controls import View
-from tabhand.decision.builtin.grounding import Candidate, fittest, plans_of
+from tabhand.decision.builtin.grounding import Candidate, fit_of, fittest, plans_of
 from tabhand.decision.builtin.model import Model
 from tabhand.decision.builtin.plan import FORM_ACTS, Plan
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
@@ -95,6 +95,7 @@ class BuiltinPolicy:
         self._steps: Steps[int] | Steps[None] | None = None
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
+        self._reread_at: int | None = None
 
     def choose(self, situation: Situation) -> Decision:
         episode = self._catch_up(situation)
@@ -105,8 +106,9 @@ class BuiltinPolicy:
             return GiveUp("That is no single step: it takes reading the page's lists or values first.")
         if not tasks:
             return GiveUp("The goal says only what not to do.")
+        self._reconsider(episode)
         while episode.done < len(tasks):
-            if self._steps is None:
+            if self._steps is None and self._reread_at != episode.done:
                 episode.plan = fittest(self._plans, episode.plan, episode.done, episode.view)
             task = episode.plan.tasks[episode.done]
             pursue = (
@@ -133,6 +135,18 @@ class BuiltinPolicy:
                 return GiveUp(str(lost), sure=False)
         account = None if self._has_shared else episode.account()
         return ClaimDone(sure=episode.confidence >= 0.5 or bool(situation.history), account=account)
+
+    def _reconsider(self, episode: Episode) -> None:
+        """A page on the way may bear out another reading. Each task is begun anew once at most."""
+        last = episode.taken[-1] if episode.taken and self._steps else None
+        if not (last and last.effect.navigated) or episode.unsaved or self._reread_at == episode.done:
+            return
+        if any(taken.effect.wrote or taken.consequential for taken in episode.situation.history):
+            return
+        plan = fittest(self._plans, episode.plan, episode.done, episode.view)
+        ours, theirs = (each.tasks[episode.done] for each in (episode.plan, plan))
+        if theirs.act in FORM_ACTS and fit_of(theirs, episode.view) > fit_of(ours, episode.view):
+            episode.plan, self._steps, self._reread_at = plan, None, episode.done
 
     def _catch_up(self, situation: Situation) -> Episode:
         """Tell the waiting task what came of its step."""
