@@ -81,7 +81,7 @@ class Tagger:
         return [(0, tagged)]
 
     def respelled(self, word: str) -> str:
-        """ "Click" for "clcik". A word that the encoder knows whole is no typo, and a capital marks a name."""
+        """ "Click" for "clcik". A word that the encoder knows whole, or with a capital, is no typo."""
         if len(word) < 5 or not word.islower() or word in self._common or len(self._pieces.split(word)) < 2:
             return word
         near = process.extract(word, self._common, scorer=OSA.distance, score_cutoff=1, limit=None)

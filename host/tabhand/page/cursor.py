@@ -1,6 +1,7 @@
 """Where the tab stands in a list, and the moves that take it elsewhere."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol, TypeVar
 
@@ -217,8 +218,15 @@ class Cursor:
                 yield self.view
                 raise Stuck("some of its branches would not open")
         yield self.view
+        places = Counter[object]()
         for _ in range(MAX_WINDOWS):
             if not self._extend(loads):
+                return
+            # A list that redraws itself at its end would seem to move for ever.
+            places[
+                place := (self.view.scroll, len(self.view.sheet.rows), str(self.view.sheet.rows[-1:]))
+            ] += 1
+            if places[place] > 2:
                 return
             yield self.view
         raise Stuck(f"it was still growing after {MAX_WINDOWS:,} loads")

@@ -147,7 +147,8 @@ function read(like: Likeness, known: Set<Element>): Sight {
   ]);
   // Placeholders for rows that are on their way all read alike.
   const isSteady = String(rows.at(-1)) !== String(rows.at(-2)) && (!sheet.partial || fillsPane(list));
-  const print = digest(JSON.stringify([count, ends]));
+  // A virtual list draws more or fewer rows at one place, by the way that it was last scrolled.
+  const print = digest(JSON.stringify([sheet.partial || count, ends]));
   return { look: { ...look, view, print, count, offers: found.offers, isSteady }, list, found };
 }
 

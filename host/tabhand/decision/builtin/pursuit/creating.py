@@ -138,6 +138,9 @@ def create(episode: Episode, task: Task) -> Steps[int]:
     if not task.kind and task.value.istitle() and is_a_persons_name(episode, task.value):
         task = replace(task, kind="person")
     yield from _reach_form(episode, task, explorer)
+    if not task.kind and explorer.steps:
+        # Nothing said what to make, so a form on another page is a guess.
+        episode.confidence = min(episode.confidence, 0.6)
     following = episode.upcoming()
     if following is None or following.act not in (*FORM_ACTS, "upload", "key"):
         yield from _complete(episode, task, sends=following is None)
