@@ -18,7 +18,7 @@ from tabhand.text.words import fold, words
 
 # Doubts are logarithms: a reading with a doubt of 3 is a twentieth as likely as the best.
 _WORTH_A_LOOK = 6.0
-_PER_REPAIR, _PER_LOOSE_WORD = 2.5, 1.5
+_PER_REPAIR, _PER_LOOSE_WORD = 2.5, 2.0
 # Requests end in one too, but a question that is taken for a command is the costlier mistake.
 _AGAINST_QUESTION_MARK = 2.5
 # Below these, a rival is asked about: one with another test, loop or prohibition, and one with other steps.
@@ -95,6 +95,8 @@ class Parser:
             for word in () if clause.act in _KEPT_WHOLE else clause.unmarked:
                 folded = fold(self._tagger.respelled(word.token.text))
                 is_known = folded in self._tagger.idle_words or folded in _PLAIN or not words(folded)
+                # A small word in capitals, among others that are not, may be a label.
+                is_known &= not (len(folded) > 1 and word.token.text.isupper() and not clause.text.isupper())
                 has_no_scope = folded in WORDS["scope"] and clause.act != "unless" and not clause.tagged("XB")
                 if has_no_scope or (
                     not is_known and word.chance < (0.97 if is_about_many else _SURE_OUTSIDE)

@@ -98,6 +98,8 @@ def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
     names = [task.target, f"{task.target} {task.kind}", f"{task.widget} {task.target}"]
     if task.literal or task.widget:
         names += task.names
+    # The word for the widget may have been read as part of the name.
+    names.append(" ".join(word for word in task.target.split() if fold(word) not in ("button", "link")))
     named = next(filter(None, ([c for c in among if same(name, c.label)] for name in names)), [])
     # "Add to my cart" is "Add to cart". One word alone may need its particle: "sign in", "sign up".
     wanted = content(task.target)
