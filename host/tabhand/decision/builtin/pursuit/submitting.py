@@ -238,7 +238,9 @@ def _enter(episode: Episode, task: Task, last: Taken | None) -> Action | None:
     lone = sum(c.is_field and not is_search_box(c) for c in episode.view.in_form(field.element.form)) <= 1
     if (task.implied and not (lone or field.element.form is None)) or "press" not in field.element.operations:
         return None
-    if task.implied and button_for(episode, task, field.element):
+    # In an editor of several lines, Enter would only add one.
+    is_long = field.element.input_type in ("textarea", "rich", "code")
+    if task.implied and (is_long or button_for(episode, task, field.element)):
         return None
     return Action(operation="press", index=field.element.index, value="Enter")
 
