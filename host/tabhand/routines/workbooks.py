@@ -51,10 +51,11 @@ def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
         with ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
                 raise _refuse(f"unpacks to more than {_MAX_UNPACKED:,} bytes: copy the rows to a new one")
-            looks = dict(_ods_looks(archive) if "content.xml" in archive.namelist() else _xlsx_looks(archive))
+            is_ods = "content.xml" in archive.namelist()
+            looks = dict(_ods_looks(archive) if is_ods else _xlsx_looks(archive))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return {
-                sheet.name: _grid(book.get_sheet_by_name(sheet.name), looks[sheet.name])
+                sheet.name: _grid(book.get_sheet_by_name(sheet.name), looks[sheet.name], is_ods)
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
@@ -72,7 +73,7 @@ def _check_extent(name: str, rows: int, columns: int) -> None:
         raise _refuse(f"{reach}: delete what lies outside the table")
 
 
-def _grid(sheet: CalamineSheet, looks: Mapping[_Place, _Look]) -> list[list[str]]:
+def _grid(sheet: CalamineSheet, looks: Mapping[_Place, _Look], is_ods: bool) -> list[list[str]]:
     values = sheet.to_python(skip_empty_area=False)
     texts = {
         (row, column): _text(value, looks.get((row, column), _Look()).format)
@@ -81,8 +82,8 @@ def _grid(sheet: CalamineSheet, looks: Mapping[_Place, _Look]) -> list[list[str]
         if value != ""
     } | {place: look.error for place, look in looks.items() if look.error}
     height, width = (max((place[axis] + 1 for place in texts), default=0) for axis in (0, 1))
-    # A cell that is merged down a column speaks for each of its rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    # A cell that is merged down a column speaks for each of its rows. calamine knows those only in .xlsx.
+    for (top, left), (bottom, _) in () if is_ods else sheet.merged_cell_ranges or ():
         for row in range(top + 1, min(bottom + 1, height)):
             texts[row, left] = texts.get((top, left), "")
     return [[texts.get((row, column), "") for column in range(width)] for row in range(height)]
