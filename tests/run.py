@@ -53,6 +53,8 @@ LANES = {
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
         ("popup", "tests/e2e/popup", """extension/src/ui extension/src/content/card
             extension/src/shared/sites.ts extension/src/worker/privacy host/tabhand/memory/history.py"""),
+        ("faults", "tests/e2e/test_faults.py", """host/tabhand/apps/host host/tabhand/bridge
+            host/tabhand/agent host/tabhand/protocol extension/src/worker/host extension/src/worker/run"""),
         ("lab", "tests/lab",
             """host/tabhand/lab/bench host/tabhand/lab/commands host/tabhand/lab/errands.py fixtures/apps
             fixtures/faults"""),
