@@ -49,6 +49,8 @@ class Task(_Strict):
     lang: str
     goal: str
     reference: str
+    reading: str | None = None
+    there: str | None = None
     url: str | None = None
     js: str | None = None
     sql: str | None = None
