@@ -27,6 +27,7 @@ USER, PASSWORD = "labadmin", "Lab-pass-2468x"
 APPS_HOME = Path(environ.get("APPS_HOME", Path(tempfile.gettempdir(), "tabhand-apps")))
 APPS_FOLDER = Path(__file__).parents[3] / "fixtures" / "apps"
 LOAD_TIMEOUT_MS = 90_000
+_GESTURE = re.compile(r"\.((dbl)?click|fill|type|press\w*|select_option|(un)?check|drag\w+)\(")
 
 Tier = Literal["direct", "steps", "outcome", "already", "impossible"]
 
@@ -60,6 +61,10 @@ class Task(_Strict):
     def restraint(self) -> bool:
         """Whether the right thing to do is nothing, so that the checks hold from the start."""
         return self.tier in ("already", "impossible")
+
+    @property
+    def gestures(self) -> int:
+        return len(_GESTURE.findall(self.reference))
 
     @model_validator(mode="after")
     def _has_a_check(self) -> Self:

@@ -50,6 +50,11 @@ def approve(card: Card) -> str:
     return "Approve" if "Approve" in card.buttons else "Deny"
 
 
+def approve_run(card: Card) -> str:
+    """The same, and let the run's harmless steps follow without a card."""
+    return "Approve run" if "Approve run" in card.buttons else approve(card)
+
+
 def deny(card: Card) -> str:
     return "Deny"
 

@@ -15,6 +15,8 @@ class Labels(BaseModel, frozen=True):
     tier: str | None = None
     lang: str = "en"
     held_out: bool = False
+    gestures: int | None = None
+    """How many the task's reference takes."""
 
     def __str__(self) -> str:
         return f"{self.app}/{self.task}" + ("" if self.seed is None else f"#{self.seed}")

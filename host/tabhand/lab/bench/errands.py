@@ -123,7 +123,14 @@ class Errand:
     @property
     def labels(self) -> Labels:
         spec, task = self.spec, self.task
-        return Labels(app=spec.name, task=task.id, tier=task.tier, lang=task.lang, held_out=spec.held_out)
+        return Labels(
+            app=spec.name,
+            task=task.id,
+            tier=task.tier,
+            lang=task.lang,
+            held_out=spec.held_out,
+            gestures=task.gestures,
+        )
 
     def open(self, page: Page) -> str:
         self.app = self.stage.ready(self.spec, page)

@@ -93,6 +93,15 @@ def _most(measured: Iterable[float | None]) -> str:
     return f"{max(values):.0f} MB" if values else "not measured"
 
 
+def _detour(records: Sequence[Record]) -> str:
+    """Over the finished errands whose way had to be found."""
+    found = [r for r in records if r.passed and r.labels.tier == "outcome" and r.labels.gestures]
+    reference = sum(record.labels.gestures or 0 for record in found)
+    return (
+        f"{sum(len(r.steps) for r in found) / reference:.2f}x (n={len(found)})" if found else "not measured"
+    )
+
+
 def figures(records: Sequence[Record]) -> dict[str, str]:
     warm = [record for record in records if not record.cold]
     times = [step.ms for record in warm for step in record.steps]
@@ -101,6 +110,7 @@ def figures(records: Sequence[Record]) -> dict[str, str]:
     return {
         "false dones": f"{false_dones} of {len(records)} runs ({false_dones / len(records):.1%})",
         "statuses": ", ".join(f"{status} {count}" for status, count in statuses.most_common()),
+        "steps against the reference": _detour(records),
         "out of time": str(sum(record.timed_out for record in records)),
         "observe + decide, warm": _spread(ms.observe + ms.decide for ms in times),
         "  observe": _spread(ms.observe for ms in times),
@@ -118,6 +128,6 @@ def print_report(records: Sequence[Record], console: Console) -> None:
     if ran:
         console.print(_success_table(ran))
         for name, figure in figures(ran).items():
-            console.print(f"  {name:<28}{figure}", highlight=False, soft_wrap=True)
+            console.print(f"  {name:<29}{figure}", highlight=False, soft_wrap=True)
     if missed := len(records) - len(ran):
         console.print(f"{missed} of {len(records)} episodes could not be set up and are in no figure.")

@@ -1,4 +1,4 @@
-"""Plays episodes in a scratch browser, as a user who approves each step and answers no question."""
+"""Plays episodes in a scratch browser, as a user who approves each card and answers no question."""
 
 import os
 import re
@@ -20,7 +20,7 @@ from tabhand.lab.puppet import in_background
 from tabhand.protocol.messages import Start
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Decider
-from tabhand.scratch.cards import approve
+from tabhand.scratch.cards import approve_run
 from tabhand.scratch.cdp import wait_for
 
 TIME_LIMIT_SECONDS = 60
@@ -72,7 +72,7 @@ def _attempt(
 ) -> Record:
     page.bring_to_front()
     tab_id, stop = browser.tab_id(page), Event()
-    with browser.cards.answering(approve) as cards:
+    with browser.cards.answering(approve_run) as cards:
         started = time.monotonic()
         run = in_background(agent, goal, tab_id, stop)
         try:

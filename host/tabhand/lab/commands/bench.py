@@ -15,6 +15,7 @@ from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import Decider
 
 if TYPE_CHECKING:
+    from tabhand.lab.bench.conditions import Conditions
     from tabhand.lab.bench.episodes import Episode, Record
 
 
@@ -49,7 +50,7 @@ def _needs_the_lab() -> None:
         )
 
 
-def _split(values: list[str] | None) -> list[str]:
+def split(values: list[str] | None) -> list[str]:
     return [part.strip() for value in values or () for part in value.split(",")]
 
 
@@ -66,14 +67,21 @@ def errands(
     out: Out = None,
     folder: Folder = None,
     wordings: Annotated[bool, typer.Option(help="Give each task in its other wordings instead.")] = False,
+    ablation: Annotated[str | None, typer.Option(help="gold-parse or right-page.")] = None,
+    mapped: Annotated[bool, typer.Option(help="Keep the site's map from one errand to the next.")] = False,
+    record: Annotated[bool, typer.Option(help="Add the open apps' pages to their graphs.")] = False,
 ) -> None:
     """Run errands on real, logged-in apps, judged by each app's own state."""
-    from tabhand.lab.bench.errands import errand_episodes, reworded, select
+    from tabhand.lab.bench.conditions import Ablation, Conditions
+    from tabhand.lab.bench.errands import check_known, errand_episodes, reworded, select
 
+    check_known("ablation", [ablation] if ablation else [], list(Ablation))
     held_out = None if app_set is AppSet.ALL else app_set is AppSet.HELD_OUT
-    selection = select(_split(apps), _split(tiers), _split(ids), held_out, folder)
-    with errand_episodes(reworded(selection) if wordings else selection) as episodes:
-        _play(episodes, decider, model, out)
+    selection = select(split(apps), split(tiers), split(ids), held_out, folder)
+    selection = reworded(selection) if wordings else selection
+    conditions = Conditions(selection, Ablation(ablation) if ablation else None, mapped, record)
+    with errand_episodes(conditions.tasks) as episodes:
+        _play(episodes, decider, model, out, conditions)
 
 
 @bench.command()
@@ -88,7 +96,7 @@ def miniwob(
     """Run BrowserGym's 125 MiniWoB++ tasks, given only the instruction. Only full reward counts."""
     from tabhand.lab.bench.miniwob import miniwob_episodes
 
-    with miniwob_episodes(range(first_seed, first_seed + seeds), _split(tasks)) as episodes:
+    with miniwob_episodes(range(first_seed, first_seed + seeds), split(tasks)) as episodes:
         _play(episodes, decider, model, out)
 
 
@@ -107,8 +115,8 @@ def coverage(apps: Apps = None) -> None:
     from tabhand.lab.errands import task_files
     from tabhand.lab.reading import coverage
 
-    check_known("app", _split(apps), task_files())
-    for line in coverage.report(coverage.measure(_split(apps))).splitlines():
+    check_known("app", split(apps), task_files())
+    for line in coverage.report(coverage.measure(split(apps))).splitlines():
         say(line)
 
 
@@ -130,7 +138,7 @@ def prove(apps: Apps = None, ids: Ids = None, folder: Folder = None) -> None:
     from tabhand.lab.bench.errands import proofs, select
     from tabhand.lab.browser import lab_browser
 
-    selection, flaws = select(_split(apps), (), _split(ids), None, folder), 0
+    selection, flaws = select(split(apps), (), split(ids), None, folder), 0
     with lab_browser(host=None) as browser:
         for name, flaw in proofs(browser, selection):
             say(f"{name}: {flaw or 'proved'}")
@@ -169,12 +177,17 @@ def _line(record: "Record") -> str:
 
 
 def _play(
-    episodes: Sequence["Episode"], decider: Decider | None, model: str | None, out: Path | None
+    episodes: Sequence["Episode"],
+    decider: Decider | None,
+    model: str | None,
+    out: Path | None,
+    conditions: "Conditions | None" = None,
 ) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     from tabhand.lab.bench import runner
+    from tabhand.lab.bench.conditions import Conditions
     from tabhand.lab.bench.report import print_report
     from tabhand.lab.browser import lab_browser
     from tabhand.models import weights
@@ -183,16 +196,19 @@ def _play(
         model = str(Path(model).resolve())  # the host runs in another folder
     weights.fetch(progress=True, other_languages=any(episode.labels.lang != "en" for episode in episodes))
     records: list[Record] = []
+    conditions = conditions or Conditions()
     progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
     try:
         with ExitStack() as cleanup:
             results = out and cleanup.enter_context(
                 open(out, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600))
             )
-            browser = cleanup.enter_context(lab_browser())
+            browser = cleanup.enter_context(lab_browser(host=conditions.host))
+            conditions.prepare(browser.home)
             bar = cleanup.enter_context(progress).add_task("starting", total=len(episodes))
             for record in runner.bench(browser, episodes, runner.host_agent(browser, decider, model)):
                 records.append(record)
+                conditions.after(browser.home, record)
                 if results:
                     results.write(record.model_dump_json() + "\n")
                     results.flush()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 from tabhand.apps.terminal import say
-from tabhand.lab.commands.bench import Apps, Out, _split, bench
+from tabhand.lab.commands.bench import Apps, Out, split, bench
 from tabhand.protocol.base import TabhandError
 
 if TYPE_CHECKING:
@@ -36,15 +36,15 @@ def faults(
     from tabhand.lab.faults.faults import Name, family
     from tabhand.models import weights
 
-    check_known("fault", _split(names), {*get_args(Name), *map(family, get_args(Name))})
-    chosen = scenarios.select(_split(apps), _split(kinds), _split(ids))
+    check_known("fault", split(names), {*get_args(Name), *map(family, get_args(Name))})
+    chosen = scenarios.select(split(apps), split(kinds), split(ids))
     shares = scenarios.shares(chosen, sample, seed) if sample else None
     chosen = scenarios.shard_of([each for each in chosen if shares is None or shares[each.name]], shard)
     weights.fetch(progress=True)
     played = []
     with ExitStack() as cleanup:
         lines = out and cleanup.enter_context(out.open("w", encoding="utf-8"))
-        for trial in trials.bench(chosen, _split(names), seed, shares):
+        for trial in trials.bench(chosen, split(names), seed, shares):
             played.append(trial)
             say(trial.line())
             if lines:

@@ -1,0 +1,1 @@
+"""Page graphs of real apps: recorded in a browser, then replayed and learnt from without one."""
