@@ -32,6 +32,8 @@ LANES = {
             extension/build.mjs extension/package-lock.json"""),
         ("gestures", "tests/extension/act", """extension/src/content/act extension/src/worker/act
             extension/src/content/see fixtures/pages/act fixtures/widgets"""),
+        ("components", "tests/components", """extension/src/content/act extension/src/worker/act
+            extension/src/content/see extension/src/worker/see fixtures/components"""),
         ("reading", "tests/extension/see tests/extension/pixels tests/e2e/test_pixels.py",
             """extension/src/content/see extension/src/worker/see extension/src/shared/redact.ts
             extension/src/content/pixels extension/src/worker/pixels host/tabhand/pixels"""),

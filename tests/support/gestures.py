@@ -21,7 +21,7 @@ class User:
         named = [
             element
             for element in self.table.elements
-            if element.name == name and (not row or row in self.table.row_of(element).text)
+            if element.name == name and row in getattr(self.table.row_of(element), "text", "")
         ]
         assert named, f"no {name!r} among {[(e.role, e.name) for e in self.table.elements]}"
         return next((element for element in named if operation in element.operations), named[0])

@@ -27,7 +27,7 @@ export interface Gesture {
 /** Points are in the frame's own viewport. */
 export type Input =
   | { kind: "move"; x: number; y: number; held?: boolean }
-  | { kind: "down" | "up" | "click"; x: number; y: number; count: number }
+  | { kind: "down" | "up" | "click"; x: number; y: number; count: number; right?: boolean }
   | { kind: "wheel"; x: number; y: number; deltaY: number }
   | { kind: "key"; chord: string }
   | { kind: "text"; text: string }
@@ -53,6 +53,8 @@ export interface Pulse {
   pending: boolean;
   /** Something is sliding, fading or spinning that was not before. */
   animating: boolean;
+  /** A new skeleton or a large spinner stands where content is to come. */
+  awaitingContent: boolean;
   changed: boolean;
   popupBlocked: boolean;
 }

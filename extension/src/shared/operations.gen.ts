@@ -3,6 +3,7 @@
 export const OPERATIONS = {
   click: {"target": "element", "needs": "nothing", "risk": "depends", "warning": "", "card": "click {target}", "batch_card": "click"},
   double_click: {"target": "element", "needs": "nothing", "risk": "changes", "warning": "", "card": "double-click {target}", "batch_card": "double-click"},
+  right_click: {"target": "element", "needs": "nothing", "risk": "changes", "warning": "", "card": "right-click {target}", "batch_card": "right-click"},
   hover: {"target": "element", "needs": "nothing", "risk": "looks", "warning": "", "card": "point at {target}", "batch_card": ""},
   type: {"target": "element", "needs": "value", "risk": "fills", "warning": "", "card": "type {value} into {target}", "batch_card": "type into"},
   select: {"target": "element", "needs": "value", "risk": "fills", "warning": "", "card": "choose {value} in {target}", "batch_card": "choose in"},

@@ -161,8 +161,9 @@ export interface Act {
  *
  * - `click`: `index`. With `checked`, a toggle is clicked only if it differs.
  * - `double_click`: `index`.
+ * - `right_click`: `index`. It opens the page's own menu for that element.
  * - `hover`: `index`.
- * - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks them as the field wants. Sliders and spinners take a number. A suggestion that matches the text is taken unless `suggestion` is false. `enter` presses Enter afterwards.
+ * - `type`: `index` and `value`, which replaces the content unless `append` is set. Dates are ISO (2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks them as the field wants. Sliders and spinners take a number. A suggestion that matches the text is taken unless `suggestion` is false. `enter` presses Enter afterwards. Text whose `input_type` is `in_place` is opened for editing, replaced and committed.
  * - `select`: `index`, and `value` is the option's label. A multi-select adds it, or drops it with `checked` false. A custom select is opened, and searched or scrolled for the label.
  * - `press`: `value` is a key such as `Enter`, `Escape` or `Control+s`; `index` takes the focus first.
  * - `scroll`: `value` is `up`, `down`, `top` or `bottom`; `index` names an inner pane.
@@ -177,6 +178,7 @@ export interface Action {
   operation:
     | "click"
     | "double_click"
+    | "right_click"
     | "hover"
     | "type"
     | "select"
@@ -388,6 +390,7 @@ export interface Step {
   operation:
     | "click"
     | "double_click"
+    | "right_click"
     | "hover"
     | "type"
     | "select"
@@ -490,7 +493,9 @@ export interface Element {
    */
   description?: string;
   placeholder?: string;
-  operations?: ("click" | "double_click" | "hover" | "type" | "select" | "press" | "scroll" | "drag" | "upload")[];
+  operations?: (
+    "click" | "double_click" | "right_click" | "hover" | "type" | "select" | "press" | "scroll" | "drag" | "upload"
+  )[];
   /**
    * Off-screen and hover-only controls are ready. Covered or behind a modal, they have no operations.
    */
@@ -502,6 +507,8 @@ export interface Element {
   value?: string | null;
   /**
    * An input's `type`, or `textarea`, `rich`, `code`, `select`.
+   *
+   * `in_place` is a cell or a title that turns into a field. It belongs to no form, and `type` saves it at once.
    */
   input_type?: string;
   /**
@@ -996,6 +1003,7 @@ export interface PlannedStep {
   operation:
     | "click"
     | "double_click"
+    | "right_click"
     | "hover"
     | "type"
     | "select"
@@ -1484,6 +1492,7 @@ export interface PastStep {
   operation:
     | "click"
     | "double_click"
+    | "right_click"
     | "hover"
     | "type"
     | "select"

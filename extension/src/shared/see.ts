@@ -15,6 +15,12 @@ export const HEARS_PRESS = 4;
 export const HEARS_HOVER = 8;
 export const HEARS_DRAG = 16;
 export const HEARS_DROP = 32;
+export const HEARS_RIGHT_CLICK = 64;
+// These are no events, but what the element's component was told: that its text can be edited, that it
+// holds several values, and that any text may be one.
+export const EDITABLE = 128;
+export const TAKES_SEVERAL = 256;
+export const TAKES_NEW = 512;
 export const HEARS_BY_EVENT: Record<string, number> = {
   click: HEARS_CLICK,
   dblclick: HEARS_DOUBLE_CLICK,
@@ -23,12 +29,17 @@ export const HEARS_BY_EVENT: Record<string, number> = {
   pointerdown: HEARS_PRESS,
   mouseenter: HEARS_HOVER,
   mouseover: HEARS_HOVER,
+  pointerenter: HEARS_HOVER,
   dragstart: HEARS_DRAG,
   drop: HEARS_DROP,
+  contextmenu: HEARS_RIGHT_CLICK,
 };
 
-/** An element with listeners: child indexes from the document (-1 enters a shadow root), tag, HEARS_ bits. */
-export type Listener = [path: number[], tag: string, hears: number];
+/**
+ * An element with listeners: child indexes from the document (-1 enters a shadow root), tag, HEARS_ bits,
+ * and the tooltip that its framework would draw for it.
+ */
+export type Listener = [path: number[], tag: string, hears: number, tooltip?: string];
 
 /** What must still hold for an element to be the one that was approved. */
 export interface Identity {

@@ -9,7 +9,7 @@ from typing import Literal
 
 # The names stand apart from the table so that mypy can check them. A test keeps the two alike.
 ElementOperation = Literal[
-    "click", "double_click", "hover", "type", "select", "press", "scroll", "drag", "upload"
+    "click", "double_click", "right_click", "hover", "type", "select", "press", "scroll", "drag", "upload"
 ]
 PageOperation = Literal["wait", "back", "reload"]
 # `open_url` is in neither, because a routine's file calls it `open`.
@@ -54,6 +54,13 @@ OPERATIONS: dict[Operation, OperationSpec] = {
         past="Double-clicked {target}",
         usage="`index`.",
     ),
+    "right_click": OperationSpec(
+        risk="changes",
+        card="right-click {target}",
+        batch_card="right-click",
+        past="Right-clicked {target}",
+        usage="`index`. It opens the page's own menu for that element.",
+    ),
     "hover": OperationSpec(
         risk="looks", card="point at {target}", past="Pointed at {target}", usage="`index`."
     ),
@@ -66,7 +73,8 @@ OPERATIONS: dict[Operation, OperationSpec] = {
         usage="`index` and `value`, which replaces the content unless `append` is set. Dates are ISO "
         "(2027-03-31) and times 24-hour (14:30) where `value_kind` says so; the extension writes or picks "
         "them as the field wants. Sliders and spinners take a number. A suggestion that matches the text "
-        "is taken unless `suggestion` is false. `enter` presses Enter afterwards.",
+        "is taken unless `suggestion` is false. `enter` presses Enter afterwards. Text whose `input_type` "
+        "is `in_place` is opened for editing, replaced and committed.",
     ),
     "select": OperationSpec(
         needs="value",

@@ -54,7 +54,10 @@ class Element(Wire):
     """The menu button, disclosure or tab that shows it. Acting on a collapsed element opens that first."""
     value: str | None = None
     input_type: str = ""
-    """An input's `type`, or `textarea`, `rich`, `code`, `select`."""
+    """An input's `type`, or `textarea`, `rich`, `code`, `select`.
+
+    `in_place` is a cell or a title that turns into a field. It belongs to no form, and `type` saves it at once.
+    """
     autocomplete: str = ""
     """The field's `autocomplete` tokens, such as `shipping postal-code`."""
     options: list[Option] = []

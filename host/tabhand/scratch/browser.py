@@ -188,6 +188,8 @@ def scratch_browser(
         command = [str(executable), f"--user-data-dir={profile}", *_FLAGS, *flags]
         if headless:
             command += ["--headless", "--disable-gpu", "--hide-scrollbars", "--screen-info={1280x900}"]
+            # Without a mouse, `@media (hover: hover)` is false and what shows on hover never does.
+            command.append("--blink-settings=primaryHoverType=2,availableHoverTypes=2")
         if sys.platform == "linux" and os.geteuid() == 0:
             command.append("--no-sandbox")  # Chromium refuses to start as root with its sandbox.
         log = scratch / "browser.log"

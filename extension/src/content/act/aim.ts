@@ -18,6 +18,8 @@ function isIntercepted(element: Element, hit: Element): boolean {
     if (at instanceof HTMLLabelElement && at.control === element) return false;
     if (!at.matches(CONTROLS)) continue;
     if (element instanceof HTMLLabelElement) return element.control !== at;
+    // A select's own search box may be laid over all of it.
+    if (at.matches("input[role=combobox]") && at.clientWidth > element.clientWidth * 0.6) continue;
     // A wrapper's only content, or a tree item's own link, is the thing itself.
     const own =
       textOf(at) === textOf(element) || (textOf(at) !== "" && at.contains(textNodes(element, 1)[0] ?? null));
@@ -37,8 +39,8 @@ function textPoints(element: Element): Point[] {
 
 /** Where the pointer would reach the element as the page now stands. */
 export function aimAt(element: Element): Aim | null {
-  // An open branch's middle is among its children, so its own line comes first.
-  const branch = element.querySelector("ul, ol, [role=group], [role=menu]");
+  // An open branch's middle is among its children, and a tree node's may be blank, so its text comes first.
+  const branch = element.role === "treeitem" || element.querySelector("ul, ol, [role=group], [role=menu]");
   const points = branch
     ? [...textPoints(element), ...probePoints(element)]
     : [...probePoints(element), ...textPoints(element)];
@@ -97,7 +99,7 @@ export function intercept(element: Element, signal: AbortSignal): { missed: bool
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] as const) {
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "contextmenu"] as const) {
     addEventListener(type, check, { capture: true, signal: AbortSignal.any([signal, listening.signal]) });
   }
   return interceptor;

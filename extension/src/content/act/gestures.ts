@@ -1,19 +1,22 @@
 /** From an action to the gesture that carries it out. */
 
 import type { Gesture } from "../../shared/act";
-import type { Action } from "../../shared/protocol.gen";
+import type { Action, Element as Entry } from "../../shared/protocol.gen";
 import { takeLastCheck } from "../bind/api";
 import { noteOrigin } from "../bind/origin";
 import { isOwnNode } from "../card/own";
 import { clickPainted, isPainted } from "../pixels/click";
 import { focusedElement, holds } from "../see/flat";
 import { entryOf, surfaceOf } from "../see/identity";
+import { latestSurvey } from "../see/latest";
+import { expectPopups, noteOpening } from "../see/opened";
 import { elementOf } from "../see/registry";
 import { isOn } from "../see/values";
 import { awaitUncovered } from "./covering";
 import { drag } from "./drag";
 import { editorOf, takeFocus } from "./field";
 import { Failed, type Hand, Stale } from "./hand";
+import { editInPlace } from "./in-place";
 import { confirm, isShown, noteOpener, reach } from "./reach";
 import { scroll } from "./scroll";
 import { select } from "./select";
@@ -31,6 +34,7 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
   lastTyped = null;
   const changeSinceApproved = takeLastCheck(target?.node ?? "");
   if (target && isPainted(target.node)) return clickPainted(hand, target.node, action);
+  expectPopups(true);
   const element = target && (await reach(hand, gesture, target));
   const checkIdentity = hand.lastCheck;
   hand.lastCheck = () => {
@@ -45,12 +49,17 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
   if (/^(type|select)$/.test(action.operation) || target.entry.checked != null)
     await awaitUncovered(hand, element);
   if (action.operation !== "type") noteOrigin(element, hand.signal);
+  noteOpening(element, latestSurvey(null, element), hand.signal);
 
   let remark: string | undefined;
   switch (action.operation) {
     case "click":
     case "double_click":
-      remark = await click(hand, element, action);
+      remark = await click(hand, element, target.entry, action);
+      break;
+    case "right_click":
+      await hand.rightClick(surfaceOf(element));
+      await hand.settle();
       break;
     case "hover":
       hand.begin();
@@ -59,7 +68,12 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
       break;
     case "type":
       lastTyped = element;
-      remark = await type(hand, element, target.entry, action);
+      remark = await (target.entry.input_type === "in_place" ? editInPlace : type)(
+        hand,
+        element,
+        target.entry,
+        action,
+      );
       break;
     case "select":
       remark = await select(hand, element, target.entry, action);
@@ -78,8 +92,8 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
     default:
       throw new Failed(`An element cannot be asked to ${action.operation}.`);
   }
-  const opens = ["click", "hover", "type"].includes(action.operation);
-  noteOpener(hand, opens ? element : null, action.operation === "hover");
+  const opens = ["click", "right_click", "hover", "type"].includes(action.operation);
+  noteOpener(hand, opens && target.entry.input_type !== "in_place" ? element : null, action.operation);
   return remark;
 }
 
@@ -93,6 +107,7 @@ function stateOf(element: Element): boolean | null {
 async function click(
   hand: Hand,
   element: Element,
+  entry: Entry,
   { operation, checked }: Action,
 ): Promise<string | undefined> {
   const before = stateOf(element);
@@ -108,7 +123,10 @@ async function click(
   (window as { navigation?: EventTarget }).navigation?.addEventListener("navigate", onNavigate, {
     signal: hand.signal,
   });
-  await hand.click(surfaceOf(element), { count: operation === "double_click" ? 2 : 1 });
+  await hand.click(surfaceOf(element), {
+    count: operation === "double_click" ? 2 : 1,
+    opensOnHover: entry.expanded === false && entry.operations?.includes("hover"),
+  });
   // A menu may have opened as the pointer arrived, before the click.
   if (element.ariaExpanded !== ariaExpanded) hand.changes.note();
   await hand.settle();

@@ -84,11 +84,14 @@ export class Hand {
     await this.pointAt(element, hook.noteCause);
   }
 
-  /** `preparing` is for a click that only brings the target into reach. */
-  async click(element: Element, { count = 1, preparing = false } = {}): Promise<void> {
+  /**
+   * `preparing` is for a click that only brings the target into reach. `opensOnHover` is for a menu's
+   * button that ignores the click, and opens a moment after the pointer arrives.
+   */
+  async click(element: Element, { count = 1, preparing = false, opensOnHover = false } = {}): Promise<void> {
     const { begun } = this;
     for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
-      const aim = await this.pointAt(element);
+      const aim = await this.pointAt(element, opensOnHover ? hook.noteCause : undefined);
       if (!preparing) this.begin();
       const interceptor = intercept(element, this.signal);
       await this.clickAt(aim, 1).finally(interceptor.stop);
@@ -96,6 +99,20 @@ export class Hand {
       this.begun = begun;
     }
     throw new Stale("The element keeps moving.");
+  }
+
+  async rightClick(element: Element, { preparing = false } = {}): Promise<void> {
+    const { x, y, hit, real } = await this.pointAt(element);
+    if (!preparing) this.begin();
+    const interceptor = intercept(element, this.signal);
+    // Chrome's own menu would stay open over the page, and no input of ours can close it.
+    addEventListener("contextmenu", (event) => event.preventDefault(), { signal: this.signal });
+    const sent = real && (await this.send({ kind: "click", x, y, count: 1, right: true }, "contextmenu"));
+    interceptor.stop();
+    if (interceptor.missed) throw new Failed("The element moved away from under the pointer.");
+    if (sent) return;
+    await this.pause(0);
+    synthetic.rightClick(hit, { x, y });
   }
 
   private async clickAt({ x, y, hit, real }: Pointing, count: number): Promise<void> {

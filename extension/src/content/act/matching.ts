@@ -26,12 +26,14 @@ export const wholeWords: Test = (label, wanted) =>
   wordsOf(wanted).trim() !== "" && wordsOf(label).includes(wordsOf(wanted));
 // A number is never part of another: 1 is not short for 12.
 const partial = (wanted: string) => /\D$/.test(fold(wanted));
-const prefix: Test = (label, wanted) => partial(wanted) && fold(label).startsWith(fold(wanted));
+const plural: Test = (label, wanted) =>
+  wanted.length > 2 && (fold(label) === `${fold(wanted)}s` || `${fold(label)}s` === fold(wanted));
 const contained: Test = (label, wanted) => partial(wanted) && fold(label).includes(fold(wanted));
 
 export const EQUAL = [exact, caseless];
 export const BY_WORDS = [...EQUAL, leadingWords, wholeWords];
-export const LOOSELY = [...EQUAL, leadingWords, prefix, wholeWords, contained];
+/** Part of a word is never enough: Niger is not Nigeria. */
+export const LOOSELY = [...EQUAL, plural, leadingWords, wholeWords];
 
 /** The best match. Null if there is none, or if the closest ones read differently and so are a toss-up. */
 export function best<T extends Labelled>(offers: T[], wanted: string, tests: Test[]): T | null {
@@ -48,10 +50,11 @@ export function best<T extends Labelled>(offers: T[], wanted: string, tests: Tes
 
 export function noSuchOption(offers: Labelled[], wanted: string): string {
   const all = [...new Set(offers.map(({ labels }) => labels[0] ?? ""))].filter(Boolean);
-  const near = all.filter((label) => LOOSELY.some((test) => test(label, wanted)));
+  const near = all.filter((label) => [...LOOSELY, contained].some((test) => test(label, wanted)));
   const list = (labels: string[]) =>
     labels.slice(0, 20).join(", ") + (labels.length > 20 ? ` and ${labels.length - 20} more` : "");
   if (near.length > 1) return `Several options match “${wanted}”: ${list(near)}.`;
+  if (near.length) return `There is no option “${wanted}”. The nearest is ${near[0]}.`;
   return `There is no option “${wanted}”.${all.length ? ` The options are: ${list(all)}.` : ""}`;
 }
 

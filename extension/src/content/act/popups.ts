@@ -12,6 +12,7 @@ const DECLARED = "[role=listbox], [role=menu], [role=tree], [role=grid], [role=d
 const LIKELY = `${DECLARED}, ul, [class*=menu i], [class*=option i], [class*=dropdown i], [class*=picker i],
   [class*=calendar i], [class*=suggest i], [class*=result i]`;
 const MAX_GAP = 60;
+const OPENING_MS = 700;
 
 export function floats(element: Element): boolean {
   return /absolute|fixed/.test(getComputedStyle(element).position);
@@ -57,6 +58,15 @@ export class Popups {
     );
     const floating = near.filter((each) => this.isFloating(each));
     return [...new Set([...this.declared(), ...floating, ...near])];
+  }
+
+  /** What `read` gives once the anchor has been opened. One that says it is open gets longer to show it. */
+  async once<T>(read: () => T): Promise<T> {
+    const { anchor, hand } = this;
+    const isOpen = () => anchor.matches("[aria-expanded=true], :has([aria-expanded=true])");
+    const found = await hand.soon(read);
+    if (!found) await hand.until(() => read() || !isOpen(), OPENING_MS);
+    return found || read();
   }
 
   /** A list that was open already, as after a click in the step before. */

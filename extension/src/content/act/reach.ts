@@ -2,6 +2,7 @@
 
 import type { Gesture, Subject } from "../../shared/act";
 import { timeless } from "../../shared/binding";
+import type { Action } from "../../shared/protocol.gen";
 import { identity, surfaceOf } from "../see/identity";
 import { elementOf } from "../see/registry";
 import { isEnabled, isVisible } from "../see/visibility";
@@ -11,11 +12,13 @@ import { ancestors, markings, within } from "./nodes";
 import { floats } from "./popups";
 import { emit } from "./synthetic";
 
+type Operation = Action["operation"];
+
 export const MENU_LIKE = /menu|listbox|drop-?down|pop-?(up|over)|suggest|autocomplete|option|picker/i;
 const MAX_TRAIL = 4;
 
 /** The last gestures that showed a menu, outermost first. A modal card closes menus as it takes the focus. */
-let trail: { opener: Element; byHover: boolean }[] = [];
+let trail: { opener: Element; by: Operation }[] = [];
 
 export function isShown(element: Element): boolean {
   return element.isConnected && isVisible(surfaceOf(element));
@@ -100,9 +103,10 @@ function wasInMenu({ entry, node }: Subject): boolean {
 
 async function reopen(hand: Hand, subject: Subject): Promise<void> {
   const from = trail.findLastIndex(({ opener }) => isShown(opener));
-  for (const [nth, { opener, byHover }] of from < 0 ? [] : trail.slice(from).entries()) {
+  for (const [nth, { opener, by }] of from < 0 ? [] : trail.slice(from).entries()) {
     if (!isShown(opener)) return;
-    if (byHover) await hand.hover(opener);
+    if (by === "hover") await hand.hover(opener);
+    else if (by === "right_click") await hand.rightClick(opener, { preparing: true });
     else await hand.click(surfaceOf(opener), { preparing: true });
     // Suggestions answer to the text, not to the click.
     if (opener instanceof HTMLInputElement && !locate(hand, subject)) emit(opener, "input");
@@ -167,7 +171,7 @@ function awaitsHover(element: Element): boolean {
 }
 
 /** Remembers an element that has just shown a menu. Nothing else is ever pressed a second time. */
-export function noteOpener(hand: Hand, opener: Element | null, byHover = false): void {
+export function noteOpener(hand: Hand, opener: Element | null, by: Operation): void {
   hand.changes.flush();
   const isMenu = (each: Element): boolean =>
     each.contains(opener)
@@ -178,8 +182,8 @@ export function noteOpener(hand: Hand, opener: Element | null, byHover = false):
     "[aria-expanded=true], [aria-haspopup]:not([aria-haspopup=false]), [popovertarget]",
   );
   const opened =
-    opener && !leavesPage(opener) && (byHover || declares || [...hand.changes.touched].some(isMenu));
-  trail = opened
-    ? [...trail.filter((step) => step.opener !== opener), { opener, byHover }].slice(-MAX_TRAIL)
-    : [];
+    opener &&
+    !leavesPage(opener) &&
+    (by === "hover" || by === "right_click" || declares || [...hand.changes.touched].some(isMenu));
+  trail = opened ? [...trail.filter((step) => step.opener !== opener), { opener, by }].slice(-MAX_TRAIL) : [];
 }

@@ -81,8 +81,11 @@ class CustomSelect {
       await hand.click(chip);
       await hand.settle();
       if (this.chipFor(wanted)) throw new Failed(`“${wanted}” is still chosen.`);
+      // The click may have opened the list as well.
+      this.known = this.popups.declared();
       return this.finish();
     }
+    const listed = textOf(this.control).split(/, ?/).map(fold);
     await this.open();
     const offer = await this.find(wanted);
     if (!offer) {
@@ -90,8 +93,12 @@ class CustomSelect {
       throw new Failed(noSuchOption(this.seen, wanted));
     }
     const multiple = this.multiple || !!offer.element.closest("[aria-multiselectable=true]");
-    if ((isPicked(offer.element, multiple) ?? false) === pick) return this.finish("It was already so.");
     const [label = wanted] = offer.labels;
+    // Where only the button tells what is chosen, choosing that again would drop it.
+    const picked =
+      isPicked(offer.element, multiple) ??
+      (this.control.localName === "button" && listed.includes(fold(label)));
+    if (picked === pick) return this.finish("It was already so.");
     const shownBefore = textOf(this.display());
     hand.report(label);
     hand.changes.forget();
@@ -133,7 +140,7 @@ class CustomSelect {
     // The input of a searchable select is a sliver inside the box that takes the click.
     const box = bringIntoReach(surface) ? surface : (ancestors(surface, 3).find(aimAt) ?? surface);
     await hand.click(box);
-    if (await hand.soon(() => this.lists().length)) return hand.settle();
+    if (await this.popups.once(() => this.lists().length)) return hand.settle();
     if (hasFocus(control)) await hand.press("ArrowDown");
     await hand.settle();
   }
@@ -155,7 +162,8 @@ class CustomSelect {
       focus(search);
       await write(hand, search, wanted, "quick");
       await hand.settle();
-      const found = best(this.offers(), wanted, LOOSELY);
+      // The one that is named may be further down than those that only contain it.
+      const found = (await this.scrollFor(wanted)) ?? best(this.offers(), wanted, LOOSELY);
       if (found) return found;
       // The site's filter may be stricter than we are, and the user should hear what there is.
       if (hasFocus(search)) await write(hand, search, "", "quick");
@@ -173,15 +181,22 @@ class CustomSelect {
     const look = () => best(this.offers(), label, EQUAL);
     const [first] = this.offers();
     const around = first ? ancestors(first.element, 8) : [];
-    const pane = around.find(
-      (each) => canScroll(each) && (each === this.control || !each.contains(this.control)),
-    );
+    // A list that draws its own scroll bar hides its overflow, and still follows its position.
+    const overflows = (each: Element) =>
+      getComputedStyle(each).overflowY === "hidden" &&
+      each.clientHeight > 60 &&
+      each.scrollHeight > each.clientHeight + 20;
+    const apart = around.filter((each) => each === this.control || !each.contains(this.control));
+    const pane = apart.find(canScroll) ?? apart.find(overflows);
     if (look() || !pane) return look();
     const drawn = () => textOf(pane);
+    const rowHeight = first?.element.getBoundingClientRect().height ?? 0;
+    const isVirtual = pane.scrollHeight > this.offers().length * rowHeight * 2;
     const step = async (to: number) => {
       const before = drawn();
       if (!scrollPane(pane, to)) return false;
-      await hand.until(() => drawn() !== before, 50);
+      if (!(await hand.until(() => drawn() !== before, 50)) && isVirtual)
+        await hand.soon(() => drawn() !== before);
       return true;
     };
     await step(0);

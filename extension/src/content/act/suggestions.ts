@@ -1,6 +1,8 @@
 /** What follows typing in a lookup or a tag input: taking the suggestion, or making the chip. */
 
+import { TAKES_NEW } from "../../shared/see";
 import { TAGGING } from "../see/chips";
+import { takesOf } from "../see/listeners";
 import { contentOf, hasFocus } from "./field";
 import type { Hand } from "./hand";
 import { BY_WORDS, best, EQUAL, fold, wholeWords } from "./matching";
@@ -81,6 +83,7 @@ export async function takeSuggestion(
 
 export function isTagInput(field: Element): boolean {
   if (field instanceof HTMLTextAreaElement) return false;
+  if (takesOf(field) & TAKES_NEW) return true;
   const invites = /press (enter|return)|add (a |an? new )?(tag|label|keyword)/i.test(
     field.getAttribute("placeholder") ?? "",
   );

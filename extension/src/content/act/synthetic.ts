@@ -54,6 +54,14 @@ export function click(target: Element, at: Point, count = 1): void {
   if (count === 2) target.dispatchEvent(new MouseEvent("dblclick", init));
 }
 
+export function rightClick(target: Element, at: Point): void {
+  point(target, "down", at, { button: 2, buttons: 2 });
+  target.dispatchEvent(
+    new MouseEvent("contextmenu", { ...TRAVELS, clientX: at.x, clientY: at.y, button: 2 }),
+  );
+  point(target, "up", at, { button: 2 });
+}
+
 // A document without the system's focus, as in a background tab, fires no focus events by itself.
 function announce(element: Element, types: [string, string], change: () => void): void {
   let heard = false;

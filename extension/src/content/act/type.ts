@@ -1,8 +1,10 @@
 /** Puts a value into a field of any kind, commits it, and reads it back. */
 
 import type { Action, Element as Entry } from "../../shared/protocol.gen";
+import { focusedElement } from "../see/flat";
 import { isSecret } from "../see/secrets";
 import { isVisible } from "../see/visibility";
+import { SEGMENT } from "../see/widgets";
 import { bringIntoReach } from "./aim";
 import { confirmChoice, isCalendar, pickDay } from "./calendar";
 import { insertAtCaret } from "./caret";
@@ -31,6 +33,7 @@ import { Failed, type Hand } from "./hand";
 import { fold, sameValue } from "./matching";
 import { ancestors, textOf } from "./nodes";
 import { Popups } from "./popups";
+import { typeSegments } from "./segments";
 import { select } from "./select";
 import { isStepper, stepTo } from "./stepper";
 import { addTag, isSearchBox, isTagInput, takeSuggestion } from "./suggestions";
@@ -42,11 +45,13 @@ const SET_WHOLE = /^(date|time|datetime-local|month|week|color|range)$/;
 /** The text box that a date shown as plain text turns into. */
 const SWAPPED_IN = "input:is([type=text], :not([type])):not([readonly])";
 
+/** Without `leaves`, the field keeps the focus and is not committed. */
 export async function type(
   hand: Hand,
   element: Element,
   entry: Entry,
   action: Action,
+  { leaves = true } = {},
 ): Promise<string | undefined> {
   const value = action.value ?? "";
   const editor = editorOf(element);
@@ -57,16 +62,21 @@ export async function type(
   const locked = isTextControl(editor) && editor.readOnly;
 
   let remark: string | undefined;
-  if (editor instanceof HTMLInputElement && SET_WHOLE.test(editor.type) && !locked)
+  if (element.role === "group" && element.querySelector(SEGMENT)) await typeSegments(hand, element, value);
+  else if (editor instanceof HTMLInputElement && SET_WHOLE.test(editor.type) && !locked)
     await setWhole(hand, editor, value);
   else if (day && (editor ? locked : !element.querySelector(SWAPPED_IN))) await pickDate(hand, element, day);
   else if (isStepper(element) && (!editor || locked)) await stepTo(hand, element, value);
-  else if (element instanceof HTMLSelectElement || (entry.role === "combobox" && (!editor || locked))) {
+  else if (
+    entry.input_type === "select" ||
+    element instanceof HTMLSelectElement ||
+    (entry.role === "combobox" && (!editor || locked))
+  ) {
     remark = await select(hand, element, entry, action);
   } else if (locked && !codeEditorOf(element) && (await staysLocked(hand, element)))
     throw new Failed("The field is read-only.");
   else if (action.at_caret) await insertAtCaret(hand, element, value);
-  else return new Typing(hand, element, entry, action, day).run();
+  else return new Typing(hand, element, entry, action, day).run(leaves);
   if (action.enter) await hand.press("Enter");
   return remark;
 }
@@ -131,7 +141,10 @@ async function pickFrom(
     await pickDay(hand, calendar, day);
   } finally {
     const open = calendar();
-    if (open && popups.isFloating(open)) await popups.close(open);
+    // The picker of a range moves on to its second field, and drops the first date if it is closed now.
+    const next = focusedElement();
+    const movedOn = isTextControl(next) && next !== field && !open?.contains(next) && !contentOf(next);
+    if (open && popups.isFloating(open) && !movedOn) await popups.close(open);
     hand.report(contentOf(field));
   }
   if (field.isConnected && !showsDay(contentOf(field), day))
@@ -154,7 +167,7 @@ class Typing {
     this.inline = hasFocus(element) && !element.closest("form");
   }
 
-  async run(): Promise<string | undefined> {
+  async run(leaves: boolean): Promise<string | undefined> {
     const { hand, action, day, popups } = this;
     let field = await takeFocus(hand, this.element);
     let text = action.value ?? "";
@@ -162,7 +175,7 @@ class Typing {
       const format = plannedFormat(field, this.entry);
       // A calendar knows the format, where we could only guess it.
       const calendar = () => [...popups.standing(), ...popups.fresh()].find(isCalendar);
-      if (!format.sure && (await hand.soon(calendar))) {
+      if (!format.sure && (await popups.once(calendar))) {
         hand.begin();
         await hand.settle();
         await pickFrom(hand, popups, calendar, field, day);
@@ -208,7 +221,7 @@ class Typing {
       this.check(field, text, expected);
       return "Suggestions are showing, and no single one matches.";
     }
-    await this.commit(field);
+    if (leaves) await this.commit(field);
     this.check(field, text, expected);
     return undefined;
   }
@@ -230,7 +243,9 @@ class Typing {
     const { hand, action } = this;
     const short = field instanceof HTMLInputElement && text.length <= 64;
     const masked = short && /__|_[-/.:) ]/.test(field.value + field.placeholder);
-    const paces: Pace[] = masked ? ["keys", "whole"] : short ? ["quick", "keys", "whole"] : ["quick"];
+    // A rich editor moves its caret a moment after it splits a paragraph, and a key would land before that.
+    const single: Pace = field.isContentEditable && text.includes("\n") ? "whole" : "quick";
+    const paces: Pace[] = masked ? ["keys", "whole"] : short ? ["quick", "keys", "whole"] : [single];
     for (const [nth, pace] of paces.entries()) {
       await write(hand, field, nth ? expected : text, pace, !nth && action.append);
       hand.report(contentOf(field));

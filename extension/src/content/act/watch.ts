@@ -10,6 +10,9 @@ import { noteReply } from "./replies";
 /** Animating these moves or shows something. A colour's fade does not. */
 const MOVING =
   /transform|translate|rotate|scale|opacity|height|width|top|left|right|bottom|margin|visib|grid/i;
+const TRANSITION_STEP = /-(appear|enter|leave)-(prepare|start|from)( |$)/;
+const SKELETON = "[class*=skeleton i], [class*=shimmer i], .animate-pulse, .placeholder-glow";
+const SPINNER = "[role=progressbar]:not([aria-valuenow]), [class*=spin i], [class*=load i]";
 const LONGEST_ANIMATION_MS = 1200;
 /** The worker hears of a navigation well within this time, unless it turned out to be a download. */
 const LEAVING_MS = 400;
@@ -59,19 +62,20 @@ export class Watch {
     const sentAt =
       this.submission && !this.submission.event.defaultPrevented ? this.submission.at : -LEAVING_MS;
     const pending = hook.hasPending() || performance.now() - Math.max(this.leavingAt, sentAt) < LEAVING_MS;
+    const signs = activity().filter((sign) => !this.older.has(sign));
     return {
       loading: document.readyState,
       pending,
       changed: this.changes.changed,
       quietMs: performance.now() - this.changes.lastMutationAt,
-      animating: !this.resting && this.isAnimating(),
+      animating: !this.resting && (this.isAnimating(signs.filter(showsWork)) || this.isAboutToAnimate()),
+      awaitingContent: !this.resting && signs.some(standsForContent),
       popupBlocked: this.popupBlocked,
     };
   }
 
   /** An animation is over a frame before the page is told so, and what the page does then belongs to it. */
-  private isAnimating(): boolean {
-    const signs = activity().filter((sign) => !this.older.has(sign) && showsWork(sign));
+  private isAnimating(signs: (Animation | Element)[]): boolean {
     for (const animation of this.untold)
       if (animation.playState !== "finished" && !signs.includes(animation)) this.untold.delete(animation);
     for (const sign of signs) {
@@ -80,6 +84,16 @@ export class Watch {
       sign.addEventListener("finish", () => this.untold.delete(sign), { once: true });
     }
     return signs.length + this.untold.size > 0;
+  }
+
+  /** A transition's classes go on some frames before it starts, and meanwhile its popup can't be seen. */
+  private isAboutToAnimate(): boolean {
+    return [...this.changes.touched].some((element) => {
+      const classes = element.getAttribute("class") ?? "";
+      return (
+        TRANSITION_STEP.test(classes) && !/ripple|wave|tooltip/i.test(classes) && element.checkVisibility()
+      );
+    });
   }
 
   private readonly onSubmit = (event: Event): void => {
@@ -104,6 +118,24 @@ export class Watch {
 
 function activity(): (Animation | Element)[] {
   return [...document.getAnimations(), ...document.querySelectorAll("[aria-busy=true]")];
+}
+
+/** A small spinner, or one in a row, may show a job's state for as long as the job runs. */
+function standsForContent(sign: Animation | Element): boolean {
+  const effect = sign instanceof Element ? null : (sign.effect as KeyframeEffect | null);
+  if (effect && effect.getComputedTiming().endTime !== Number.POSITIVE_INFINITY) return false;
+  const target = sign instanceof Element ? sign : effect?.target;
+  if (
+    !target ||
+    isOwnNode(target) ||
+    !target.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+  )
+    return false;
+  const { top, bottom, width, height } = target.getBoundingClientRect();
+  if (bottom < 0 || top > innerHeight) return false;
+  if (target.closest(SKELETON)) return width > 40;
+  const spins = sign instanceof Element || (showsWork(sign) && height >= 24 && !!target.closest(SPINNER));
+  return spins && !target.closest("tr, li, button, a, [role=row], [role=listitem]");
 }
 
 function showsWork(sign: Animation | Element): boolean {

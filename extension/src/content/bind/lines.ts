@@ -3,6 +3,7 @@
 import { timeless } from "../../shared/binding";
 import type { Box } from "../see/box";
 import { landmarkOf } from "../see/context";
+import { isToast } from "../see/notices";
 import { isDialog, isField } from "../see/roles";
 import type { Survey } from "../see/survey";
 import { hasWords, isInline, isLigature, isPopup, oneLine } from "../see/text";
@@ -44,7 +45,9 @@ export function steady(text: string): string {
 function isLive(box: Box): boolean {
   const announces = box.role === "status" || box.role === "alert";
   const marked = announces || (!!(box.classes || box.id) && LIVE_MARK.test(box.marks));
-  return LIVE_ROLES.test(box.role) || (marked && box.element.textContent.length < NOTICE_LENGTH);
+  return (
+    LIVE_ROLES.test(box.role) || isToast(box) || (marked && box.element.textContent.length < NOTICE_LENGTH)
+  );
 }
 
 /** A field's calendar or suggestions come and go with the focus, which the card takes and gives back. */

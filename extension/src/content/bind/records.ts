@@ -104,6 +104,13 @@ export function placeOf(control: Box, survey: Survey): Place {
   return { kind: "row", boxes: member.boxes, headings, lines, nearest: lines };
 }
 
+/** In the list of a command palette or a lookup, the mark only follows the pointer. */
+function isHighlight(mark: Element): boolean {
+  const list = mark.role === "option" && mark.closest("[role=listbox][id]:not([aria-multiselectable=true])");
+  const root = mark.getRootNode() as Document | ShadowRoot;
+  return !!list && !!root.querySelector(`input[role=combobox][aria-controls="${CSS.escape(list.id)}"]`);
+}
+
 function tickedRow(mark: Element, survey: Survey): TickedRow | null {
   const box = survey.tree.boxes.get(mark);
   if (!box || box.parent?.fold) {
@@ -114,6 +121,7 @@ function tickedRow(mark: Element, survey: Survey): TickedRow | null {
     const text = oneLine([...row.childNodes].map(({ textContent }) => textContent).join(" "));
     return { row, box: mark, text, key: steady(text) };
   }
+  if (isHighlight(mark)) return null;
   const [row] = recordOf(box)?.boxes ?? [];
   const table = row && tableOf(row);
   if (!row || (table && gridOf(table)?.headers.includes(row)) || mark.closest("thead")) return null;

@@ -2,6 +2,7 @@ import type { FrameReading, SeeApi } from "../../shared/see";
 import { frameLayout } from "./frames";
 import { knownShadowRoots, latestSurvey } from "./latest";
 import { learnListeners } from "./listeners";
+import { expectPopups } from "./opened";
 import { noticesOf, readFrame } from "./reading";
 import { secretsVersion } from "./secrets";
 import type { Survey } from "./survey";
@@ -12,6 +13,7 @@ export const seeApi: SeeApi = {
   read(words, listeners) {
     if (listeners) learnListeners(listeners);
     const survey = latestSurvey(words);
+    expectPopups(false);
     const keyNow = () => `${secretsVersion()} ${words}`;
     let known = readings.get(survey);
     // Naming a field can show it to be secret, and then what was written before it is written again.

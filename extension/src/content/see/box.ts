@@ -8,7 +8,7 @@ export interface Control {
   /** What is drawn for it: differs from `box` for a styled checkbox or file input. */
   surface: Box;
   role: string;
-  kind: "native" | "aria" | "weak" | "select" | "rich" | "code" | "scroller" | "drop";
+  kind: "native" | "aria" | "weak" | "select" | "rich" | "code" | "segments" | "scroller" | "drop";
   /** A wrapper merged into it, which may carry its state. */
   twin?: Box;
   /** The hidden field behind a custom select or an editor. */
@@ -17,6 +17,10 @@ export interface Control {
   /** It hides collapsed content, which shows on a click or on hover. */
   opens?: "click" | "hover";
   hears: number;
+  /** Text that turns into a field when it is pressed. */
+  inPlace?: boolean;
+  /** It is listed only for what a right click or the pointer's arrival shows. */
+  passive?: boolean;
 }
 
 const MAX_CACHED_MARKS = 5000;

@@ -39,9 +39,10 @@ const BY_NAME: [RegExp, Landmark][] = [
   [/^((site|app|main|global|top)[-_]{0,2})?(header|masthead|banner|topbar)$/i, "header"],
   [/^(main|main[-_]?content|content[-_]?main|page[-_]?content|content)$/i, "main"],
 ];
-const CARD_TITLE = / (card|panel|section|box|column|list) (header|heading|title) /;
+const CARD_TITLE =
+  / (card|panel|section|box|column|list) (header|heading|title|head title) (?!subheader|subtitle|action|avatar)/;
 const SECTION_TAGS = /^(section|article|fieldset|li|td|details|table)$/;
-const SECTION_MARK = / (card|panel|widget|module|pane|accordion) (?!header|heading|title|summary|button)/;
+const SECTION_MARK = / (card|panel|widget|module|pane|accordion) (?!head|title|summary|button)/;
 
 interface Placed {
   kind: Landmark;
@@ -110,7 +111,7 @@ export function isTitle(box: Box): boolean {
     CARD_TITLE.test(box.marks) &&
     textOf(box).length < 60 &&
     !box.find(isHeading) &&
-    !box.closest((above) => above.tag === "th", 4)
+    !box.closest((above) => above.tag === "th" || above.role === "columnheader", 5)
   );
 }
 

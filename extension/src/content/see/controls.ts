@@ -7,10 +7,12 @@ import {
   HEARS_DROP,
   HEARS_HOVER,
   HEARS_PRESS,
+  HEARS_RIGHT_CLICK,
 } from "../../shared/see";
 import { type Box, type Control, controlsIn } from "./box";
 import { referenced } from "./flat";
 import { tooltipOf } from "./icons";
+import { editsInPlace } from "./in-place";
 import { hearsOf } from "./listeners";
 import { isDisabled, isField, nativeRole, TOGGLE_ROLES, widgetRole } from "./roles";
 import { hasWords, textOf, textWithout } from "./text";
@@ -23,6 +25,7 @@ import {
   isCustomSelect,
   isFormCopy,
   isRichEditor,
+  isSegmented,
   isUndrawn,
   standIn,
   swappedInput,
@@ -83,15 +86,34 @@ function isTool(box: Box): boolean {
   return inToolbar && !textOf(box) && !!(tooltipOf(box) || box.attribute("aria-label"));
 }
 
+/** A part of another control that listens only for the press: a label, a field's icon, a column's edge. */
+function isTrimming(box: Box, hears: number): boolean {
+  if (box.tag === "label") return (hears & PRESSES) === HEARS_PRESS && box.cursor !== "pointer";
+  if (textOf(box)) return false;
+  if (/ (separator|resizer?) /.test(box.marks))
+    return !!box.closest((above) => above.role === "columnheader", 3);
+  return hears === HEARS_PRESS && !!box.parent?.kids.some((kid) => kid.tag === "input");
+}
+
+/** One of several wide rows that listen for the pointer's arrival, as those do that only then draw buttons. */
+function isHoverRow(box: Box): boolean {
+  if (box.kids.length < 2 || box.fold || box.rect.width < 200) return false;
+  return !!box.parent?.kids.some((kid) => kid !== box && kid.tag === box.tag && hearsOf(kid) & HEARS_HOVER);
+}
+
 export class ControlFinder {
   private found: Found = { controls: [], folds: [] };
+  /** What listens for a right click or a hover, innermost first. */
+  private watchful: Box[] = [];
 
   constructor(private readonly tree: Tree) {}
 
   /** Looks at a box and all that shows with it, whether or not the box itself is drawn. */
   search(box: Box): Found {
     this.found = { controls: [], folds: [] };
+    this.watchful = [];
     this.visit(box, { strong: null, disabled: false });
+    for (const each of this.watchful) this.passive(each);
     for (const control of this.found.controls)
       if (control.kind !== "weak" && isField(control)) this.absorbParts(control);
     return { ...this.found, controls: this.found.controls.filter((one) => one.box.control === one) };
@@ -100,6 +122,23 @@ export class ControlFinder {
   /** Makes a control of a plain element, such as the title of a hover menu. */
   adopt(box: Box): Control {
     return box.control ?? this.add(box, "clickable", "weak");
+  }
+
+  /** Comes last and counts for no ancestor, so that it changes nothing about the other controls. */
+  private passive(box: Box): void {
+    const hears = hearsOf(box) & (HEARS_RIGHT_CLICK | HEARS_HOVER);
+    const text = textOf(box);
+    if (!text || text.length > 300 || (NEVER_WEAK.has(box.tag) && box.tag !== "tr")) return;
+    const named = (one: Control) => one.kind !== "scroller" && textOf(one.box) === text;
+    const owner =
+      box.closest((above) => above.control && above.control.kind !== "scroller", 3)?.control ??
+      (box.controls ? controlsIn(box).find(named) : undefined);
+    if (owner) owner.hears |= hears & HEARS_RIGHT_CLICK;
+    if (owner || box.control || box.controls > 12 || CONTAINER_ROLES.test(box.role)) return;
+    if (!(hears & HEARS_RIGHT_CLICK) && !isHoverRow(box)) return;
+    if (box.rect.width * box.rect.height > (innerWidth * innerHeight) / 3) return;
+    box.control = { box, surface: box, role: "clickable", kind: "weak", hears, passive: true };
+    this.found.controls.push(box.control);
   }
 
   /** A field's label, and what is drawn for a hidden one, often take clicks, but are no second control. */
@@ -161,6 +200,7 @@ export class ControlFinder {
     if (role) this.strong(box, role, native ? "native" : "aria");
     else if (!claims) this.weak(box, above, marked);
     if (box.scrolls && !box.fold && !box.control) this.scroller(box);
+    if (hearsOf(box) & (HEARS_RIGHT_CLICK | HEARS_HOVER)) this.watchful.push(box);
   }
 
   private field(box: Box, role: string): void {
@@ -175,6 +215,10 @@ export class ControlFinder {
   }
 
   private widget(box: Box, above: Above): boolean {
+    if (isSegmented(box)) {
+      if (!above.disabled && !isDisabled(box)) this.add(box, "textbox", "segments");
+      return true;
+    }
     const kind = isCodeEditor(box)
       ? "code"
       : isRichEditor(box)
@@ -230,7 +274,11 @@ export class ControlFinder {
   private weak(box: Box, above: Above, marked: boolean): void {
     let hears = hearsOf(box);
     const ownCursor = box.cursor !== box.parent?.cursor;
-    if (!hears && !ownCursor && !marked) return;
+    if (!above.strong && editsInPlace(box, hears) && this.hasArea(box)) {
+      this.add(box, "clickable", "weak").inPlace = true;
+      return;
+    }
+    if ((!hears && !ownCursor && !marked) || (hears && isTrimming(box, hears))) return;
     if (NEVER_WEAK.has(box.tag) && !(hears & HEARS_CLICK && box.tag.startsWith("t"))) return;
     if (marked && box.element.matches(SCRIPTED)) hears |= HEARS_CLICK;
     if ((ownCursor && GRAB_CURSOR.test(box.cursor)) || (marked && box.attribute("draggable") === "true")) {
@@ -323,7 +371,7 @@ export class ControlFinder {
     const alike = (other: Box) =>
       other !== box &&
       other.tag === box.tag &&
-      other.controls > (other.control ? 1 : 0) &&
+      (other.controls > (other.control ? 1 : 0) || (!!box.classes && other.classes === box.classes)) &&
       hearsOf(other) & HEARS_CLICK;
     return (
       !!(hears & HEARS_CLICK) && (box.tag === "tr" || box.tag === "li" || !!box.parent?.kids.some(alike))

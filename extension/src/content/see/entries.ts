@@ -7,6 +7,7 @@ import { FieldWriter } from "./fields";
 import { focusedElement, holds, referenced } from "./flat";
 import { ariaName, hintOf, namingOf, tidyLabel } from "./names";
 import { leadOf, textBefore } from "./nearby";
+import { recordBehind } from "./opened";
 import { operationsOf } from "./operations";
 import { starOf } from "./ratings";
 import { nodeId } from "./registry";
@@ -22,6 +23,7 @@ const MAX_ROW_TEXT = 300;
 const MAX_CELLS = 30;
 const GROUP_ROLES = /^(group|radiogroup|menu|menubar|toolbar|tablist|listbox|tree|navigation)$/;
 const HELP_MARK = / (help|helptext|hint|description|form text|note) /;
+const ENDS_TOUR = /^(close|skip|dismiss|end|no,? thanks|not now|got it|done|finish)\b/i;
 const PRIMARY = / (primary|cta) /;
 
 const restingTexts = new WeakMap<Element, { content: string; text: string }>();
@@ -61,6 +63,8 @@ export class EntryWriter {
     };
     set("name", safeLine(naming.name));
     if (isField(control)) this.fields.write(control, entry);
+    if (control.inPlace) Object.assign(entry, { input_type: "in_place", value: safeLine(textOf(box), 200) });
+    if (ENDS_TOUR.test(naming.name) && this.survey.layers.isInTour(box)) naming.hints.push("ends the tour");
     set("hint", safeLine(hintOf(naming, entry.placeholder ?? ""), 100));
     set("description", safeLine(this.descriptionOf(control), 200));
     if (box.tag === "a" && !/^(#?$|javascript:)/.test(box.attribute("href")))
@@ -206,7 +210,7 @@ export class EntryWriter {
   }
 
   private writeRow({ box, kind }: Control, entry: Entry): void {
-    const member = kind === "scroller" ? null : recordOf(box);
+    const member = kind === "scroller" ? null : (recordBehind(box, this.survey) ?? recordOf(box));
     if (member) entry.row = this.rowOf(member).id;
     const line = box.closest((above) => above.tag === "tr" || above.role === "row", 12);
     const table = line && tableOf(line);

@@ -1,16 +1,26 @@
 /** Writes a field's type, value, options and constraints into its entry. A secret's value is never read. */
 
 import type { Element as Entry, Option } from "../../shared/protocol.gen";
-import { MAX_OPTIONS } from "../../shared/see";
+import { MAX_OPTIONS, TAKES_SEVERAL } from "../../shared/see";
 import type { Control } from "./box";
 import { tagBoxOf } from "./chips";
+import { takesOf } from "./listeners";
 import { bestMatches } from "./matching";
 import { wasRejected } from "./notices";
 import { hasStateClass, TEXT_ROLES } from "./roles";
 import { soundsSecret } from "./secret-fields";
 import { isSecret, markSecret, safeLine, safeText } from "./secrets";
+import { segmentedType } from "./segments";
 import { textOf } from "./text";
-import { ariaState, drawnPlaceholder, heldValue, nativeSelectOf, optionsOf, type RawOption } from "./values";
+import {
+  ariaState,
+  drawnPlaceholder,
+  heldValue,
+  isMultiSelect,
+  nativeSelectOf,
+  optionsOf,
+  type RawOption,
+} from "./values";
 
 const MAX_VALUE = 2000;
 /** Options in all the selects of one table; past it each select keeps only a few. */
@@ -36,6 +46,7 @@ export class FieldWriter {
           : box.tag === "input" || box.tag === "textarea"
             ? field.type
             : "";
+    if (kind === "segments") entry.input_type = segmentedType(box.element);
     if (!entry.input_type) delete entry.input_type;
     // A label that only this pass finds may still make a field secret.
     if (
@@ -80,11 +91,10 @@ export class FieldWriter {
     const source = (backing ?? field) as HTMLInputElement;
     if (
       source.multiple ||
+      takesOf(field) & TAKES_SEVERAL ||
       (kind !== "select" && TEXT_ROLES.has(control.role) && tagBoxOf(box)) ||
       ariaState(control, "aria-multiselectable") ||
-      (kind === "select" &&
-        (/multi(ple)? /.test(box.marks) ||
-          box.element.querySelector("[class*=ultiValue],[class*=ulti-value]")))
+      (kind === "select" && isMultiSelect(box))
     )
       entry.multiple = true;
     const purpose = source.getAttribute("autocomplete")?.trim().toLowerCase() ?? "";

@@ -1,6 +1,7 @@
 /** What an icon means, from its tooltip, its classes, its SVG, its file name or its glyph. */
 
 import { type Box, spacedWords } from "./box";
+import { scriptedTooltip } from "./listeners";
 import { scrub } from "./secrets";
 import { hasWords, isLigature, oneLine, textOf } from "./text";
 
@@ -9,7 +10,7 @@ const ICON_CLASS =
 const NOISE =
   /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem)$/;
 const TOOLTIPS =
-  "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip".split(
+  "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip data-title mattooltip ptooltip nztooltiptitle ngbtooltip".split(
     " ",
   );
 const COMPASS: Record<string, string> = { n: "up", e: "right", s: "down", w: "left" };
@@ -133,8 +134,8 @@ export function tooltipOf(box: Box): string {
     if (text) return oneLine(text);
   }
   return box.element instanceof SVGElement
-    ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "")
-    : "";
+    ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "") || scriptedTooltip(box)
+    : scriptedTooltip(box);
 }
 
 /** The alt text, label or tooltip of the first picture in a box that has one. */

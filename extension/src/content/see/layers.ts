@@ -10,6 +10,8 @@ import { elementAt, hitPoint, type Point, probePoints } from "./visibility";
 
 const DIALOG_MARK = / (modal|dialog|lightbox|popconfirm) /;
 const BACKDROP_MARK = / (backdrop|overlay|mask|dimmer|shade|scrim|modal) /;
+const TOUR_MARK = / (tour|reactour|driver popover|joyride|shepherd|introjs|walkthrough) /;
+const TOAST_MARK = / (toast|toastify|snackbar|notification|message) /;
 const SAMPLED = 12;
 /** Read once per survey: each read of `innerWidth` makes the browser check its layout. */
 const viewport = { width: 0, height: 0 };
@@ -44,6 +46,17 @@ export function isOnScreen(box: Box): boolean {
   );
 }
 
+/** A toast goes by itself, and is no reason to leave what lies under it alone. */
+function isInToast(hit: Box): boolean {
+  const announces = (box: Box) =>
+    /^(status|alert)$/.test(box.role) ||
+    TOAST_MARK.test(box.marks) ||
+    /polite/.test(box.attribute("aria-live"));
+  const stack = hit.closest((above) => above.position === "fixed");
+  if (!stack || hit.closest(isDialog) || stack.fields || shareOfViewport(stack.rect) > 0.15) return false;
+  return !!hit.closest((above) => above.depth >= stack.depth - 1 && announces(above));
+}
+
 export class Layers {
   /** The box that takes all input while it is open. */
   readonly modal: Box | null = null;
@@ -65,6 +78,13 @@ export class Layers {
     // Only the topmost of several can be hit.
     this.modal =
       native.find((box) => hitPoint(box.element)) ?? native.at(-1) ?? this.overBackdrop(controls, dialogs);
+    if (!this.modal && document.body && getComputedStyle(document.body).pointerEvents === "none") {
+      // With the pointer switched off for the whole page, the front is all that still takes it.
+      const takesPointer = (box: Box) =>
+        (box.floats || isDialog(box)) && box.controls && hitPoint(box.element);
+      this.front = shown.filter(takesPointer);
+      this.modal = this.front.find(isDialog) ?? this.front[0] ?? null;
+    }
     if (this.modal && !this.front.length) this.front = [this.modal];
     if (!this.modal) {
       this.modal =
@@ -80,10 +100,16 @@ export class Layers {
   }
 
   private overBackdrop(controls: Control[], dialogs: Box[]): Box | null {
+    // A tour's backdrop is a shape with a hole in it, which may be in the middle.
+    const isShape = (box: Box) =>
+      [0.05, 0.95].some((share) => {
+        const hit = elementAt({ x: viewport.width * share, y: viewport.height * share });
+        return hit instanceof SVGGeometryElement && box.element.contains(hit) && !box.controls;
+      });
     const hits = (box: Box) =>
       document
         .elementsFromPoint(viewport.width / 2, viewport.height / 2)
-        .includes((box.element.getRootNode() as ShadowRoot).host ?? box.element);
+        .includes((box.element.getRootNode() as ShadowRoot).host ?? box.element) || isShape(box);
     const covers = this.floating.filter((box) => shareOfViewport(box.rect) > 0.9 && hits(box));
     for (const cover of covers.toReversed()) {
       const outside = controls.filter(
@@ -165,7 +191,7 @@ export class Layers {
     const [point] = probePoints(surface.element);
     const hit = point && this.boxAt(point);
     const cover = hit && over.find((box) => box.holds(hit));
-    if (!cover || cover.holds(control.box)) return false;
+    if (!cover || cover.holds(control.box) || (hit && isInToast(hit))) return false;
     // A floating label or a drawn tick belongs to its field.
     const own = isField(control) && !cover.controls && cover.rect.height <= surface.rect.height * 2 + 8;
     return !own && !this.scrollsClear(surface, cover);
@@ -183,8 +209,15 @@ export class Layers {
   readonly dialogOf: (box: Box) => Box | null = remembered((box) => {
     if (isDialog(box) || box === this.modal) return box;
     const outer = box.parent && this.dialogOf(box.parent);
-    return outer ?? (box.floats && box.depth > 1 && DIALOG_MARK.test(box.marks) ? box : null);
+    return (
+      outer ??
+      (box.floats && box.depth > 1 && (DIALOG_MARK.test(box.marks) || TOUR_MARK.test(box.marks)) ? box : null)
+    );
   });
+
+  isInTour(box: Box): boolean {
+    return !!box.closest((above) => above.floats && TOUR_MARK.test(above.marks), 8);
+  }
 
   readonly titleOf = remembered((dialog): string => {
     const title = dialog.find(

@@ -5,6 +5,7 @@ import type { Box } from "./box";
 import { shadowRootOf } from "./flat";
 
 let heard = new WeakMap<Element, number>();
+let tooltips = new WeakMap<Element, string>();
 let reported = "";
 let version = 0;
 
@@ -16,14 +17,25 @@ export function learnListeners(listeners: Listener[]): void {
   if (report !== reported) version++;
   reported = report;
   heard = new WeakMap();
-  for (const [path, tag, hears] of listeners) {
+  tooltips = new WeakMap();
+  for (const [path, tag, hears, tooltip] of listeners) {
     let at: ParentNode | null | undefined = document;
     for (const index of path) at = index < 0 ? at && shadowRootOf(at as Element) : at?.children[index];
     // The page may have changed since it was probed.
-    if (at instanceof Element && at.localName === tag) heard.set(at, hears);
+    if (!(at instanceof Element) || at.localName !== tag) continue;
+    heard.set(at, hears);
+    if (typeof tooltip === "string") tooltips.set(at, tooltip);
   }
 }
 
-export function hearsOf(box: Box): number {
-  return heard.get(box.element) ?? 0;
+/** The tooltip that the page's framework draws once the pointer is on it. */
+export const scriptedTooltip = (box: Box): string => tooltips.get(box.element) ?? "";
+
+export function hearsOf({ element }: Pick<Box, "element">): number {
+  return heard.get(element) ?? 0;
+}
+
+/** For a lookup, or the wrapper of one. */
+export function takesOf(field: Element): number {
+  return heard.get(field.querySelector("input[role=combobox]") ?? field) ?? 0;
 }

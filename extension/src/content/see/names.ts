@@ -2,6 +2,7 @@
 
 import { type Box, type Control, controlsIn } from "./box";
 import { removedBy, tagBoxOf } from "./chips";
+import { drawnIcon } from "./drawings";
 import { labelsOf, referenced } from "./flat";
 import { iconWords, meaningOf, pictureText, plainWords, shapeWords, styledContent, tooltipOf } from "./icons";
 import { leadOf, textAfter, textBefore } from "./nearby";
@@ -9,7 +10,17 @@ import { starOf } from "./ratings";
 import { isField, isFileInput, isHeading, TOGGLE_ROLES } from "./roles";
 import { scrub } from "./secrets";
 import { nameByColumn } from "./tables";
-import { hasWords, isLigature, isPopup, oneLine, textOf, textOfElement, textWithout } from "./text";
+import {
+  hasWords,
+  isInline,
+  isLigature,
+  isPopup,
+  oneLine,
+  piecesOf,
+  textOf,
+  textOfElement,
+  textWithout,
+} from "./text";
 import type { Tree } from "./tree";
 import { menuTitle } from "./values";
 
@@ -22,9 +33,11 @@ const GENERATED_ID = /\d{3}|#|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headle
 const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
 /** A placeholder that shows a format or an example does not say what the field is for. */
 const EXAMPLE = /yyyy|^e\.g\.|\w@\w|^https?:|^[\d+(]/i;
+/** What an editor or a grid calls a field of its own, whatever the page uses it for. */
+const STOCK_LABEL = /^editor content|\b(row|header) selection\b/i;
 const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
 const UTILITY_CLASS =
-  /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)/;
+  /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)|tooltip|Base-root|-size[A-Z]/;
 
 export const tidyLabel = (text: string): string =>
   text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$| \p{Sc}$/iu, "");
@@ -97,7 +110,16 @@ const sharesWord = (a: string, b: string): boolean =>
     .split(/[^\p{L}\p{N}]+/u)
     .some((word) => word.length > 2 && b.toLowerCase().includes(word));
 
+const isTreeItem = (box: Box): boolean => box.role === "treeitem";
 const isBar = (box: Box): boolean => box.tag === "header" || box.tag === "nav";
+
+/** The arrow before a tree node's text. */
+function treeToggle({ box }: Control, icon: string): string {
+  const node = /caret|chevron|triangle|arrow|plus|minus/.test(icon) && box.parent?.closest(isTreeItem, 3);
+  const title = node ? node.find((inner) => !inner.kids.length && textOf(inner)) : null;
+  if (!node || !title || title.order < box.order || !node.attribute("aria-expanded")) return "";
+  return node.attribute("aria-expanded") === "true" ? "collapse" : "expand";
+}
 
 function nameOfPressable(control: Control, tree: Tree): Naming {
   const { box, twin } = control;
@@ -113,7 +135,8 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
   const pictured = !worded && box.find((inner) => inner.tag === "svg" || inner.tag === "img");
   const styled = worded || pictured ? null : styledContent(box);
   if (styled?.text) text = styled.text;
-  const icon = iconWords(box) || styled?.icon || "";
+  const marked = iconWords(box) || styled?.icon || "";
+  const icon = marked || (worded || aria || tooltip ? "" : drawnIcon(box));
   const identifier = identifierWords(box.element);
   const picture = box.kids.length || !worded ? pictureText(box) : "";
   if (worded || styled?.text) {
@@ -145,11 +168,16 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
   const glyph = meaningOf(text.toLowerCase());
   const meaning = glyph || meaningOf(icon);
   const unseen = oneLine(unseenText(box));
+  const toggles = treeToggle(control, icon || glyph);
+  // Some sets label each icon with its own file name, which says less than a tooltip or its meaning.
+  const spoken = (label: string) =>
+    (meaning || tooltip) && /^[a-z-]+$/.test(label) && plainWords(label) === icon ? "" : label;
   const given = [
-    aria,
+    toggles,
+    spoken(aria),
     hasWords(unseen) && unseen !== text && unseen.replace(/_/g, " ") !== icon ? unseen : "",
     tooltip,
-    picture,
+    spoken(picture),
   ];
   const around = box.parent && box.parent.controls === 1 ? tooltipOf(box.parent) : "";
   const classes = classWords(box);
@@ -193,6 +221,15 @@ function toggleText(box: Box): string {
   );
 }
 
+/** A choice drawn as a card has a line for its name, and more that explain it. */
+function titleAndAbout(card: Box): { title: string; about: string } | null {
+  const lines = piecesOf(card);
+  const [title = "", ...rest] = lines;
+  const first = lines.length > 1 && card.find((inner) => !isInline(inner) && textOf(inner) === title);
+  const below = first && first.rect.height < card.rect.height * 0.6;
+  return below && /\p{L}{2}/u.test(title) ? { title, about: rest.join(" ") } : null;
+}
+
 function nameOfField(control: Control, tree: Tree): Naming {
   const { box, surface, twin, backing, kind } = control;
   const inner =
@@ -208,16 +245,16 @@ function nameOfField(control: Control, tree: Tree): Naming {
     return hasWords(shown) || !drawn ? shown : tooltipOf(drawn) || pictureText(drawn) || unseenText(drawn);
   };
   const label = first((source) => labelsOf(source).map(labelText).find(hasWords));
-  const aria = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
+  const declared = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
+  const aria = STOCK_LABEL.test(declared) && (kind === "code" || nameByColumn(box, true)) ? "" : declared;
   const tooltip = tooltipOf(box) || (surface === box ? "" : tooltipOf(surface) || pictureText(surface));
   const identifier = identifierWords(
     backing ?? (kind === "select" ? (box.element.querySelector("input[name]") ?? box.element) : box.element),
   );
   const toggle = TOGGLE_ROLES.has(control.role);
-  const own =
-    (toggle && kind !== "native") || surface !== box || (toggle && box.tag !== "input")
-      ? textOf(surface)
-      : "";
+  const drawnWhole = (toggle && kind !== "native") || surface !== box || (toggle && box.tag !== "input");
+  const card = drawnWhole && control.role === "radio" ? titleAndAbout(surface) : null;
+  const own = card?.title ?? (drawnWhole ? textOf(surface) : "");
   // The words on a switch are its states, in whatever language.
   const led = control.role === "switch" && own && !label && !aria ? textBefore(surface) : null;
   const tagBox = toggle || label ? null : tagBoxOf(box);
@@ -230,6 +267,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
     own;
   const hints = [
     aria,
+    card?.about ?? "",
     tooltip,
     identifier,
     control.role === "slider" && / (rate|rating) /.test(box.marks) ? "stars" : "",
@@ -252,7 +290,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
     if (name !== before.text && before.text.length < 40 && before.sure) hints.push(before.text);
   }
   if (!name && isFileInput(box)) name = "Choose file";
-  return { name: tidyLabel(name) || identifier, hints };
+  return { name: tidyLabel(name) || declared || identifier, hints };
 }
 
 /** A pane or drop zone is called by its label, its first heading or its id. */

@@ -86,7 +86,7 @@ export function wasRejected(element: Element): boolean {
 }
 
 /** An item of a floating stack in a live region. */
-const isToast = ({ tag, parent }: Box): boolean =>
+export const isToast = ({ tag, parent }: Box): boolean =>
   tag === "li" &&
   parent?.position === "fixed" &&
   !!parent.closest((above) => above.attribute("aria-live"), 1);

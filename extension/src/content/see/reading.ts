@@ -35,7 +35,12 @@ export function noticesOf({ tree, notices }: Survey): Notice[] {
 }
 
 /** A pager may be laid out as a list, but none of its controls is one of many rows' own. */
-function markOnward({ shown }: Survey, controls: Control[], entries: Entry[], { rows }: EntryWriter): void {
+function markOnward(
+  { shown, layers }: Survey,
+  controls: Control[],
+  entries: Entry[],
+  { rows }: EntryWriter,
+): void {
   const texts = new Map([...rows.values()].map(({ id, text }) => [id, text]));
   const mayTurn = ({ name = "", row, state, checked, in_header, operations }: Entry) =>
     name.length < MAX_PAGER_NAME &&
@@ -44,7 +49,9 @@ function markOnward({ shown }: Survey, controls: Control[], entries: Entry[], { 
     operations?.includes("click") &&
     checked == null &&
     !in_header;
-  const boxes = controls.flatMap(({ box }, at) => (mayTurn(entries[at] as Entry) ? box : []));
+  const boxes = controls.flatMap(({ box }, at) =>
+    mayTurn(entries[at] as Entry) && !layers.isInTour(box) ? box : [],
+  );
   const onward = onwardAmong(boxes, shown);
   const entry = entries[controls.findIndex(({ box }) => box === onward)];
   if (entry) entry.onward = true;

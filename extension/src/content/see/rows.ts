@@ -1,7 +1,9 @@
 /** Finds the record that a control belongs to: a table row, a list item, or one of several like cards. */
 
+import { HEARS_HOVER } from "../../shared/see";
 import { type Box, controlsIn, perBox } from "./box";
 import { landmarkOf } from "./context";
+import { hearsOf } from "./listeners";
 import { isField, isHeading, TOGGLE_ROLES } from "./roles";
 import { gridOf, tableOf } from "./tables";
 import { hasWords, textOf, textWithout } from "./text";
@@ -25,6 +27,7 @@ const NEVER = new Set(
   ),
 );
 const ITEM_ROLES = /^(listitem|article|row|option|treeitem)$/;
+const CELL_ROLES = /^(gridcell|cell|columnheader)$/;
 const RECORD_MARK =
   / (item|card|row|result|entry|post|message|thread|comment|product|tile|media|record|task|article) /;
 const FORM_MARK =
@@ -48,6 +51,8 @@ function shapeOf(box: Box, shape = new Set<string>(), depth = 0): Set<string> {
 }
 
 function looksAlike(a: Box, b: Box): boolean {
+  // The row under the pointer may have drawn buttons that the others lack.
+  if (a.classes && a.classes === b.classes && [a, b].some((one) => hearsOf(one) & HEARS_HOVER)) return true;
   const [one, other] = [shapeOf(a), shapeOf(b)];
   const shared = [...one].filter((part) => other.has(part)).length;
   return shared >= 0.6 * (one.size + other.size - shared);
@@ -90,6 +95,7 @@ const recordsIn = perBox((parent): Map<string, Box[]> => {
   const kinds = new Map<string, Box[]>();
   for (const kid of parent.kids) {
     if (kid.hidden || NEVER.has(kid.tag) || (kid.display === "inline" && kid.kids.length < 2)) continue;
+    if (CELL_ROLES.test(kid.role)) continue;
     if (!kid.controls && (!textOf(kid) || LIST_TITLE.test(kid.marks))) continue;
     const kind = kindOf(kid);
     const members = kinds.get(kind) ?? [];

@@ -8,6 +8,7 @@ import { hoverTest } from "./hover";
 import { Layers } from "./layers";
 import { type Notices, shownNotices } from "./notices";
 import { findHumanCheck, type HumanCheck } from "./obstacle";
+import { notePopups } from "./opened";
 import { collectSecrets } from "./secrets";
 import { textOf } from "./text";
 import { Tree } from "./tree";
@@ -43,6 +44,7 @@ export class Survey {
     this.titles = boxes.filter((box) => !box.hidden && isTitle(box) && textOf(box));
     this.sectionOf = sectionFinder(this.titles);
     this.layers = new Layers(tree, this.shown, this.controls);
+    notePopups(this);
     this.notices = shownNotices(this.shown);
     const drawn = this.controls.filter(({ surface }) => !surface.fold).map(({ box }) => box);
     this.humanCheck = findHumanCheck(this.frames, drawn);

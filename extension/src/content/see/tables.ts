@@ -13,15 +13,29 @@ export interface Grid {
   columns: string[];
 }
 
+/** Between a grid and its rows. */
+const MAX_WRAPPERS = 7;
+
 const isRow = (box: Box): boolean => box.tag === "tr" || box.role === "row";
 const isHeaderCell = (cell: Box): boolean => cell.tag === "th" || cell.role === "columnheader";
 const spanOf = (cell: Box): number => Math.min(50, (cell.element as HTMLTableCellElement).colSpan || 1);
+
+const isDeclaredCell = (box: Box): boolean => /^(gridcell|cell|columnheader|rowheader)$/.test(box.role);
+
+/** A grid of divs wraps its cells in panes, and pads them with spacers. */
+const cellsIn = perBox((row): Box[] => {
+  const declared = (box: Box): Box[] =>
+    box.shownKids.flatMap((kid) => (isDeclaredCell(kid) ? kid : declared(kid)));
+  const cells = row.tag === "tr" ? [] : declared(row);
+  return cells.length ? cells : row.shownKids;
+});
 
 function rowsOf(box: Box, grid: { all: Box[]; skipped: number }, depth = 0): void {
   grid.skipped += box.skipped;
   for (const kid of box.shownKids) {
     if (isRow(kid)) grid.all.push(kid);
-    else if (depth < 3 && kid.tag !== "tfoot") rowsOf(kid, grid, depth + 1);
+    else if (depth < (kid.tag === "div" ? MAX_WRAPPERS : 3) && kid.tag !== "tfoot")
+      rowsOf(kid, grid, depth + 1);
   }
 }
 
@@ -34,7 +48,7 @@ function columnsOf(headers: Box[]): string[] {
   const filled: number[] = [];
   headers.forEach((row, level) => {
     let column = 0;
-    for (const cell of row.shownKids) {
+    for (const cell of cellsIn(row)) {
       while ((filled[column] ?? 0) > level) column++;
       const text = (textOf(cell) || (cell.fields ? "" : pictureText(cell))).replace(/[\s▲▼↑↓⇅]+$/, "");
       for (let span = spanOf(cell); span > 0; span--, column++) {
@@ -77,6 +91,7 @@ export const gridOf = perBox((table): Grid | null => {
   const heads = (row: Box, at: number) =>
     row.parent?.tag === "thead" ||
     ((at === 0 || row.kids.length > 1) && row.kids.length > 0 && row.kids.every(isHeaderCell)) ||
+    (row.tag !== "tr" && cellsIn(row).some(isDeclaredCell) && cellsIn(row).every(isHeaderCell)) ||
     (at === 0 && row.kids.filter(isHeaderCell).length * 2 > row.kids.length);
   const own = found.all.filter(heads);
   const ownSet = new Set(own);
@@ -95,10 +110,10 @@ export const gridOf = perBox((table): Grid | null => {
 export function cellsOf(row: Box, grid: Grid): [Box, string][] {
   let column = 0;
   // Cells that a row above spans into this one are missing from its start.
-  const missing = grid.columns.length - row.shownKids.reduce((sum, cell) => sum + spanOf(cell), 0);
+  const missing = grid.columns.length - cellsIn(row).reduce((sum, cell) => sum + spanOf(cell), 0);
   if (missing > 0 && grid.rows.slice(0, 50).some((one) => one.kids[0]?.element.hasAttribute("rowspan")))
     column = missing;
-  return row.shownKids.map((cell) => {
+  return cellsIn(row).map((cell) => {
     const header = grid.columns[column] ?? "";
     column += spanOf(cell);
     return [cell, header];
@@ -109,25 +124,26 @@ export const tableOf = (row: Box): Box | null =>
   row.tag === "tr" || row.role === "row"
     ? (row.parent?.closest(
         (above) => above.tag === "table" || /^(table|grid|treegrid)$/.test(above.role),
-        4,
+        row.tag === "tr" ? 4 : MAX_WRAPPERS,
       ) ?? null)
     : null;
 
 /** A field alone in a data table's cell is named by its column: the cells beside it are data, not labels. */
 export function nameByColumn(field: Box, toggles: boolean): string {
-  const cell = field.closest(
-    (above) => above.tag === "td" || above.tag === "th" || /^(grid)?cell$/.test(above.role),
-    4,
-  );
-  const row = cell?.parent;
-  const table = row && !textOf(cell) ? tableOf(row) : null;
+  const cell =
+    field.closest((above) => above.tag === "td" || above.tag === "th", 4) ?? field.closest(isDeclaredCell, 6);
+  const row = cell?.closest(isRow, 3);
+  const table = cell && row && !textOf(cell) ? tableOf(row) : null;
   const grid = table && gridOf(table);
-  if (!row || !grid) return "";
+  if (!cell || !row || !grid) return "";
   if (!grid.headers.length)
-    return toggles && row.kids[0] === cell && row.kids.length > 2 && field.attribute("type") !== "radio"
+    return toggles &&
+      cellsIn(row)[0] === cell &&
+      cellsIn(row).length > 2 &&
+      field.attribute("type") !== "radio"
       ? "Select row"
       : "";
   const header = cellsOf(row, grid).find(([one]) => one === cell)?.[1];
-  if (header || !toggles || row.kids.indexOf(cell) > 1) return header ?? "";
+  if (header || !toggles || cellsIn(row).indexOf(cell) > 1) return header ?? "";
   return grid.headers.includes(row) ? "Select all" : "Select row";
 }

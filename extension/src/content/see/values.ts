@@ -4,6 +4,7 @@ import type { Box, Control } from "./box";
 import { tagBoxOf, tagsIn } from "./chips";
 import { referenced } from "./flat";
 import { hasStateClass, TOGGLE_ROLES } from "./roles";
+import { segmentedValue } from "./segments";
 import { hasWords, oneLine, textOf, textWithout } from "./text";
 
 export interface RawOption {
@@ -14,8 +15,10 @@ export interface RawOption {
 const ACTIVE_CLASS = /^(?!not?[-_])([\w-]*[-_])?(active|selected|current)$|^current[-_]/i;
 const CHECKED_CLASS = /^(?!not?[-_])([\w-]*[-_])?checked$/i;
 const ON_CLASS = /^(?!not?[-_])([\w-]*[-_])?(on|active|enabled|selected)$/i;
-const OPEN_CLASS = /^(is-)?(open|opened|show|expanded)$/;
-const NOT_THE_VALUE = /placeholder|default|remove|clear|delete|arrow|indicator|a11y|close/i;
+const OPEN_CLASS = /^(is-|[\w-]*dropdown-)?(open|opened|show|expanded)$/;
+const NOT_THE_VALUE = /remove|clear|delete|arrow|indicator|a11y|close/i;
+const PLACEHOLDER_CLASS = /placeholder|^(\w+-)?default$/i;
+const CHIPS = / (tag|chip|badge|selection item|multi value) /;
 const OPTION_LIST = / (menu|dropdown|drop|results|options|list dropdown|content wrapper) /;
 
 /** An ARIA state of the control or of the wrapper merged into it. */
@@ -34,6 +37,8 @@ export function checkedOf(control: Control): boolean | null {
     return control.role === "button" ? null : isOn(element);
   }
   const declared = ariaState(control, "aria-checked") ?? ariaState(control, "aria-pressed");
+  // Some trees say so of every node, also where none has a box to tick.
+  if (declared === false && control.role === "treeitem" && !control.box.fields) return null;
   if (declared !== null) return declared;
   const drawn =
     TOGGLE_ROLES.has(control.role) ||
@@ -68,6 +73,7 @@ export function expandedOf(control: Control): boolean | null {
   if (control.opens) return false;
   const opens =
     ariaState(control, "aria-haspopup") ||
+    box.marks.includes(" dropdown trigger ") ||
     /dropdown|collapse/.test(box.attribute("data-toggle") + box.attribute("data-bs-toggle"));
   if (!opens && control.kind !== "select") return null;
   return [box, box.parent].some((one) => one && hasStateClass(one, OPEN_CLASS));
@@ -130,14 +136,32 @@ export function optionsOf(control: Control): RawOption[] {
   return [...native, ...more].filter((option) => option.label);
 }
 
+/** One element may show the prompt and then the choice, and be transparent for the first. */
+const isPlaceholder = (box: Box): boolean =>
+  box.element.getAttribute("data-placeholder") === "" ||
+  (hasStateClass(box, PLACEHOLDER_CLASS) &&
+    (!/ selected /.test(box.marks) || / transparent /.test(box.marks)));
+
+export const isMultiSelect = (box: Box): boolean =>
+  /multi(ple)? /.test(box.marks) ||
+  !!box.element.querySelector("[class*=ultiValue],[class*=ulti-value],[class*=-tag][class*=closable]");
+
 /** What a closed custom select shows, less its placeholder and its icons. */
 function drawnValue(box: Box): string {
+  if (box.element.getAttribute("data-placeholder") === "") return "";
   const skip = (inner: Box) =>
     (inner.role === "listbox" && inner.floats) ||
-    NOT_THE_VALUE.test(inner.classes) ||
+    hasStateClass(inner, NOT_THE_VALUE) ||
+    isPlaceholder(inner) ||
     / label (floating|resting) /.test(inner.marks) ||
     (inner.floats && OPTION_LIST.test(inner.marks));
-  const text = textWithout(box, skip).replace(/[×▾▼]/g, "");
+  const chipsIn = (outer: Box): string[] =>
+    outer.shownKids.flatMap((kid) => {
+      const inner = skip(kid) ? [] : chipsIn(kid);
+      return inner.length || skip(kid) || !CHIPS.test(kid.marks) ? inner : textWithout(kid, skip) || [];
+    });
+  const chips = chipsIn(box).filter(hasWords);
+  const text = (chips.length > 1 ? chips.join(", ") : textWithout(box, skip)).replace(/ ?[×▾▼]/g, "");
   return hasWords(text)
     ? oneLine(text)
     : (box.element.querySelector<HTMLInputElement>("input[readonly]")?.value ?? "");
@@ -152,7 +176,10 @@ export function menuTitle(control: Control): string {
 }
 
 export function drawnPlaceholder(box: Box): string {
-  const drawn = box.find((inner) => /placeholder|default/i.test(inner.classes) && textOf(inner));
+  const drawn =
+    box.element.getAttribute("data-placeholder") === ""
+      ? box
+      : box.find((inner) => isPlaceholder(inner) && textOf(inner));
   return drawn
     ? textOf(drawn)
     : (box.element.querySelector("input[placeholder]")?.getAttribute("placeholder") ?? "");
@@ -188,6 +215,7 @@ function sliderValue(box: Box): string {
 export function heldValue(control: Control, options: RawOption[]): string | null {
   const { box, kind, role } = control;
   const { element } = box;
+  if (kind === "segments") return segmentedValue(element);
   const tagBox = kind !== "select" && /^(textbox|combobox)$/.test(role) ? tagBoxOf(box) : null;
   if (tagBox)
     return [...tagsIn(tagBox), (element as HTMLInputElement).value ?? textOf(box)]

@@ -17,6 +17,15 @@ export const TOGGLE_MARK = / (checkbox|radio|switch|toggle|check|checkmark|slide
 
 export const isCodeEditor = (box: Box): boolean => CODE_EDITOR.test(box.classes);
 
+export const SEGMENT = "[role=spinbutton]:not(input)";
+
+/** A date or a time whose parts each take their own digits. */
+export function isSegmented(box: Box): boolean {
+  if (box.role !== "group" || box.end - box.order > 60) return false;
+  const { length } = box.element.querySelectorAll(SEGMENT);
+  return length > 1 && length < 8 && !box.find((inner) => inner.role === "group");
+}
+
 export function isRichEditor({ element, tag, parent }: Box): boolean {
   if (tag === "body" && document.designMode === "on") return true;
   if (!element.hasAttribute("contenteditable") || !(element as HTMLElement).isContentEditable) return false;
@@ -72,6 +81,8 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
   }
   if (isBareSelect(box)) return true;
   if (!classes) return false;
+  // It takes any text, and its list only suggests.
+  if (/ select auto ?complete /.test(box.marks)) return false;
   if (SELECT_CLASS.test(classes) && tag !== "ul" && tag !== "fieldset") {
     // The floating list of an open one often repeats the class.
     if (box.floats && box.parent?.tag === "body") return false;
@@ -81,7 +92,9 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
     );
   }
   if (/[-_]control( |$)/.test(classes) && element.querySelector(SELECT_VALUE)) {
-    if (element.querySelector("input[role=combobox],input[aria-autocomplete]")) return true;
+    // A form's line may be called a control too, and hold a select of a library's own.
+    const wraps = box.find((inner) => SELECT_CLASS.test(inner.classes));
+    if (!wraps && element.querySelector("input[role=combobox],input[aria-autocomplete]")) return true;
   }
   if (!SELECT_MARK.test(box.marks)) return false;
   if (box.marks.includes(" selection ") && box.marks.includes(" dropdown ")) return true;

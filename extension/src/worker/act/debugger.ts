@@ -148,8 +148,9 @@ function commandsFor(input: Input): Command[] {
   if (input.kind === "wheel") return [mouse("mouseWheel", { deltaX: 0, deltaY: input.deltaY })];
   if (input.kind === "move")
     return [mouse("mouseMoved", input.held ? { button: "left", buttons: 1, force: 0.5 } : {})];
-  const down = mouse("mousePressed", { button: "left", buttons: 1, force: 0.5, clickCount: input.count });
-  const up = mouse("mouseReleased", { button: "left", buttons: 0, clickCount: input.count });
+  const [button, buttons] = input.right ? ["right", 2] : ["left", 1];
+  const down = mouse("mousePressed", { button, buttons, force: 0.5, clickCount: input.count });
+  const up = mouse("mouseReleased", { button, buttons: 0, clickCount: input.count });
   return { down: [down], up: [up], click: [down, up] }[input.kind];
 }
 

@@ -28,6 +28,8 @@ function hook(commandEvent: string, reportEvent: string): void {
     "mousedown",
     "mouseup",
     "click",
+    "dblclick",
+    "contextmenu",
     "submit",
     "focusout",
   ];

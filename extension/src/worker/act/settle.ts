@@ -13,6 +13,7 @@ const MUTATION_PATIENCE_MS = 1000;
 const ANIMATION_PATIENCE_MS = 1500;
 const LOAD_PATIENCE_MS = 2500;
 const TIMER_PATIENCE_MS = 3500;
+const CONTENT_PATIENCE_MS = 5000;
 /** A chain of requests or a document that is still being parsed is waited for this long in all. */
 const TOTAL_PATIENCE_MS = 20_000;
 /** After this, further replies no longer renew the patience: the page is polling. */
@@ -69,6 +70,7 @@ function isBusy(pulse: Pulse, age: number, quietMs: number): boolean {
     (pulse.loading === "interactive" && age < LOAD_PATIENCE_MS) ||
     (pulse.pending && age < TIMER_PATIENCE_MS) ||
     (pulse.animating && age < ANIMATION_PATIENCE_MS) ||
+    (pulse.awaitingContent && age < CONTENT_PATIENCE_MS) ||
     (pulse.quietMs < quietMs && age < MUTATION_PATIENCE_MS)
   );
 }

@@ -144,6 +144,7 @@ function gestureRisk(action: Action, control: Control): string | null {
     case "click":
       return clickRisk(control);
     case "type":
+      if (control.element.input_type === "in_place") return TAKES_EFFECT;
       return action.enter || breaksLine ? enterRisk() : fillRisk(control);
     case "select":
       return warns(action.value ?? "") ? TAKES_EFFECT : fillRisk(control);
