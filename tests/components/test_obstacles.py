@@ -27,3 +27,8 @@ def test_a_step_waits_for_what_a_placeholder_stands_for(show, route):
     user = show("ant", "routes")
     user.do("click", route)
     assert "New entry" in [element.name for element in user.look().elements]
+
+
+def test_a_route_with_no_placeholder_is_not_waited_for(show):
+    user = show("ant", "routes")
+    assert user.do("click", "Cached").settle_ms < 1400

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import pytest
+from support.gestures import User
 
 
 class Fill(NamedTuple):
@@ -88,3 +89,14 @@ def test_a_lookalike_is_not_taken(show, library, subtests):
         with subtests.test(value):
             assert user.attempt("select", name, value).outcome == "failed"
             assert user.sees("JSON.stringify(state)") == before
+
+
+def test_a_read_only_box_that_drops_a_list_is_a_select(puppet, site):
+    html = """<label>Size <input id=size readonly aria-haspopup=listbox onclick="list.hidden = false"></label>
+        <div id=list role=listbox hidden style="position: absolute"
+          onclick="size.value = event.target.innerText; this.hidden = true">
+        <div role=option>Small</div><div role=option>Large</div></div>"""
+    page = puppet.open(site.page(html))
+    with puppet.begin(page) as run:
+        User(run, page).do("select", "Size", "Large")
+    assert page.evaluate("size.value") == "Large"

@@ -508,7 +508,7 @@ export interface Element {
   /**
    * An input's `type`, or `textarea`, `rich`, `code`, `select`.
    *
-   * `in_place` is a cell or a title that turns into a field. It belongs to no form, and `type` saves it at once.
+   * `in_place` is a cell or a title that turns into a field. It is in no form: `type` saves it at once.
    */
   input_type?: string;
   /**

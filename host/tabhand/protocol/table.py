@@ -56,7 +56,7 @@ class Element(Wire):
     input_type: str = ""
     """An input's `type`, or `textarea`, `rich`, `code`, `select`.
 
-    `in_place` is a cell or a title that turns into a field. It belongs to no form, and `type` saves it at once.
+    `in_place` is a cell or a title that turns into a field. It is in no form: `type` saves it at once.
     """
     autocomplete: str = ""
     """The field's `autocomplete` tokens, such as `shipping postal-code`."""

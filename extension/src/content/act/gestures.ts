@@ -8,7 +8,6 @@ import { isOwnNode } from "../card/own";
 import { clickPainted, isPainted } from "../pixels/click";
 import { focusedElement, holds } from "../see/flat";
 import { entryOf, surfaceOf } from "../see/identity";
-import { latestSurvey } from "../see/latest";
 import { expectPopups, noteOpening } from "../see/opened";
 import { elementOf } from "../see/registry";
 import { isOn } from "../see/values";
@@ -49,7 +48,7 @@ export async function carryOut(hand: Hand, gesture: Gesture): Promise<string | u
   if (/^(type|select)$/.test(action.operation) || target.entry.checked != null)
     await awaitUncovered(hand, element);
   if (action.operation !== "type") noteOrigin(element, hand.signal);
-  noteOpening(element, latestSurvey(null, element), hand.signal);
+  noteOpening(element, hand.signal);
 
   let remark: string | undefined;
   switch (action.operation) {

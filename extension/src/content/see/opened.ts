@@ -9,7 +9,8 @@ const POPUP_MARK = / (popover|popconfirm|popper|dropdown|menu) /;
 
 /** The last control that was pressed outside any popup of its own, and all that holds it, nearest first. */
 let opener: Element[] = [];
-let shownBefore = new Set<Element>();
+let shownNow = new Set<Element>();
+let shownBefore = shownNow;
 /** What appears from a gesture's start until the next table is its doing. */
 let expecting = false;
 const opened = new Set<Element>();
@@ -25,22 +26,20 @@ function isPopup(box: Box): boolean {
   );
 }
 
-const popupsOf = ({ shown }: Survey): Box[] => shown.filter((box) => box.floats && isPopup(box));
-
 function forget(): void {
   opener = [];
   opened.clear();
 }
 
-/** Call it before a press or a hover. `gesture` aborts when that is over. */
-export function noteOpening(control: Element, survey: Survey, gesture: AbortSignal): void {
+/** Call it before the gesture's input. `gesture` aborts when that is over. */
+export function noteOpening(control: Element, gesture: AbortSignal): void {
   removeEventListener("pointerdown", forget, true);
   // What the user opens by hand is about something else.
   gesture.addEventListener("abort", () => addEventListener("pointerdown", forget, true));
   if ([...opened].some((popup) => popup.contains(control))) return;
   forget();
   for (let at: Element | null = control; at; at = flatParent(at)) opener.push(at);
-  shownBefore = new Set(popupsOf(survey).map(({ element }) => element));
+  shownBefore = shownNow;
 }
 
 /** A gesture may have to open the last menu again, if that closed while its card was up. */
@@ -49,9 +48,10 @@ export function expectPopups(expected: boolean): void {
   if (expected) removeEventListener("pointerdown", forget, true);
 }
 
-export function notePopups(survey: Survey): void {
+export function notePopups(shown: Box[]): void {
+  shownNow = new Set(shown.filter((box) => box.floats && isPopup(box)).map(({ element }) => element));
   if (!expecting || !opener.length) return;
-  for (const { element } of popupsOf(survey)) if (!shownBefore.has(element)) opened.add(element);
+  for (const element of shownNow) if (!shownBefore.has(element)) opened.add(element);
 }
 
 /** The record whose control showed the popup that this box is in. */

@@ -40,7 +40,8 @@ export function nativeRole({ element, tag, parent }: Box): string {
     }
     case "input": {
       const { type, list } = element as HTMLInputElement;
-      return type === "hidden" ? "" : (INPUT_ROLES[type] ?? (list ? "combobox" : "textbox"));
+      const lists = list || element.getAttribute("aria-haspopup") === "listbox";
+      return type === "hidden" ? "" : (INPUT_ROLES[type] ?? (lists ? "combobox" : "textbox"));
     }
     default:
       return "";

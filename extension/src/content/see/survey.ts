@@ -44,7 +44,7 @@ export class Survey {
     this.titles = boxes.filter((box) => !box.hidden && isTitle(box) && textOf(box));
     this.sectionOf = sectionFinder(this.titles);
     this.layers = new Layers(tree, this.shown, this.controls);
-    notePopups(this);
+    notePopups(this.shown);
     this.notices = shownNotices(this.shown);
     const drawn = this.controls.filter(({ surface }) => !surface.fold).map(({ box }) => box);
     this.humanCheck = findHumanCheck(this.frames, drawn);

@@ -75,6 +75,15 @@ export function probeListeners(bits: Record<string, number>, nodeBits: number[],
     return [own, lent & ~own];
   }
 
+  /** One odd component must not cost the rest of the page its listeners. */
+  function safely<T, R>(read: (from: T) => R, from: T): R | undefined {
+    try {
+      return read(from);
+    } catch {
+      return undefined;
+    }
+  }
+
   function fiberOf(element: Element): Fiber | undefined {
     const key = Object.keys(element).find((each) => each.startsWith("__reactFiber"));
     return key ? (element as unknown as Record<string, Fiber>)[key] : undefined;
@@ -106,7 +115,9 @@ export function probeListeners(bits: Record<string, number>, nodeBits: number[],
   function tooltipOf(element: Element): string {
     // In a compound component, the trigger comes first and the tooltip's content second.
     const compound = element.hasAttribute("data-state");
-    for (const { title, label, tooltip, content, children } of ownersOf(element)) {
+    for (const { title, label, tooltip, content, children, onConfirm } of ownersOf(element)) {
+      // Its title is the question that it asks.
+      if (onConfirm) continue;
       const [, second, third] = compound && Array.isArray(children) ? children : [];
       const drawnApart = second && !third && typeof second.type !== "string" ? onlyText(second) : "";
       const text = onlyText(tooltip ?? title ?? label ?? (children ? content : null)) || drawnApart;
@@ -161,7 +172,7 @@ export function probeListeners(bits: Record<string, number>, nodeBits: number[],
     for (const key of Object.keys(element)) {
       const kept = (element as unknown as Record<string, Record<string, unknown> | undefined>)[key];
       if (key.startsWith("_reactListening")) return 0;
-      if (key === "_vnode") noteVueTooltips(kept as unknown as VNode);
+      if (key === "_vnode") safely(noteVueTooltips, kept as unknown as VNode);
       if (key.startsWith("jQuery")) {
         const [own, lent] = delegate(
           element,
@@ -186,13 +197,13 @@ export function probeListeners(bits: Record<string, number>, nodeBits: number[],
       if (index === 100 && found.length === before && parent.childElementCount > 200) return;
       const tag = child.localName;
       const native = tag === "button" || (tag === "a" && child.hasAttribute("href"));
-      const takes = tag === "input" && child.role === "combobox" ? valuesTakenBy(child) : 0;
+      const takes = tag === "input" && child.role === "combobox" ? safely(valuesTakenBy, child) : 0;
       if (takes) found.push([[...path, index], tag, takes]);
       if (opaque.has(tag)) continue;
       let heard = native ? 0 : hears(child as HTMLElement);
       const isIcon = (native || heard) && child.childElementCount < 4 && !child.textContent;
-      const tooltip = isIcon ? tooltipOf(child) : "";
-      if (((heard & 3 && !isIcon) || child.role === "gridcell") && isEditable(child)) heard |= 128;
+      const tooltip = isIcon ? safely(tooltipOf, child) : "";
+      if (((heard & 3 && !isIcon) || child.role === "gridcell") && safely(isEditable, child)) heard |= 128;
       if ((heard || tooltip) && found.length < 20_000)
         found.push(tooltip ? [[...path, index], tag, heard, tooltip] : [[...path, index], tag, heard]);
       if (native) continue;
