@@ -47,7 +47,7 @@ FORMS = {
     "ant": [
         *(TITLE, COUNTRY, ZONE, OWNER, *LABELS, KEYWORDS, SEATS, DUE, PUBLIC, BOARD, TEAM),
         Fill("select", "Region", "Zone 2", "region", "Zone 2", "Zone 2"),
-        Fill("type", "City", "Porto Santo", "city", "Porto Santo", "Porto Santo"),
+        Fill("type", "City", "Porto", "city", "Porto", "Porto"),
         Fill("select", "Folder", "Contracts", "folder", "Contracts", "Contracts"),
         Fill("type", "Alarm", "14:30", "alarm", "14:30", "14:30", TIME),
     ],
@@ -92,8 +92,8 @@ def test_a_lookalike_is_not_taken(show, library, subtests):
 
 
 def test_a_read_only_box_that_drops_a_list_is_a_select(puppet, site):
-    html = """<label>Size <input id=size readonly aria-haspopup=listbox onclick="list.hidden = false"></label>
-        <div id=list role=listbox hidden style="position: absolute"
+    html = """<label>Size <input id=size readonly aria-haspopup=listbox onclick="menu.hidden = false"></label>
+        <div id=menu role=listbox hidden style="position: absolute"
           onclick="size.value = event.target.innerText; this.hidden = true">
         <div role=option>Small</div><div role=option>Large</div></div>"""
     page = puppet.open(site.page(html))

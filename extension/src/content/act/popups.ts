@@ -46,7 +46,7 @@ export class Popups {
     const known = new Set(this.candidates());
     // Of an element that was only restyled we cannot say that it was hidden before, unless it floats.
     const touched = [...changes.touched].filter(
-      (each) => each.isConnected && !known.has(each) && floats(each),
+      (each) => each.isConnected && !known.has(each) && floats(each) && !this.isInSameGrid(each),
     );
     const shown = [...known, ...touched].filter(
       (each) => !this.before.has(each) && !holds(each, this.anchor) && !isOwnNode(each) && hasText(each),
@@ -118,6 +118,13 @@ export class Popups {
     );
     synthetic.blur();
     synthetic.click(chain[dialog - 1] ?? document.body, { x: 0, y: 0 });
+  }
+
+  /** A data grid positions its own rows and cells, and restyles them as the focus moves. */
+  private isInSameGrid(element: Element): boolean {
+    const part = element.closest("[role=row], [role=rowgroup]") ?? element.querySelector("[role=row]");
+    const grid = part?.closest("[role=grid], [role=treegrid]");
+    return !!grid?.contains(this.anchor) && !element.closest("[role=listbox]");
   }
 
   private candidates(): Element[] {

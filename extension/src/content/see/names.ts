@@ -276,7 +276,10 @@ function nameOfField(control: Control, tree: Tree): Naming {
   if (!name && kind === "select") name = menuTitle(control);
   if (!name && toggle) name = toggleText(surface) || tooltip;
   if (!name && !toggle) {
-    const before = textBefore(twin ?? surface);
+    const beside = textBefore(twin ?? surface);
+    // Some fields keep a copy of their text before them, to take its width.
+    const mirrored = !beside.sure && beside.text && beside.text === (box.element as HTMLInputElement).value;
+    const before = mirrored && surface.parent ? textBefore(surface.parent) : beside;
     const after = before.sure ? before : textAfter(surface);
     const placeholder = first(
       (source) => source.getAttribute("placeholder") || source.getAttribute("data-placeholder"),
