@@ -8,6 +8,7 @@ from tabhand.memory.history import Store
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.history import ForgetRuns
 from tabhand.routines import store as routines
+from tabhand.sitemap import storage
 
 _SECONDS = 10
 
@@ -21,6 +22,7 @@ def delete(only: str | None = None) -> ForgetRuns:
     store.clear(only)
     if only is None:
         store.clear_recent()
+        storage.erase()
     return _tell_hosts(ForgetRuns(method="forget_runs", id=only, tab_id=run.tab_id if run else None))
 
 
@@ -28,6 +30,7 @@ def turn_off() -> ForgetRuns:
     """The runs already in the history stay there, and nowhere else."""
     Store().switch(False)
     Store().clear_recent()
+    storage.erase()
     routines.Store().forget_last_run()
     return _tell_hosts(ForgetRuns(method="forget_runs"))
 

@@ -12,10 +12,11 @@ from tabhand.bulk.requests import BulkRequest, Order
 from tabhand.bulk.rows import table_of
 from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way, is_undone_by, own_page_way, way_for
-from tabhand.decision.builtin.controls import SIDES, Control, View
+from tabhand.decision.builtin.controls import Control, View
 from tabhand.intent.records import All, Described, Except, Not, conjuncts
 from tabhand.language.conditions import is_generic, names_list
 from tabhand.language.criteria import Criteria, criteria_of
+from tabhand.sitemap.places import SIDES
 from tabhand.text import lexicon
 from tabhand.text.words import coverage, words
 

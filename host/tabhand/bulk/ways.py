@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from tabhand.bulk.commands import GOOD, Commands, is_reversed
 from tabhand.bulk.items import Item
 from tabhand.bulk.requests import Order
-from tabhand.decision.builtin.controls import SIDES, Control, View
+from tabhand.decision.builtin.controls import Control, View
+from tabhand.sitemap.places import SIDES
 from tabhand.text import lexicon
 from tabhand.text.words import coverage, fold, words
 

@@ -11,6 +11,7 @@ from tabhand.decision.laya.loading import Foreign, Local, prepare
 from tabhand.decision.teamwork import Team
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import Settings
+from tabhand.sitemap.atlas import Atlas
 
 if TYPE_CHECKING:
     from tabhand.decision.builtin.grounding import Candidate
@@ -38,7 +39,9 @@ class Deciders:
         if settings.decider != "laya":
             self._load_builtin()
 
-    def policy(self, goal: str, settings: Settings, plans: Sequence["Candidate"] = ()) -> Policy:
+    def policy(
+        self, goal: str, settings: Settings, plans: Sequence["Candidate"] = (), atlas: Atlas | None = None
+    ) -> Policy:
         """The policy for one run."""
         model, notices = self._laya(settings)
         if damage := stored.problem():
@@ -53,7 +56,7 @@ class Deciders:
             from tabhand.decision.builtin.policy import BuiltinPolicy
 
             self._load_builtin()
-            return BuiltinPolicy(goal, load(), plans)
+            return BuiltinPolicy(goal, load(), plans, atlas)
 
         def laya() -> Policy:
             from tabhand.decision.laya.policy import LayaPolicy

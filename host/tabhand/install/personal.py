@@ -12,6 +12,7 @@ _KINDS = {
     "your routines and the last run": ("routines",),
     "your saved details": ("details.json", "details.damaged-*.json", ".details.json.*"),
     "your corrections": ("corrections.json", "corrections.damaged-*.json", ".corrections.json.*"),
+    "the maps of your sites": ("sitemaps",),
     "your endpoint's key": ("endpoint-key.json", ".endpoint-key.json.*"),
     "your settings": ("settings.json", "settings.damaged-*.json", ".settings.json.*"),
 }

@@ -14,6 +14,7 @@ from tabhand.interpreter.recorder import Recorder
 from tabhand.protocol.messages import Tab
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Settings
+from tabhand.sitemap.atlas import Atlas
 
 if TYPE_CHECKING:
     from tabhand.decision.builtin.grounding import Candidate
@@ -30,6 +31,7 @@ class Job:
     """The program that asked for it, or None for the extension."""
     policy_for: Callable[[str, Sequence["Candidate"]], Policy]
     """The chosen decider's policy for some steps, as text and as plans. The first call loads the model."""
+    atlas: Atlas = field(default_factory=Atlas)
     notes: Notes = field(default_factory=Notes)
     taken: list[Taken] = field(default_factory=list)
     """Every action attempted so far, over all calls of `pursue`."""

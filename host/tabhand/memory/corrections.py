@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Collection
 
-from tabhand.memory.shelf import Shelf
 from tabhand.protocol.corrections import Lesson, Lessons
+from tabhand.store.shelf import Shelf
 
 MAX_LESSONS = 500
 _SHELF = Shelf("corrections", key="lessons", version=1)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tabhand.memory.shelf import Shelf
 from tabhand.protocol.details import Detail, Details
+from tabhand.store.shelf import Shelf
 
 _SHELF = Shelf("details", key="details", version=1)
 

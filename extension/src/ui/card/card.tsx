@@ -186,7 +186,7 @@ function Approvals({
           type="button"
           class="approves"
           {...state}
-          title="Also covers this run's later harmless steps on this site. Anything that sends, pays or deletes still asks."
+          aria-describedby="run-terms"
           onClick={(click) => approve({ choice: "approve_run", struck }, click)}
         >
           Approve run
@@ -293,6 +293,12 @@ export function Card(props: CardProps) {
             Deny
           </button>
         </div>
+        {view.kind === "approve" && view.offerRun && (
+          <small id="run-terms" class="run-terms">
+            Approve run also lets it fill in fields and look through this site's pages and menus. Sending, paying
+            and deleting still ask.
+          </small>
+        )}
         {view.kind === "approve" && view.offerCorrection && (
           <button
             type="button"

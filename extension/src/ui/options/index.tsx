@@ -11,6 +11,7 @@ import { Choice } from "./choice";
 import { Deciding } from "./deciding";
 import { Details } from "./details";
 import { Learned } from "./learned";
+import { Maps } from "./maps";
 import { Readers } from "./readers";
 import { Routines } from "./routines";
 import { Sites } from "./sites";
@@ -59,6 +60,7 @@ function Options() {
         <Routines />
         <Details />
         <Learned />
+        <Maps />
         <Readers />
         <Deciding />
         <Writer />

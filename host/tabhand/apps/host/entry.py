@@ -43,6 +43,7 @@ class Entry:
 
     def after_observe(self, page: Page) -> None:
         self._first_page = self._first_page or page
+        self._job.atlas.saw(page)
 
     def before_act(self, actions: Sequence[Action]) -> None:
         page = self._job.browser.page

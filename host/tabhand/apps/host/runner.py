@@ -18,6 +18,8 @@ from tabhand.protocol.base import TabhandError, check_goal
 from tabhand.protocol.messages import Progress, Start
 from tabhand.protocol.runs import RunResult, Step
 from tabhand.protocol.settings import Settings
+from tabhand.sitemap import storage
+from tabhand.sitemap.atlas import Atlas
 
 if TYPE_CHECKING:
     from tabhand.decision.builtin.grounding import Candidate
@@ -91,6 +93,7 @@ class Runner:
             update=start.model_dump(include={"decider", "model"}, exclude_none=True)
         )
         tab = browser.begin(start.goal, start.tab_id, start.tab_text)
+        atlas = Atlas() if tab.incognito else Atlas(storage.load)
         job = Job(
             start.goal,
             tab,
@@ -98,7 +101,8 @@ class Runner:
             audience,
             chosen,
             audience.client,
-            lambda goal, plans: self._policy(goal, chosen, plans),
+            lambda goal, plans: self._policy(goal, chosen, plans, atlas),
+            atlas,
         )
         entry = browser.entry = Entry(job)
         result = self._outcome(job, work).model_copy(update={"reading": job.notes.reading})
@@ -118,9 +122,9 @@ class Runner:
         )
         return result
 
-    def _policy(self, goal: str, chosen: Settings, plans: Sequence["Candidate"]) -> Policy:
+    def _policy(self, goal: str, chosen: Settings, plans: Sequence["Candidate"], atlas: Atlas) -> Policy:
         with self._loading:  # Wait for a warm-up, rather than load a second copy beside it.
-            return self._deciders.policy(goal, chosen, plans)
+            return self._deciders.policy(goal, chosen, plans, atlas)
 
     def _outcome(self, job: Job, work: Work | None) -> RunResult:
         try:

@@ -10,8 +10,6 @@ from tabhand.agent.validation import is_reachable
 from tabhand.protocol.table import Element, Page, Row
 from tabhand.text.words import words
 
-SIDES = ("navigation", "header", "footer", "aside", "menu", "toolbar")
-
 
 @dataclass(frozen=True, eq=False)
 class Control:

@@ -20,12 +20,16 @@ from tabhand.decision.builtin.grounding import Candidate, fit_of, fittest, plans
 from tabhand.decision.builtin.model import Model
 from tabhand.decision.builtin.plan import FORM_ACTS, Plan
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
-from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, NotFound, Steps
 from tabhand.decision.builtin.pursuit.picking import pick
+from tabhand.decision.builtin.pursuit.recalling import saying_of
+from tabhand.decision.builtin.pursuit.returning import go_back
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.execute.cues import is_sign_in, signs_in
 from tabhand.models import weights
 from tabhand.protocol.actions import Question
+from tabhand.protocol.table import Element
+from tabhand.sitemap.atlas import Atlas
 from tabhand.text.words import coverage, same
 
 _NEEDS_A_WRITER = (
@@ -79,6 +83,33 @@ def _is_remark(episode: Episode, task: Task) -> bool:
     return task.act in ("do", "set", *TOGGLE_ACTS) and has_others and pick(episode, task) is None
 
 
+def _opener(taken: Taken) -> Element | None:
+    """The link, tab or menu that a step pressed, if it did no more than that."""
+    element, effect = taken.element, taken.effect
+    only_led = (
+        taken.action.operation == "click" and effect.changed and not (effect.wrote and taken.consequential)
+    )
+    return element if only_led and element and element.checked is None and not element.submits else None
+
+
+def _pursued(episode: Episode, task: Task, steps: Steps[int] | Steps[None]) -> Steps[int]:
+    """The map learns where the task was done. A search that found nothing ends where it began."""
+    start, before = episode.view.page, len(episode.situation.history)
+    episode.atlas.withhold((task.record, task.value, task.place))
+    try:
+        count = yield from steps
+    except NotFound:
+        if not (
+            episode.unsaved
+            or any(t.effect.wrote and t.consequential for t in episode.situation.history[before:])
+        ):
+            yield from go_back(episode, start)
+        raise
+    if (own := episode.situation.history[before:]) and not (task.record or task.ordinal or task.implied):
+        episode.atlas.found(own[-1].page, saying_of(task))
+    return count or 1
+
+
 def _unless_a_label(goal: str, plans: Sequence[Candidate], view: View) -> Sequence[Candidate]:
     """A goal that is word for word a control's label needs no reading."""
     if any(control.is_pressable and same(goal, control.label) for control in view.controls):
@@ -87,12 +118,14 @@ def _unless_a_label(goal: str, plans: Sequence[Candidate], view: View) -> Sequen
 
 
 class BuiltinPolicy:
-    def __init__(self, goal: str, model: Model, plans: Sequence[Candidate] = ()) -> None:
+    def __init__(
+        self, goal: str, model: Model, plans: Sequence[Candidate] = (), atlas: Atlas | None = None
+    ) -> None:
         """Without `plans`, it reads the goal itself."""
-        self._goal, self._model = goal, model
+        self._goal, self._model, self._atlas = goal, model, atlas or Atlas()
         self.episode: Episode | None = None
         self._plans = plans
-        self._steps: Steps[int] | Steps[None] | None = None
+        self._steps: Steps[int] | None = None
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
         self._reread_at: int | None = None
@@ -121,14 +154,14 @@ class BuiltinPolicy:
                 continue
             if self._steps is None and (login := _login_in_the_way(episode, task)):
                 return Consult(login)
-            self._steps = self._steps or pursue(episode, task)
+            self._steps = self._steps or _pursued(episode, task, pursue(episode, task))
             try:
                 self._proposal = next(self._steps)
                 if isinstance(self._proposal, Proceed):
                     self._proposal = replace(self._proposal, aim=_aim(episode))
                 return self._proposal
             except StopIteration as finished:
-                episode.done += finished.value or 1
+                episode.done += finished.value
                 self._steps = None
             except Lost as lost:
                 self._steps = None
@@ -156,7 +189,8 @@ class BuiltinPolicy:
             if not weights.MULTILINGUAL.is_fetched() and not self._model.is_english(self._goal):
                 situation.notify("The model for other languages is missing: the goal is read as English.")
             self._plans = _unless_a_label(self._goal, self._plans or plans_of(reader.parse(self._goal)), view)
-            self.episode = Episode(self._plans[0].plan, reader, situation, view)
+            self.episode = Episode(self._plans[0].plan, reader, situation, view, self._atlas)
+            self._atlas.saw(view.page)
             return self.episode
         new = situation.history[len(episode.situation.history) :]
         answers = situation.answers[len(episode.situation.answers) :]
@@ -168,6 +202,9 @@ class BuiltinPolicy:
         )
         episode.interrupted = any(question.kind == "hand_over" for question, _ in answers)
         episode.situation, episode.view = situation, view
+        self._atlas.saw(view.page)
+        if len(new) == 1 and (opener := _opener(new[0])):
+            self._atlas.went(new[0].page, opener, view.page)
         if new and not episode.taken:
             self._credit(episode, new)
         return episode

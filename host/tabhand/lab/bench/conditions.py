@@ -1,6 +1,7 @@
 """What a bench changes about the runs that it measures: an ablation, the site's map, and recording."""
 
 import json
+import shutil
 import sys
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +12,7 @@ from tabhand.lab.bench.episodes import Record
 from tabhand.lab.bench.errands import Selection
 from tabhand.lab.graphs import tap
 from tabhand.lab.graphs.graph import Graph, Moment
+from tabhand.sitemap import storage
 
 
 class Ablation(StrEnum):
@@ -44,7 +46,7 @@ class Conditions:
 
     def after(self, home: Path, record: Record) -> None:
         if not self.mapped:
-            (home / "sitemaps.json").unlink(missing_ok=True)
+            shutil.rmtree(home / storage.FOLDER, ignore_errors=True)
         path, labels = home / tap.MOMENTS, record.labels
         if self.records and path.exists() and not labels.held_out:
             graph = Graph.of(labels.app)

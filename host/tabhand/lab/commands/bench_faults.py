@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 from tabhand.apps.terminal import say
-from tabhand.lab.commands.bench import Apps, Out, split, bench
+from tabhand.lab.commands.bench import Apps, Out, bench, split
 from tabhand.protocol.base import TabhandError
 
 if TYPE_CHECKING:

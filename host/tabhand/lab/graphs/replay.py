@@ -1,4 +1,4 @@
-"""Runs the parser and the policy over an app's graph, and judges a run by the recorded ones that it repeats."""
+"""Runs the parser and the policy over a graph, and judges a run by the recorded one that it repeats."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -9,7 +9,7 @@ from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import filling, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
-from tabhand.decision.builtin.pursuit.explorer import Explorer, is_at
+from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer, is_at
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
 from tabhand.decision.builtin.pursuit.pressing import press, undone_by
 from tabhand.decision.builtin.pursuit.records import (
@@ -63,7 +63,7 @@ def _unfold(episode: Episode, task: Task) -> Steps[None]:
 
 
 def _seek(
-    episode: Episode, task: Task, explorer: Explorer, found: Found | None = None, budget: int = 10
+    episode: Episode, task: Task, explorer: Explorer, found: Found | None = None, budget: int = STEPS
 ) -> Steps[None]:
     while True:
         if (yield from explorer.reach_place()):
@@ -118,7 +118,7 @@ def _seek(
         elif not (
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
-            raise Lost(explorer.not_found(task.subject))
+            raise explorer.not_found(task.subject)
 
 
 def _wants_a_value(episode: Episode, task: Task, control: Control) -> bool:

@@ -9,7 +9,7 @@ from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import batches, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
-from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival
@@ -196,7 +196,7 @@ def _reach_form(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]
             if (yield from _by_searching(episode, task, explorer)):
                 continue
             if not (yield from explorer.step(task)):
-                raise Lost(explorer.not_found(f"new {task.kind}"))
+                raise explorer.not_found(f"new {task.kind}")
             continue
         element = chosen.control.element
         if not element.href and has_values and _sends_blanks(episode, chosen.control):

@@ -5,11 +5,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tabhand.decision.builtin.controls import SIDES, Control, View, url_words
+from tabhand.decision.builtin.controls import Control, View, url_words
 from tabhand.decision.builtin.pursuit.explorer import shares_line
 from tabhand.decision.builtin.tasks import Task
 from tabhand.models.meaning import Meaning
 from tabhand.protocol.table import Row
+from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import roles_of
 from tabhand.text.words import coverage, fold, words
 

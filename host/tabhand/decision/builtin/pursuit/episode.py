@@ -12,6 +12,7 @@ from tabhand.decision.builtin.plan import Plan
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action, Answer, Question
+from tabhand.sitemap.atlas import Atlas
 from tabhand.text.words import content, presence, same
 
 T = TypeVar("T")
@@ -24,6 +25,10 @@ _READING = 0.45
 
 class Lost(Exception):
     """The task can't be done here. The message is for the user."""
+
+
+class NotFound(Lost):
+    """A search for the task's record or control has ended without it."""
 
 
 def forbids(plan: Plan, reader: Reader, label: str) -> str | None:
@@ -43,6 +48,7 @@ class Episode:
     reader: Reader
     situation: Situation
     view: View
+    atlas: Atlas = field(default_factory=Atlas)
     taken: Sequence[Taken] = ()
     """What came of the step last yielded. Empty if it was never carried out."""
     answer: Answer | None = None

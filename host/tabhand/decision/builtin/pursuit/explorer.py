@@ -1,13 +1,16 @@
-"""Finds the way to a task's page: tries the likeliest harmless link, and backs out of dead ends."""
+"""Finds the way to a task's page: by the site's map, or else best-first over its harmless links and menus."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
-from tabhand.decision.builtin.controls import SIDES, Control, url_words
-from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activation
+from tabhand.decision.builtin.controls import Control, url_words
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, NotFound, Steps, activation
+from tabhand.decision.builtin.pursuit.recalling import route_to
+from tabhand.decision.builtin.pursuit.returning import BACK, ESCAPE, is_overlaid
 from tabhand.decision.builtin.pursuit.ways import (
     belongs_to,
     is_harmless,
@@ -20,10 +23,12 @@ from tabhand.decision.builtin.pursuit.ways import (
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
+from tabhand.sitemap.frontier import Frontier, Lead
+from tabhand.sitemap.places import SIDES, exit_name, page_name
 from tabhand.text.words import coverage, same
 
-STEPS = 10
-_HOPELESS = 0.04
+STEPS = 12
+_HOPELESS = 0.02
 _SCROLLS = 12
 
 
@@ -40,10 +45,13 @@ class Explorer:
     steps: int = 0
     scrolls: int = 0
     tried: set[str] = field(default_factory=set)
-    forks: list[list[tuple[str, float]]] = field(default_factory=list)
-    """For each page that we can go back to, the other ways that it offered."""
-    passed: set[str] = field(default_factory=set)
-    """The links of the pages that were left behind."""
+    frontier: Frontier = field(default_factory=Frontier)
+    walks: Counter[str] = field(default_factory=Counter)
+    """For each lead, the steps taken to get back to it."""
+    route: tuple[str, ...] = ()
+    """What is left of a way that the site's map gave."""
+    visited: set[str] = field(default_factory=set)
+    """The map's places that this search has been to."""
     home: str = ""
     """The address of the place or record that the task is about, once reached."""
     menu: str = ""
@@ -58,7 +66,7 @@ class Explorer:
     def settle(self) -> None:
         """The record's own page has been reached, and the search starts afresh from it."""
         self.home, self.bound = self.episode.view.page.url, True
-        self.steps, self.forks, self.passed, self.knows_list = 0, [], set(), False
+        self.steps, self.frontier, self.route, self.knows_list = 0, Frontier(), (), False
         self.tried = {key for key in self.tried if "://" in key}
 
     def expectation(self) -> float:
@@ -98,21 +106,23 @@ class Explorer:
             self.menu = "" if best.element.href else best.label
         return True
 
-    def ways(self, task: Task) -> Ranking[Control]:
+    def _offered(self, task: Task) -> list[Control]:
+        """The ways that this page has for the task, tried or not."""
         episode, view = self.episode, self.episode.view
         known_menus = {control.element.opener for control in view.controls}
-        among = [
+        here = view.page.url.split("#")[0]
+        return [
             control
             for control in may_lead(episode, eligibility.leading(view), task)
-            if key_of(control) not in self.tried
-            and (control.element.href or control.element.index not in known_menus)
-            and not (
-                episode.unsaved
-                and control.element.href.split("#")[0] not in ("", view.page.url.split("#")[0])
-            )
+            if (control.element.href or control.element.index not in known_menus)
+            and not (episode.unsaved and control.element.href.split("#")[0] not in ("", here))
             and activation(control) not in episode.situation.vetoed
+            and self._may_leave_for(control, task)
         ]
-        ranking = episode.reader.way(task, view, [c for c in among if self._may_leave_for(c, task)])
+
+    def ways(self, task: Task) -> Ranking[Control]:
+        among = [control for control in self._offered(task) if key_of(control) not in self.tried]
+        ranking = self.episode.reader.way(task, self.episode.view, among)
         return ranking.weighted(lambda control: self._promise(control, task))
 
     def _may_leave_for(self, link: Control, task: Task) -> bool:
@@ -129,8 +139,7 @@ class Explorer:
         is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
             self.menu, link.owner
         )
-        # A link that every page has was passed over once already.
-        return promise(link, task) * (2.5 if is_local else 1) * (0.5 if key_of(link) in self.passed else 1)
+        return promise(link, task) * (2.5 if is_local else 1)
 
     def step(self, task: Task, budget: int = STEPS) -> Steps[bool]:
         """One step of the search. False when it is exhausted."""
@@ -140,7 +149,7 @@ class Explorer:
             yield from episode.ask(login)
             self.tried.clear()
             return True
-        if (yield from self.reach_place()):
+        if (yield from self.reach_place()) or (self.steps < budget and (yield from self._by_map(task))):
             return True
         ranking = self.ways(task)
         is_listed = bool(task.record) or task.act in ("open", "do", "check")
@@ -151,41 +160,64 @@ class Explorer:
             and (yield from self.scroll(bool(task.record)))
         ):
             return True
-        if self.steps >= budget:
+        return self.steps < budget and (yield from self._best_first(task, ranking))
+
+    def _by_map(self, task: Task) -> Steps[bool]:
+        episode, page = self.episode, self.episode.view.page
+        self.visited.add(page_name(page.url))
+        if not (route := self.route or route_to(episode, task, self.visited)):
             return False
-        here = {key_of(control) for control in episode.view.controls} | self.tried
-        behind = max((p for fork in self.forks[-3:] for key, p in fork if key not in here), default=0)
-        # Going back costs a step, but a link that the last page had too is no progress.
-        was_offered = bool(ranking.ranked) and key_of(ranking.ranked[0][0]) in self.passed
-        if (
-            episode.view.dialog is not None
-            and ranking.chance < 0.2
-            and "Escape" not in self.tried
-            and not episode.unsaved
-        ):
-            self.tried.add("Escape")
-            yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
-        elif behind > max(_HOPELESS, ranking.chance * (1 if was_offered else 2.5)) and page.history_index:
-            if (yield from episode.attempt(Action(operation="back"), sure=False)):
-                self.forks.pop()
-        elif ranking.chance > (_HOPELESS / 3 if self.steps < 3 and not self.bound else _HOPELESS):
-            yield from self.follow(ranking)
-        else:
+        links = {exit_name(page, c.element): c for c in reversed(self._offered(task))}
+        at = max((n for n, name in enumerate(route) if name in links), default=None)
+        if at is None or self._promise(link := links[route[at]], task) < 1:
+            self.route = ()
+            self.visited.add(route[-1])
             return False
+        if (yield from self._follow(link, Lead((*self.frontier.here.route, key_of(link)), 1, 0))):
+            self.route = route[at + 1 :]
         return True
 
-    def follow(self, ranking: Ranking[Control]) -> Steps[None]:
-        control, page = ranking.ranked[0][0], self.episode.view.page
+    def _best_first(self, task: Task, ranking: Ranking[Control]) -> Steps[bool]:
+        episode, page = self.episode, self.episode.view.page
+        offered = {key_of(c): c for c in (*reversed(self._offered(task)), *(c for c, _ in ranking.ranked))}
+        chances = {key_of(control): chance for control, chance in reversed(ranking.ranked)}
         self.tried.add(page.url)
-        links = {key_of(link) for link in self.episode.view.controls if link.element.href}
-        if (yield from self.episode.use(control, [ranking.without_none().choice], ranking.chance >= SURE)):
-            self.steps += 1
-            self.tried.add(key_of(control))
-            if self.episode.view.page.url != page.url:
-                self.passed |= links
-            # An app may change its address without a new entry, and Back would then leave it.
-            if self.episode.view.page.history_index > page.history_index:
-                self.forks.append([(key_of(other), chance) for other, chance in ranking.ranked[1:4]])
+        self.frontier.see(chances, offered, page.history_index)
+        while (best := self.frontier.best(offered, self.tried, page.history_index)) and best[1] > _HOPELESS:
+            lead = best[0]
+            if link := offered.get(lead.way):
+                is_top = bool(ranking.ranked) and link is ranking.ranked[0][0]
+                yield from self._follow(link, lead, ranking if is_top else None)
+                return True
+            self.walks[lead.way] += 1
+            at = max((n for n, way in enumerate(lead.route) if way in offered), default=None)
+            if self.walks[lead.way] > len(lead.route) + 1 or episode.unsaved:
+                action = None
+            elif page.history_index == lead.depth + 1 and not is_overlaid(page):
+                action = BACK
+            elif at is not None:
+                action = activation(offered[lead.route[at]])
+            else:
+                action = ESCAPE if is_overlaid(page) else BACK if page.history_index > lead.depth else None
+            if action and action not in episode.situation.vetoed:
+                yield from episode.attempt(action, sure=False)
+                self.frontier.here = Lead(lead.route[:-1], lead.chance, lead.depth)
+                return True
+            self.tried.add(lead.way)
+        return False
+
+    def _follow(self, link: Control, lead: Lead, ranking: Ranking[Control] | None = None) -> Steps[bool]:
+        name, choices = (
+            exit_name(self.episode.view.page, link.element),
+            [ranking.without_none().choice] if ranking else [],
+        )
+        if not (yield from self.episode.use(link, choices, lead.chance >= SURE)):
+            return False
+        self.steps += 1
+        self.tried.add(key_of(link))
+        self.visited.add(name)
+        self.frontier.here = lead
+        return True
 
     def scroll(self, for_record: bool) -> Steps[bool]:
         """Lists that load as they scroll hide their ends. A pane that brings nothing new is left alone."""
@@ -222,9 +254,9 @@ class Explorer:
         )
         return bool(taken and self.episode.new_controls(taken))
 
-    def not_found(self, what: str) -> str:
+    def not_found(self, what: str) -> NotFound:
         where = f", on this page or in the {self.steps} likeliest places" if self.steps > 1 else " here"
-        return f"Found nothing that matches {quoted(what)}{where}."
+        return NotFound(f"Found nothing that matches {quoted(what)}{where}.")
 
 
 def is_at(episode: Episode, name: str) -> bool:

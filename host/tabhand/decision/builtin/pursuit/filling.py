@@ -10,8 +10,8 @@ from tabhand.decision.builtin.pursuit import entries, rereading, submitting
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose, named_list
 from tabhand.decision.builtin.pursuit.constraints import renames
-from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps
-from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps
+from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.pursuit.forms import (
     edit_button,
     in_own_form,
@@ -113,7 +113,7 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 explorer.tried.add(key_of(edit))
         elif not (
             yield from explorer.step(
-                replace(task, record=""), budget=2 if task.implied else 5 if explorer.bound else 10
+                replace(task, record=""), budget=2 if task.implied else 5 if explorer.bound else STEPS
             )
         ):
             if task.implied and task.act == "on":
@@ -122,7 +122,7 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 )
                 episode.prove(None)
                 return 1
-            raise Lost(explorer.not_found(task.target or task.value))
+            raise explorer.not_found(task.target or task.value)
 
 
 def _opens_editor(episode: Episode, explorer: Explorer, task: Task) -> Steps[bool]:

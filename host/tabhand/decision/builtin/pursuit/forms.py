@@ -3,7 +3,7 @@
 import re
 
 from tabhand.decision.builtin import eligibility
-from tabhand.decision.builtin.controls import SIDES, Control
+from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.constraints import renames
 from tabhand.decision.builtin.pursuit.entities import is_search_box
@@ -11,6 +11,7 @@ from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
 from tabhand.decision.builtin.tasks import Task
+from tabhand.sitemap.places import SIDES
 from tabhand.text.words import fold, same
 
 

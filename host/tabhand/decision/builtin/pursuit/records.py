@@ -11,7 +11,7 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entities as on_page
 from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
-from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.tasks import Task
 from tabhand.page.names import bearers, is_lookalike, is_named
 from tabhand.protocol.actions import Action
@@ -158,10 +158,12 @@ class Locator:
                     continue
             if found:
                 episode.subject = task.record or found.entity.title
+                if found.entity.row:
+                    episode.atlas.found(episode.view.page, task.kind)
                 return found
             if not (yield from self._look_further()):
                 what = " ".join(filter(None, (task.ordinal, task.record, task.kind)))
-                raise Lost(self.explorer.not_found(what))
+                raise self.explorer.not_found(what)
 
     def _is_lookalike(self, found: Found) -> bool:
         row, task = found.entity.row, self.task
@@ -311,7 +313,7 @@ class Locator:
         if listed and is_unpaged and task.record and task.position is None and (yield from self._walk()):
             return True
         # Having seen where such records live, a long search elsewhere would only find lookalikes.
-        return (yield from explorer.step(task, budget=4 if self.saw_its_list else 10))
+        return (yield from explorer.step(task, budget=4 if self.saw_its_list else STEPS))
 
     def _search(self) -> Steps[bool]:
         episode = self.episode

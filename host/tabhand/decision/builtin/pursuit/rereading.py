@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from tabhand.decision.builtin.controls import SIDES
 from tabhand.decision.builtin.pursuit.entities import entities_of, rows_of
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.records import Locator, match
 from tabhand.decision.builtin.tasks import Task
+from tabhand.sitemap.places import SIDES
 from tabhand.text.words import coverage, same
 
 _KINDS = ("message", "thread", "issue", "page", "item", "post", "file")

@@ -6,9 +6,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from rapidfuzz.distance import Prefix
 
-from tabhand.decision.builtin.controls import SIDES, Control
+from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import Task
+from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import MAKES
 from tabhand.text.words import coverage, fold, presence
 

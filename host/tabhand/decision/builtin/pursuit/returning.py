@@ -1,0 +1,34 @@
+"""Puts the tab back where it was, after a search that found nothing."""
+
+from tabhand.decision.builtin.pursuit.episode import Episode, Steps, activation
+from tabhand.protocol.actions import Action
+from tabhand.protocol.table import Page
+
+_STEPS = 16
+ESCAPE, BACK = Action(operation="press", value="Escape"), Action(operation="back")
+
+
+def is_overlaid(page: Page) -> bool:
+    """A dialog or a menu is in front."""
+    return any(
+        e.state == "behind_modal"
+        or (e.state == "ready" and e.role == "menuitem" and e.landmark == "menu" and not e.href)
+        for e in page.elements
+    )
+
+
+def go_back(episode: Episode, start: Page) -> Steps[None]:
+    for _ in range(_STEPS):
+        page = episode.view.page
+        link = next((c for c in episode.view.controls if c.element.href == start.url), None)
+        if page.url == start.url:
+            action = ESCAPE if is_overlaid(page) and not is_overlaid(start) else None
+        elif link and link.element.risk == "harmless" and page.history_index != start.history_index + 1:
+            action = activation(link)
+        else:
+            action = BACK if page.history_index > start.history_index else None
+        if action is None or action in episode.situation.vetoed:
+            return
+        taken = yield from episode.attempt(action)
+        if taken and not taken.effect.changed:
+            return
