@@ -7,7 +7,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from tabhand.models.layers import Floats
+from tabhand.models.layers import Floats, Weights
 from tabhand.models.runtime import WordTable, session_options
 from tabhand.models.weights import TRAINED, Pretrained
 
@@ -27,7 +27,8 @@ def _quantized(name: str, tensor: Floats) -> dict[str, Any]:
 
 
 class Bert:
-    def __init__(self, model: Pretrained) -> None:
+    def __init__(self, model: Pretrained, tuning: Weights) -> None:
+        """`tuning` may hold a low-rank change (LoRA) for any matrix, as `NAME.up` and `NAME.down`."""
         file, self._words = safe_open(str(model.paths()[0]), "np"), WordTable(model)
         self._places = file.get_tensor("embeddings.position_embeddings.weight")
         self._places += file.get_tensor("embeddings.token_type_embeddings.weight")[0]
@@ -37,7 +38,8 @@ class Bert:
         layers: dict[str, Any] = {}
         for name in file.keys():  # noqa: SIM118 - it is no mapping
             if name.startswith("encoder."):
-                layers |= _quantized(name, file.get_tensor(name))
+                change = tuning[f"{name}.up"] @ tuning[f"{name}.down"] if f"{name}.up" in tuning else 0
+                layers |= _quantized(name, file.get_tensor(name) + change)
         options = session_options()
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in layers.values()]
         options.add_external_initializers(list(layers), values)

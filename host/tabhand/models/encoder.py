@@ -1,11 +1,11 @@
-"""A frozen sentence encoder: one vector for a text."""
+"""A sentence encoder: one vector for a text."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from tabhand.models.bert import WIDTH, Bert
-from tabhand.models.layers import Floats, unit
+from tabhand.models.layers import Floats, Weights, unit
 from tabhand.models.pieces import pieces_of
 from tabhand.models.weights import Pretrained
 
@@ -14,14 +14,16 @@ _BATCH_TOKENS = 512
 
 
 class Encoder:
-    def __init__(self, model: Pretrained) -> None:
-        self.model, self.pieces, self.bert = model, pieces_of(model), Bert(model)
+    def __init__(self, model: Pretrained, tuning: Weights | None = None) -> None:
+        self.model, self.pieces, self.bert = model, pieces_of(model), Bert(model, tuning or {})
+
+    def tokens(self, text: str) -> list[int]:
+        pieces = self.pieces
+        return [pieces.start, *pieces.split(pieces.recased(text[:200]))[:_MAX_TOKENS], pieces.end]
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Batches texts of like length, since padding costs as much as words."""
-        pieces = self.pieces
-        split = (pieces.split(pieces.recased(text[:200])) for text in texts)
-        tokens = [[pieces.start, *its_pieces[:_MAX_TOKENS], pieces.end] for its_pieces in split]
+        tokens = [self.tokens(text) for text in texts]
         vectors = np.zeros((len(texts), WIDTH), np.float32)
         waiting = sorted(range(len(texts)), key=lambda number: len(tokens[number]))
         while waiting:

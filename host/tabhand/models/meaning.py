@@ -38,6 +38,7 @@ class Meaning:
     def __init__(self, encoder: Encoder, weights: Weights, capacity: int = 4096) -> None:
         self._encoder, self._weights, self._capacity = encoder, weights, capacity
         self._vectors: OrderedDict[str, Floats] = OrderedDict()  # the least recently asked for first
+        self._knows_ways = "way.out.weight" in weights
         self._learning = Lock()
         self._common = [str(word) for word in weights["common_words"]]
         self._is_common = frozenset(self._common).__contains__
@@ -52,9 +53,9 @@ class Meaning:
             if new := [key for key in keys if key not in self._vectors]:
                 plain = self._encoder.embed(new)
                 tuned = unit(plain + perceptron(self._weights, "tuned", plain))
-                way = unit(tuned + perceptron(self._weights, "way", plain))
+                ways = [unit(tuned + perceptron(self._weights, "way", plain))] if self._knows_ways else []
                 # An array each, because a row of one array for the batch would keep all of it alive.
-                for key, *spaces in zip(new, plain, tuned, way, strict=True):
+                for key, *spaces in zip(new, plain, tuned, *ways, strict=True):
                     self._vectors[key] = np.stack(spaces)
             for key in keys:
                 self._vectors.move_to_end(key)
@@ -68,6 +69,12 @@ class Meaning:
         self.learn(texts)
         rows = [self._vectors[key][_PLAIN] for key in map(key_of, texts) if key]
         return np.array(rows, np.float32).reshape(-1, WIDTH)
+
+    def tuned_vectors(self, texts: Sequence[str]) -> Floats:
+        """Zeros for a text without words."""
+        self.learn(texts)
+        rows = [self._vectors[key][_TUNED] if key else np.zeros(WIDTH) for key in map(key_of, texts)]
+        return np.array(rows, np.float32)
 
     def alike(self, one: str, other: str) -> float:
         return self._cosine(one, _TUNED, other, _TUNED)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
+from tabhand.protocol.table import Element
 from tabhand.text.lexicon import MAKES, roles_of
 from tabhand.text.values import shape_of
 from tabhand.text.words import coverage, fold, reverses, same
@@ -67,6 +68,18 @@ def _serves(task: Task, control: Control) -> bool:
     if task.act == "create" and control.row and element.href and not MAKES.search(fold(control.full_name)):
         return element.landmark != "main"
     return task.act not in ("create", "submit") or not control.is_toggle
+
+
+def sending(task: Task, view: View, field: Element | None) -> list[Control]:
+    """What could store the form that `field` is in: a button of another form only if the goal names it."""
+
+    def may_send(control: Control) -> bool:
+        element, named = control.element, coverage(task.target, control.label)
+        is_button = not element.href or element.primary or element.dialog is not None or named > 0.5
+        is_foreign = field is not None and element.form not in (None, field.form)
+        return control.is_pressable and is_button and (not is_foreign or named == 1)
+
+    return list(filter(may_send, view.controls))
 
 
 def leading(view: View) -> list[Control]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal, get_args
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -10,14 +11,17 @@ from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.models.layers import Floats
 from tabhand.models.meaning import Meaning, telling_words
+from tabhand.protocol.table import Element
 from tabhand.text import lexicon
 from tabhand.text.lexicon import MAKES
 from tabhand.text.values import shape_of
-from tabhand.text.words import content, coverage, fold, is_negated, reverses, same, words
+from tabhand.text.words import coverage, fold, is_negated, reverses, same, words
 
+Role = Literal["control", "way", "save", "confirm"]
+"""What does the task, what leads towards it, what stores a form, or what answers a site's question."""
 SHORTLIST = 16
-_LITERALNESS = 2.0
-_SUPPORT = 0.35
+# An avatar's or an icon's menu has a name that says nothing, so a few are always considered as ways.
+_MENUS = 4
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
 _ACTS = (
@@ -49,11 +53,16 @@ _UNNAMED = {
 class Question:
     """A task, spelled as this page spells it."""
 
-    def __init__(self, task: Task, view: View, meaning: Meaning) -> None:
+    def __init__(
+        self, task: Task, view: View, meaning: Meaning, role: Role = "control", after: Element | None = None
+    ) -> None:
+        """`after` is the field that was last filled, or the command that was just pressed."""
+
         def respelled(text: str) -> str:
             return text if task.literal else meaning.respell(text, view.vocabulary)
 
         self.task, self.view, self.meaning = task, view, meaning
+        self.role, self.after = role, after
         self.kind, self.gist, self.record = respelled(task.kind), respelled(task.gist), task.record
         self.value = "" if task.act == "search" else task.value[:80]
         self.target = respelled(task.target) or _UNNAMED.get(task.act, "")
@@ -71,7 +80,7 @@ class Question:
         self.every = task.every or bool(lexicon.EVERY & set(words(task.text)))
         self.address = urlsplit(view.page.url)
 
-    def shortlist(self, controls: Sequence[Control], for_way: bool = False) -> list[Control]:
+    def shortlist(self, controls: Sequence[Control]) -> list[Control]:
         groups: dict[tuple[object, ...], Control] = {}
         for control in controls:
             element = control.element
@@ -89,13 +98,14 @@ class Question:
         skipped = set(unseen[_NEW_LABELS:])
         kept = [control for control in ordered if control not in skipped]
         queries = [self.target, self.gist, self.value, self.kind, self.record, self.view.heading]
-        self.meaning.learn([*queries, *(c.label for c in kept), *(c.owner for c in kept)])
-        chosen = sorted(kept, key=lambda c: -0.6 * shared[c] - self._closeness(c, for_way))[:SHORTLIST]
+        self.meaning.learn([*queries, self.phrase, *(c.label for c in kept), *(c.owner for c in kept)])
+        chosen = sorted(kept, key=lambda c: -0.6 * shared[c] - self._closeness(c))
+        menus = [c for c in chosen[SHORTLIST:] if self.role == "way" and _is_site_menu(c)]
+        chosen = chosen[:SHORTLIST] + menus[:_MENUS]
         texts = [self.target, self.value, self.kind, *(t for c in chosen for t in (c.label, _aside(c)))]
         self.meaning.learn(
             [
-                self.phrase,
-                *(text for c in chosen for text in (c.full_name, c.element.hint, c.element.placeholder)),
+                *(text for c in chosen for text in (situated(c), _remark(c))),
                 *(word for text in texts for word in telling_words(text)),
             ]
         )
@@ -112,11 +122,12 @@ class Question:
             + coverage(self.value, control.label)
             + 0.5 * (control.element.role in self.roles)
             + 0.5 * (control.is_field and self.task.act in (*VALUE_ACTS, "search"))
+            + (self.role in ("save", "confirm")) * sum(self._beside(control)[:3]) / 2
         )
 
-    def _closeness(self, control: Control, for_way: bool) -> float:
+    def _closeness(self, control: Control) -> float:
         alike, label = self.meaning.alike, control.label
-        if for_way:
+        if self.role == "way":
             queries = (self.target, self.gist, self.kind, self.record)
             return max(alike(self.kind, label), *(self.meaning.leads(label, query) for query in queries))
         direct = max(alike(self.target, label), alike(self.gist, label), alike(self.value, label))
@@ -127,39 +138,19 @@ class Question:
         matches = np.array([self._match(control) for control in controls], np.float32)
         best = matches.max(axis=0)
         own = np.hstack(
-            [matches, matches - best, np.array([self._structure(c) for c in controls], np.float32)]
+            [
+                matches,
+                matches - best,
+                np.array([self._structure(c) + self._beside(c) for c in controls], np.float32),
+            ]
         )
         none = np.zeros((1, own.shape[1]), np.float32)
         asked = np.tile(np.array(self._asked(), np.float32), (len(controls) + 1, 1))
         is_none = np.array([[0]] * len(controls) + [[1]], np.float32)
         return np.hstack([np.vstack([own, none]), asked, is_none])
 
-    def prior(self, controls: Sequence[Control], for_way: bool) -> Floats:
-        """The written training goals avoid the page's words on purpose. People use them more often."""
-        shared = [self._literalness(control) for control in controls]
-        baseless = [0 if for_way else min(0, self._support(c) / _SUPPORT - 1) for c in controls]
-        return _LITERALNESS * np.array([*np.add(shared, baseless), 0.5 * max(shared)], np.float32)
-
-    def _literalness(self, control: Control) -> float:
-        query = self.target if self.task.act in VALUE_ACTS else self.phrase
-        # A command is its verb, and a page its last noun.
-        ends = {"open": self.target.rpartition(" ")[2], "do": self.target.partition(" ")[0]}
-        head = ends.get(self.task.act, query)
-        named = 0.7 * coverage(query, control.full_name) + 0.3 * coverage(head, control.full_name)
-        is_record = control.row and control.row.cells and not control.twins
-        offers = 0 if control.is_field else coverage(self.value, control.label)
-        invites = self.meaning.aligned(self.target, control.element.placeholder)[0] > 0.6
-        is_telling = control.is_field or len(content(query)) > 1
-        is_hinted = is_telling and not named and coverage(query, control.element.hint) == 1
-        return (0 if is_record else named) + offers + 0.6 * (invites or is_hinted)
-
-    def _support(self, control: Control) -> float:
-        """The best reason to think of this control at all. Being the least unlike is not one."""
-        if not self.task.target or (not control.element.name and self.task.act != "set"):
-            return 1
-        names = (control.label, control.full_name, control.element.hint, control.element.placeholder)
-        queries = (self.target, self.gist, "" if control.is_field else self.value)
-        return max(self.meaning.alike(query, name) for query in queries for name in names)
+    def label_vectors(self, controls: Sequence[Control]) -> Floats:
+        return self.meaning.tuned_vectors([*(control.label for control in controls), ""])
 
     def _match(self, control: Control) -> list[float]:
         plain, alike, leads = self.meaning.plain, self.meaning.alike, self.meaning.leads
@@ -172,9 +163,10 @@ class Question:
             alike(target, label),
             alike(self.gist, label),
             alike(target, owner),
-            alike(target, control.full_name),
-            plain(self.gist, control.full_name),
-            alike(target, control.element.hint),
+            alike(self.phrase, situated(control)),
+            alike(self.gist, situated(control)),
+            alike(target, _remark(control)),
+            alike(self.gist, _remark(control)),
             alike(kind, label),
             0 if free else plain(value, label),
             0 if free else alike(value, label),
@@ -204,8 +196,12 @@ class Question:
             plain(self.phrase, label),
             alike(self.phrase, label),
             plain(self.gist, label),
-            alike(target, control.element.placeholder),
-            plain(self.phrase, control.element.hint),
+            leads(label, self.phrase),
+            leads(_remark(control), self.gist),
+            coverage(self.phrase, control.full_name),
+            coverage(self.record, everything),
+            coverage(target.partition(" ")[0], label),
+            coverage(target.rpartition(" ")[2], label),
             leads(label if control.option is None else owner, value),
         ]
 
@@ -265,10 +261,36 @@ class Question:
             bool(element.href) and urlsplit(element.href).path in ("", "/"),
         ]
 
+    def _beside(self, control: Control) -> list[float]:
+        """How it stands to the control that was last used."""
+        element, after = control.element, self.after
+        if after is None:
+            return [0] * 12
+        gap = element.index - after.index
+        return [
+            after.form is not None and element.form == after.form,
+            after.dialog is not None and element.dialog == after.dialog,
+            element.primary or element.submits,
+            element.form is None and after.form is None,
+            element.form is not None and element.form != after.form,
+            element.row is not None and (1 if element.row == after.row else -1),
+            bool(after.section) and element.section == after.section,
+            element.dialog != after.dialog,
+            gap > 0 and 1 / gap**0.5,
+            gap < 0 and 1 / (-gap) ** 0.5,
+            self.meaning.alike(control.label, after.name) * (self.role == "confirm"),
+            coverage(control.label.partition(" ")[0], after.name),
+        ]
+
     def _asked(self) -> list[float]:
         task = self.task
         return [
+            *(self.role == role for role in get_args(Role)),
             *(task.act in acts for acts in _ACTS),
+            task.implied,
+            self.view.dialog is not None,
+            self.meaning.leads(self.view.heading, self.gist),
+            self.meaning.alike(self.phrase, self.view.heading),
             bool(task.target),
             bool(self.value),
             bool(self.kind),
@@ -280,6 +302,25 @@ class Question:
             coverage(self.kind, self.view.heading),
             self.meaning.plain(self.kind, self.view.heading),
         ]
+
+
+def situated(control: Control) -> str:
+    """A label with the nearest words that tell what it is about: "Name" under "New project"."""
+    element = control.element
+    around = control.owner or element.dialog or element.section
+    return f"{' '.join(around.split()[:4])}: {control.label}" if around else control.label
+
+
+def _remark(control: Control) -> str:
+    element = control.element
+    return " ".join((element.description or element.placeholder or element.hint).split()[:10])
+
+
+def _is_site_menu(control: Control) -> bool:
+    element = control.element
+    return (
+        not element.href and not control.row and (element.expanded is False or element.landmark == "header")
+    )
 
 
 def _aside(control: Control) -> str:

@@ -7,9 +7,9 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from tabhand.decision.builtin import record_features
+from tabhand.decision.builtin import ranker, record_features
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.features import Question
+from tabhand.decision.builtin.features import Question, Role
 from tabhand.decision.builtin.scorer import Ranking, probabilities
 from tabhand.decision.builtin.tasks import Task
 from tabhand.language.parser import Parser
@@ -18,6 +18,7 @@ from tabhand.models.encoder import Encoder
 from tabhand.models.layers import Weights, linear, read_weights
 from tabhand.models.meaning import Meaning
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.table import Element
 from tabhand.text.tokens import tokenize
 
 Record = TypeVar("Record", bound=record_features.Titled)
@@ -31,23 +32,21 @@ class Reader:
         self.is_english = encoder.model is weights.ENGLISH
         self.parse = Parser(encoder.model, trained).parse
         self._heads = heads
+        self._ranker = read_weights(trained / f"{encoder.model.name}-ranker.npz")
+        self._ranking = Meaning(Encoder(encoder.model, self._ranker), {**heads, **self._ranker})
 
     def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
         """Which control does what the task asks."""
-        return self._rank("control", task, view, among)
+        return self.rank("control", task, view, among)
 
     def way(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
         """Which control leads towards it."""
-        return self._rank("route", task, view, among)
+        return self.rank("way", task, view, among)
 
-    def _rank(self, head: str, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
-        question = Question(task, view, self.meaning)
-        if not (controls := question.shortlist(among, for_way=head == "route")):
-            return Ranking()
-        chances = probabilities(
-            self._heads, head, question.table(controls), question.prior(controls, head == "route")
-        )
-        return Ranking.of(controls, [control.key for control in controls], chances)
+    def rank(
+        self, role: Role, task: Task, view: View, among: Sequence[Control], after: Element | None = None
+    ) -> Ranking[Control]:
+        return ranker.rank(self._ranker, Question(task, view, self._ranking, role, after), among)
 
     def record(self, phrase: str, records: Sequence[Record]) -> Ranking[Record]:
         """Which record the phrase picks."""

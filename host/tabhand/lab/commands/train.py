@@ -17,9 +17,7 @@ def register(app: typer.Typer) -> None:
 def train(
     parts: Annotated[
         list[str] | None,
-        typer.Argument(
-            help="english-parser, english-heads, multilingual-parser or multilingual-heads. Default: all."
-        ),
+        typer.Argument(help="english or multilingual, then -parser, -ranker or -heads. Default: all six."),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Where to write. Default: over the shipped weights.")

@@ -1,4 +1,4 @@
-"""Trains the heads that bend the encoder's space towards what pages call things, and the language probe."""
+"""Trains the head that bends the encoder's space towards what pages call things, and the language probe."""
 
 from collections.abc import Sequence
 from random import Random
@@ -14,7 +14,7 @@ from tabhand.lab.training.markup import Concept
 from tabhand.lab.training.storage import arrays
 from tabhand.models.bert import WIDTH
 from tabhand.models.encoder import Encoder
-from tabhand.models.layers import Floats
+from tabhand.models.layers import Floats, Weights
 from tabhand.models.meaning import key_of
 from tabhand.models.weights import Pretrained
 
@@ -38,8 +38,8 @@ class Perceptron(nn.Module):  # type: ignore[misc]
 class Remembering(Encoder):
     """Training embeds the same texts for several heads."""
 
-    def __init__(self, model: Pretrained) -> None:
-        super().__init__(model)
+    def __init__(self, model: Pretrained, tuning: Weights | None = None) -> None:
+        super().__init__(model, tuning)
         self.seen: dict[str, Floats] = {}
 
     def embed(self, texts: Sequence[str]) -> Floats:
@@ -51,18 +51,12 @@ class Remembering(Encoder):
 def train_adapter(
     encoder: Encoder,
     concepts: Sequence[Concept],
-    ways: Sequence[tuple[str, Sequence[str]]],
     steps: int,
     most_weight: int = 24,
 ) -> dict[str, Any]:
-    """`ways` pairs further queries with the labels that lead to them."""
     random = Random(0)
     torch.manual_seed(0)
-    ways = [*ways, *((text, c.ways) for c in concepts if c.ways for text in (*c.sayings, *c.labels))]
-    ways += [(text, c.labels) for c in concepts if c.kind == "place" for text in c.sayings]
-    texts = {text for c in concepts for text in (*c.labels, *c.sayings)} | {
-        t for w, to in ways for t in (w, *to)
-    }
+    texts = {text for c in concepts for text in (*c.labels, *c.sayings)}
     numbers = {key: number for number, key in enumerate(sorted(set(map(key_of, texts))))}
     vectors = torch.tensor(encoder.embed(list(numbers)))
 
@@ -74,7 +68,7 @@ def train_adapter(
     for number, (_, everything) in enumerate(groups):
         member[number, everything] = True
     sizes = [min(len(concept.sayings), most_weight) for concept in concepts]
-    tuned, way = (Perceptron(WIDTH, 768, WIDTH, 0.2) for _ in range(2))
+    tuned = Perceptron(WIDTH, 768, WIDTH, 0.2)
 
     def bend(chosen: Sequence[int], noise: float = 0.02) -> Tensor:
         plain = vectors[list(chosen)] + noise * torch.randn(len(chosen), WIDTH)
@@ -89,31 +83,13 @@ def train_adapter(
         right = member[rows, torch.tensor(labels)] | member[rows, torch.tensor(said)].T
         # Texts outside the concepts should keep the places that the encoder gave them.
         drift = functional.mse_loss(scores, vectors[said] @ vectors[labels].T)
-        return _contrast(scores, right) + _contrast(scores.T, right.T) + 8 * drift
+        return contrast(scores, right) + contrast(scores.T, right.T) + 8 * drift
 
     fit(tuned, same_thing, steps)
-    signs = sorted({number for _, to in ways for number in ids(to)})
-    column = {number: position for position, number in enumerate(signs)}
-    queries = [(ids([query])[0], [column[number] for number in ids(to)]) for query, to in ways]
-    with torch.no_grad():
-        bent = bend(range(len(numbers)), noise=0)
-    sign_vectors = bent[signs].T.contiguous()
-
-    def way_there() -> Tensor:
-        batch = random.sample(queries, min(_BATCH, len(queries)))
-        asked = [query for query, _ in batch]
-        moved = bent[asked] + way(vectors[asked] + 0.02 * torch.randn(len(asked), WIDTH))
-        target = torch.zeros(len(batch), len(signs))
-        cells = [(row, column) for row, (_, columns) in enumerate(batch) for column in columns]
-        target[tuple(torch.tensor(cells).T)] = 1
-        target /= target.sum(1, keepdim=True)
-        return functional.cross_entropy(_SHARPNESS * functional.normalize(moved) @ sign_vectors, target)
-
-    fit(way, way_there, steps // 2)
-    return arrays(tuned, "tuned.") | arrays(way, "way.")
+    return arrays(tuned, "tuned.")
 
 
-def _contrast(scores: Tensor, right: Tensor) -> Tensor:
+def contrast(scores: Tensor, right: Tensor) -> Tensor:
     others = right & ~torch.eye(len(scores), dtype=torch.bool)
     return functional.cross_entropy(
         (_SHARPNESS * scores).masked_fill(others, -1e4), torch.arange(len(scores))

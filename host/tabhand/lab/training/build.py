@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from tabhand.decision.builtin import eligibility, record_features
+from tabhand.decision.builtin import record_features
 from tabhand.decision.builtin.controls import View
-from tabhand.decision.builtin.features import Question
-from tabhand.lab.training import crawl, examples, lists, markup
+from tabhand.lab.training import crawl, examples, lists, markup, ranking
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
 from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph
@@ -34,15 +33,14 @@ DATA = Path(__file__).parents[4] / "fixtures" / "training"
 Report = Callable[[str, dict[str, float]], None]
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
 RECIPES = {name: Recipe(model.repo, model.revision, depth=6, rate=3e-4) for name, model in _ENCODERS.items()}
-PARTS = [f"{name}-{kind}" for kind in ("parser", "heads") for name in _ENCODERS]
+PARTS = [f"{name}-{kind}" for kind in ("parser", "ranker", "heads") for name in _ENCODERS]
 
 
 @dataclass(frozen=True)
 class Effort:
     goals: int = 150_000
     adapter_steps: int = 900
-    generated: int = 6000
-    leave_out: bool = True
+    ranker: ranking.Effort = field(default_factory=ranking.Effort)
 
 
 def build(parts: Sequence[str], out: Path, report: Report, effort: Effort | None = None) -> None:
@@ -53,7 +51,7 @@ def build(parts: Sequence[str], out: Path, report: Report, effort: Effort | None
         raise TabhandError("bad_request", f"There is no part {unknown[0]}. The parts are {', '.join(PARTS)}.")
     pretrained.fetch(other_languages=any("multilingual" in part for part in parts))
     out.mkdir(parents=True, exist_ok=True)
-    if any(part.endswith("heads") for part in parts):
+    if any(part.endswith("ranker") for part in parts):
         crawl.tables(crawl.read_sheets(DATA))  # once, before two processes want them
     # Batches this small gain more from a process each than from shared threads.
     workers = min(len(parts), torch.get_num_threads())
@@ -67,6 +65,9 @@ def _build(part: str, workers: int, out: Path, effort: Effort, report: Report) -
     name, kind = part.split("-")
     if kind == "parser":
         build_parser(_ENCODERS[name], out, effort, report)
+    elif kind == "ranker":
+        trained = ranking.build_ranker(_ENCODERS[name], DATA, _common_words(), report, effort.ranker)
+        write_weights(out / f"{name}-ranker.npz", trained)
     else:
         write_graph(out / f"bert-{_ENCODERS[name].layers}.onnx", _ENCODERS[name].layers)
         build_heads(name, Remembering(_ENCODERS[name]), out, effort, report)
@@ -108,110 +109,44 @@ def build_heads(name: str, encoder: Encoder, out: Path, effort: Effort, report: 
         lists.read_listings(DATA),
     )
     plain = {language: [markup.parse(line)[0] for line in lines] for language, lines in goals.items()}
-    weights = {
-        "common_words": _common_words([*plain["en"], *(t for c in concepts for t in c.labels + c.sayings)])
-    }
+    weights = {"common_words": _common_words()}
     if name == "english":
         foreign = [goal for language, lines in plain.items() if language != "en" for goal in lines]
         weights |= train_language_probe(encoder, [*plain["en"], *(c.labels[0] for c in concepts)], foreign)
         concepts = [replace(c, sayings=tuple(filter(str.isascii, c.sayings))) for c in concepts]
-    ways: list[tuple[str, Sequence[str]]] = [
-        (record.title, listing.ways) for listing in listings for record in listing.records
-    ]
-    clauses = [clause for line in goals["en"] for clause in markup.read_clauses(line)]
-    # A value leads to its field as a query leads to its page.
-    pairs = [(c.joined("V"), c.joined("T")) for c in clauses if c.act == "fill" and c.all("V") and c.all("T")]
-    usual = Counter(field.lower() for _, field in pairs)
-    ways += [(value, (field,)) for value, field in pairs if usual[field.lower()] > 2]
-    # The scorers learn how far to trust the adapter, so they must meet it on sayings that it never saw.
-    seen, unseen = _split(concepts)
-    blind = Meaning(encoder, weights | train_adapter(encoder, seen, ways[::2], effort.adapter_steps), 10**6)
-    values = [value for clause in clauses if clause.act == "fill" for value in clause.all("V")]
-    kinds = sorted({c.all("K")[0].lower() for c in clauses if c.act == "create" and c.all("K")})
-    cases: dict[str, list[Case]] = {
-        "control": [],
-        "route": [],
-        "record": list(_record_cases(listings, blind)),
-    }
-    for example in page_examples(examples.Generator(unseen, values, kinds, blind), effort.generated):
-        if case := page_case(example, blind):
-            cases[example.head].append(case)
-    for head, its_cases in cases.items():
-        trained, figures = train_scorer(head, its_cases, effort.leave_out)
-        weights |= trained
-        report(f"{name} {head} scorer", figures)
-    write_weights(out / f"{name}-heads.npz", weights | full_adapter(encoder, concepts, ways, effort))
+    # The scorer learns how far to trust the adapter, so it must meet it on sayings that it never saw.
+    seen, _ = markup.split_concepts(concepts)
+    blind = Meaning(encoder, weights | train_adapter(encoder, seen, effort.adapter_steps), 10**6)
+    scorer, figures = train_scorer("record", list(_record_cases(listings, blind)))
+    report(f"{name} record scorer", figures["records"])
+    write_weights(out / f"{name}-heads.npz", weights | scorer | full_adapter(encoder, concepts, effort))
 
 
-def full_adapter(
-    encoder: Encoder,
-    concepts: Sequence[markup.Concept],
-    ways: Sequence[tuple[str, Sequence[str]]],
-    effort: Effort,
-) -> dict[str, Any]:
+def full_adapter(encoder: Encoder, concepts: Sequence[markup.Concept], effort: Effort) -> dict[str, Any]:
     """The shipped adapter also learns the pages' wordings, which the measured one never saw."""
     said: dict[tuple[str, ...], list[str]] = {}
-    ways = list(ways)
     for sheet in crawl.read_sheets(DATA):
         for example in examples.written(sheet, View(Page(table="", url=""))):
             task, labels = example.task, tuple(answer.rpartition(" -> ")[2] for answer in example.answers)
-            if example.head == "route":
-                ways += [(query, labels) for query in (task.target, task.kind, task.gist) if query]
-            elif labels and task.target and not (task.value and " -> " in example.answers[0]):
+            if (
+                example.role == "control"
+                and labels
+                and task.target
+                and not (task.value and " -> " in example.answers[0])
+            ):
                 said.setdefault(labels, []).append(task.target)
     learnt = [markup.Concept("", labels, tuple(sayings), ()) for labels, sayings in said.items()]
     if encoder.model is pretrained.ENGLISH:
-        return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 3 // 2)
+        return train_adapter(encoder, [*concepts, *learnt], effort.adapter_steps * 3 // 2)
     # The commonest commands have a hundred sayings in five languages, and each must be met often.
-    return train_adapter(encoder, [*concepts, *learnt], ways, effort.adapter_steps * 4, most_weight=200)
+    return train_adapter(encoder, [*concepts, *learnt], effort.adapter_steps * 4, most_weight=200)
 
 
-def _common_words(texts: Sequence[str]) -> Any:
+def _common_words() -> Any:
+    texts = [markup.parse(line)[0] for line in markup.read_goals(DATA / "goals")["en"]]
+    texts += [text for concept in markup.read_concepts(DATA) for text in concept.labels + concept.sayings]
     counts = Counter(word for text in texts for word in words(text) if word.isalpha() and word.isascii())
     return np.array([word for word, count in counts.most_common() if count >= 3])
-
-
-def _split(concepts: Sequence[markup.Concept]) -> tuple[list[markup.Concept], list[markup.Concept]]:
-    random, seen, unseen = Random(0), [], []
-    for concept in concepts:
-        sayings = random.sample(concept.sayings, len(concept.sayings))
-        cut = len(sayings) if random.random() < 0.08 else len(sayings) // 4
-        if cut:
-            unseen.append(replace(concept, sayings=tuple(sayings[:cut])))
-        if cut < len(sayings):
-            seen.append(replace(concept, sayings=tuple(sayings[cut:])))
-    return seen, unseen
-
-
-def page_examples(generator: examples.Generator, count: int) -> Iterator[examples.Example]:
-    sheets = crawl.read_sheets(DATA)
-    views = [View(page) for page in crawl.tables(sheets)]
-    for sheet, view in zip(sheets, views, strict=True):
-        # A page may have changed since its goals were written.
-        yield from (
-            e for e in examples.written(sheet, view) if not e.answers or any(map(e.is_right, view.controls))
-        )
-    random = Random(0)
-    makers = [generator.named, generator.paraphrased, generator.on_the_way, generator.made, generator.absent]
-    for make in random.choices(makers, (9, 8, 6, 1, 1), k=count):
-        number = random.randrange(len(sheets))
-        if example := make(sheets[number].app, views[number]):
-            yield example
-
-
-def page_case(example: examples.Example, meaning: Meaning) -> Case | None:
-    task, view, is_route = example.task, example.view, example.head == "route"
-    among = eligibility.leading(view) if is_route else eligibility.serving(task, view)
-    question = Question(task, view, meaning)
-    if not (controls := question.shortlist(among, is_route)):
-        return None
-    right = [any(map(example.is_right, (control, *control.twins))) for control in controls]
-    query = f"{task.target or task.kind} {task.value}".strip() or task.gist
-    names = [control.full_name if task.value else control.label for control in controls]
-    baselines = _baselines(query, names, meaning) if example.written else {}
-    return Case(
-        question.table(controls), [*right, not example.answers], example.app, example.written, baselines
-    )
 
 
 def _baselines(query: str, names: Sequence[str], meaning: Meaning) -> dict[str, list[float]]:
@@ -229,5 +164,9 @@ def _record_cases(listings: Sequence[lists.Listing], meaning: Meaning) -> Iterat
             answers = [*(record is right for record in kept), right is None]
             baselines = _baselines(phrase, [record.text for record in kept], meaning)
             yield Case(
-                record_features.table(phrase, kept, meaning), answers, str(number % 5), as_written, baselines
+                record_features.table(phrase, kept, meaning),
+                answers,
+                str(number % 5),
+                "records" * as_written,
+                baselines,
             )

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 
 from tabhand.decision.builtin.controls import Control, View
+from tabhand.decision.builtin.features import Role
 from tabhand.decision.builtin.tasks import Task, tasks_of
 from tabhand.lab.training.crawl import Sheet
 from tabhand.lab.training.markup import Concept, entries, read_clauses
@@ -17,15 +19,22 @@ from tabhand.text.words import content, coverage, fold, same
 
 @dataclass(frozen=True)
 class Example:
-    head: str
+    role: Role
     app: str
     task: Task
     view: View
-    answers: tuple[str, ...]
-    """Labels, or `owner -> label`. Empty for none."""
+    answers: tuple[str, ...] = ()
+    """Labels, or `owner -> label`."""
     written: bool = False
+    indices: frozenset[int] = frozenset()
+    """The right elements, where those are known. With neither these nor answers, "none" is right."""
+    option: str = ""
+    scope: frozenset[int] | None = None
+    after: Element | None = None
 
     def is_right(self, control: Control) -> bool:
+        if control.element.index in self.indices:
+            return control.option is None or self.option in ("", control.label)
         for answer in self.answers:
             owner, _, label = answer.rpartition(" -> ")
             if same(label, control.label) and (
@@ -35,12 +44,18 @@ class Example:
         return False
 
 
+@cache
+def task_of(goal: str) -> Task:
+    """The task of a marked-up goal's last clause."""
+    return next(tasks_of(next(steps_of(read_clauses(goal)[-1])), "[Q" in goal))
+
+
 def written(sheet: Sheet, view: View) -> Iterator[Example]:
     for line in sheet.goals:
         goal, _, answer = line.rpartition(" => ")
-        task = next(tasks_of(next(steps_of(read_clauses(goal)[-1])), "[Q" in goal))
+        task = task_of(goal)
         if answer.startswith("via "):
-            yield Example("route", sheet.app, task, view, entries(answer[4:]), True)
+            yield Example("way", sheet.app, task, view, entries(answer[4:]), True)
             if not task.record:
                 yield Example("control", sheet.app, task, view, (), True)
         else:
@@ -181,6 +196,18 @@ class Generator:
             return None
         return Example("control", app, self._task("fill", said, random.choice(self._values)), view, ())
 
+    def saved(self, app: str, view: View) -> Example | None:
+        """A real form marks its default button, which is what Enter would press."""
+        defaults = {e.form: e for e in reversed(view.page.elements) if e.submits and e.primary}
+        fields = [
+            c for c in view.controls if not c.is_pressable and c.element.form in defaults.keys() - {None}
+        ]
+        if not fields:
+            return None
+        field, said = self._random.choice(fields), self._random.choice(("", "", "", "save", "submit"))
+        task = Task("submit", field.label, said or field.label, said, implied=not said)
+        return Example("save", app, task, view, (defaults[field.element.form].name,), after=field.element)
+
     def on_the_way(self, app: str, view: View) -> Example | None:
         random = self._random
         concept = random.choice(self._concepts)
@@ -193,7 +220,7 @@ class Generator:
         )
         if random.random() < 0.85:
             view = _relabelled(view, random.choice(links), random.choice(concept.ways), "")
-        return Example("route", app, task, view, self._present((*concept.ways, *concept.labels), view))
+        return Example("way", app, task, view, self._present((*concept.ways, *concept.labels), view))
 
     def _present(self, labels: Sequence[str], view: View) -> tuple[str, ...]:
         """The page's labels that mean the same, so that a synonym is not taught as a wrong answer."""

@@ -2,9 +2,10 @@
 
 import re
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 
 from tabhand.language.clauses import ACTS, SPANS, Clause, Head, Tagged, clauses_of
 from tabhand.text.tokens import tokenize
@@ -110,3 +111,15 @@ def read_concepts(folder: Path) -> list[Concept]:
             else:
                 concepts[number] = _merged(concepts[number], new)
     return concepts
+
+
+def split_concepts(concepts: Sequence[Concept]) -> tuple[list[Concept], list[Concept]]:
+    random, seen, unseen = Random(0), [], []
+    for concept in concepts:
+        sayings = random.sample(concept.sayings, len(concept.sayings))
+        cut = len(sayings) if random.random() < 0.08 else len(sayings) // 4
+        if cut:
+            unseen.append(replace(concept, sayings=tuple(sayings[:cut])))
+        if cut < len(sayings):
+            seen.append(replace(concept, sayings=tuple(sayings[cut:])))
+    return seen, unseen

@@ -286,11 +286,6 @@ class Locator:
         explorer.knows_list = listed and any(row.cells or row.count > 4 for row in episode.view.page.rows)
         if not task.kind and is_a_persons_name(episode, task.record):
             task = replace(task, kind="user")
-        if task.kind and not task.place and episode.reader.meaning.is_word(fold(task.kind).split(" ")[0]):
-            # The way leads to where such records are kept, whatever is then to be done to this one.
-            task = Task(
-                "open", task.text, f"{task.kind} {task.gist}", task.kind, record=task.record, kind=task.kind
-            )
         ways = explorer.ways(task)
         likely_here = listed or self.pages > 0 or ways.chance < 0.4
         may_search = (

@@ -8,6 +8,7 @@ from urllib.parse import urldefrag
 from tabhand.agent import handover
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import label_of, quoted
+from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit.entities import is_search_box
@@ -16,7 +17,6 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.execute.changes import new_notices
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
-from tabhand.text.lexicon import SAVING
 from tabhand.text.words import coverage, fold, same
 
 # Meanings, not labels: the encoder finds their like in any wording.
@@ -36,9 +36,7 @@ _SAVES = (
     "comment",
 )
 _KEEPS = ("save", "update", "apply", "done")
-_BACKS_OUT = ("cancel", "delete", "reset", "preview", "close", "back", "remove", "no")
 _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
-_AGREES = ("confirm", "yes", "ok", "yes, i am sure", "proceed")
 
 
 def _nearness(episode: Episode, label: str, meanings: Sequence[str]) -> float:
@@ -50,69 +48,12 @@ def _nearness(episode: Episode, label: str, meanings: Sequence[str]) -> float:
 
 def button_for(episode: Episode, task: Task, field: Element | None) -> Control | None:
     """The control that sends the form in which `field` was filled."""
-    view, alike = episode.view, episode.reader.meaning.alike
+    view = episode.view
     now = next((e for e in view.page.elements if field and e.node == field.node), None)
-    named = episode.reader.meaning.respell(task.target, view.vocabulary)
-    means_saving = 1 if SAVING.match(fold(named)) else _nearness(episode, named, _SAVES)
-
-    def is_beside(control: Control) -> bool:
-        element = control.element
-        if now is None:
-            return False
-        if now.dialog is not None and element.form is None and element.dialog == now.dialog:
-            return True  # a dialog's buttons often stand in its footer, outside its form
-        return (
-            element.form == now.form
-            if now.form is not None
-            else element.form is None and element.dialog == now.dialog
-        )
-
-    def merit(control: Control) -> float:
-        element, label = control.element, control.label
-        saves = _nearness(episode, label, _SAVES) - 0.8 * max(0, _nearness(episode, label, _BACKS_OUT) - 0.4)
-        says = (
-            max(alike(named, label), coverage(named, label) * (0.9 + 0.3 * coverage(label, named)))
-            if named
-            else 0
-        )
-        if named and max(says, means_saving) < (0.35 if is_beside(control) else 0.5):
-            return 0  # the goal names a deed, and this is another
-        gap = element.index - now.index if now else 0
-        return (
-            1.5 * max(0, says - 0.35) / 0.65
-            + 0.9 * saves
-            + 0.25 * alike(task.gist, label) * task.implied
-            + 0.45 * element.submits
-            + 0.25 * element.primary
-            + (0.6 if is_beside(control) and now and now.form is not None else 0.15 * is_beside(control))
-            + (0.6 if now and element.row == now.row else -0.6)
-            * (element.row is not None and now is not None)
-            - 0.5 * (element.state != "ready" and says < 0.6)
-            - 0.3 * (element.role == "link")
-            - 0.04 * min(len(label.split()), 6)
-            - (0.1 + min(-gap, 20) / 200 if gap < 0 else min(gap, 40) / 400)
-        )
-
-    pressable = [
-        control
-        for control in view.controls
-        if control.is_pressable
-        and (
-            not control.element.href
-            or control.element.primary
-            or coverage(named, control.label) > 0.5
-            or control.element.dialog is not None
-        )
-        and (
-            is_beside(control)
-            or now is None
-            or control.element.form is None
-            or coverage(named, control.label) == 1
-        )
-    ]
-    episode.reader.meaning.learn([*(c.label for c in pressable), *(c.label.split(" ")[0] for c in pressable)])
-    best = max(episode.allowed(pressable), key=merit, default=None)
-    return best if best and merit(best) > 0.85 else None
+    among = episode.allowed(eligibility.sending(task, view, now))
+    return episode.reader.rank(
+        "save", replace(task, act="submit", value="", record=""), view, among, now
+    ).best
 
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:
@@ -278,23 +219,14 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     else:
         offered = [] if taken.effect.wrote else [c for c in episode.new_controls(taken) if not c.element.href]
     offered = episode.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
-
-    def merit(control: Control) -> float:
-        label = control.label
-        repeats = max(episode.reader.meaning.alike(label, words) for words in (asked, task.target))
-        repeats = max(repeats, 0.8 * coverage(label.split(" ")[0], f"{asked} {task.target}"))
-        if taken.effect.wrote and control.element.dialog is None and not _ASKS.search(view.page.text):
-            repeats = 0
-        # A link most often just leads to a page, whose own buttons confirm nothing.
-        only_arrived = taken.effect.navigated and not taken.effect.wrote and not _ASKS.search(view.page.text)
-        if only_arrived and control.element.form_method != "post":
-            return 0
-        agrees = 0 if only_arrived or fold(label) == "go" else _nearness(episode, label, _AGREES)
-        backs_out = _nearness(episode, label, ("cancel", "no", "back")) > 0.8 and not same(label, asked)
-        return max(agrees, repeats) + 0.1 * control.element.primary - backs_out
-
-    best = max(offered, key=merit, default=None)
-    return best if best and merit(best) > 0.62 else None
+    if view.dialog is None and not _ASKS.search(view.page.text):
+        # A page that asks nothing is where the step has led, and only a form's own button may finish it.
+        arrived = taken.effect.navigated or taken.effect.wrote
+        offered = [
+            c for c in offered if not arrived or (c.element.form_method == "post" and not taken.effect.wrote)
+        ]
+    asking = replace(task, act="do", target=task.target or asked, value="", record="")
+    return episode.reader.rank("confirm", asking, view, offered, taken.element).best
 
 
 def conclude(

@@ -11,7 +11,7 @@ from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import MAKES
-from tabhand.text.words import coverage, fold, presence
+from tabhand.text.words import fold, presence
 
 _REVEALS = (
     "edit",
@@ -27,11 +27,6 @@ _REVEALS = (
 )
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
-_GOES_NOWHERE = re.compile(
-    r"(cancel|back to top|skip to|jump to|random|permalink|powered by|help|about|documentation"
-    r"|download|print|rss)\b"
-)
-_SETTINGS = re.compile(r"\b(settings|preferences|admin|administration|configur\w+|management)\b")
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
 
@@ -111,16 +106,9 @@ def is_harmless(episode: Episode, control: Control, task: Task) -> bool:
 def promise(control: Control, task: Task) -> float:
     """A factor on the scorer's chance, for what no label can tell."""
     label = fold(control.label)
-    if _GOES_NOWHERE.match(label) and coverage(label, task.text) < 1:
-        return 0.05
-    if task.act != "sort" and re.match(r"(toggle )?sort", label):
-        return 0.05
     if task.record and label.startswith("edit"):
         return 0.1  # that edits what is here, and the record is elsewhere
     # A blank form has fields of the right names, and they belong to a new record.
     if MAKES.match(label) and task.act not in ("create", "post") and not task.manner.makes:
         return 0.1
-    is_setting = task.act in ("set", "on", "off") and not task.record and not task.implied
-    if is_setting and control.row and control.row.count > 4 and re.search(r"\d\d", control.row.text):
-        return 0.3  # that belongs to one dated or numbered record, and the task names none
-    return 2 if is_setting and _SETTINGS.search(label) else 1
+    return 1
