@@ -1,5 +1,6 @@
 """Browsers and servers are started once, on first use. Each test gets them back with no tabs open."""
 
+import shutil
 import os
 
 import pytest
@@ -92,6 +93,8 @@ def browser(shared_browser):
     """The real extension, host and model."""
     yield shared_browser
     shared_browser.close_tabs()
+    # Tests share an origin, and one test's pages are no map for the next.
+    shutil.rmtree(shared_browser.home / "sitemaps", ignore_errors=True)
 
 
 @pytest.fixture

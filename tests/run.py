@@ -43,8 +43,8 @@ LANES = {
         ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/interpreter/routines.py
             extension/src/content/recording extension/src/worker/recording"""),
         ("goals", """tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py
-            tests/e2e/test_controls.py""",
-            "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models"),
+            tests/e2e/test_controls.py tests/e2e/test_site_map.py""",
+            "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models host/tabhand/sitemap"),
         ("trees", "tests/e2e/test_whole_goals.py",
             "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),
         ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py "
