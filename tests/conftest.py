@@ -1,7 +1,7 @@
 """Browsers and servers are started once, on first use. Each test gets them back with no tabs open."""
 
-import shutil
 import os
+import shutil
 
 import pytest
 from support.desktop import x_server

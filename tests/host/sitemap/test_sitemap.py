@@ -1,11 +1,16 @@
 """The map's names, bounds and file, and the frontier's order."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
+from tabhand.apps.host.calls import sitemaps
+from tabhand.memory.history import Store
 from tabhand.protocol.base import TabhandError
+from tabhand.protocol.runs import RunResult
+from tabhand.protocol.table import Page
 from tabhand.sitemap import storage
-from tabhand.sitemap.atlas import MAX_PLACES, SiteMap
+from tabhand.sitemap.atlas import MAX_PLACES, Atlas, SiteMap
 from tabhand.sitemap.frontier import Frontier
 from tabhand.sitemap.places import Place, page_name
 
@@ -68,3 +73,21 @@ def test_a_likely_way_on_an_earlier_page_beats_a_long_shot_on_this_one():
     frontier.see({"c": 0.1}, ["c"], depth=1)
     assert frontier.best(["c"], ["a"], depth=1)[0].route == ("b",)
     assert frontier.best(["c"], ["a", "b"], depth=1)[0].route == ("a", "c")
+
+
+@pytest.mark.parametrize(
+    ("incognito", "is_on", "count"), [(True, True, 0), (False, False, 0), (False, True, 1)]
+)
+def test_no_map_is_kept_of_an_incognito_tab_or_while_the_history_is_off(incognito, is_on, count):
+    Store().switch(is_on)
+    atlas = Atlas()
+    atlas.of(Page(table="", url=ORIGIN)).put("a", Place(exits=["b"]))
+    extension = SimpleNamespace(request=lambda *_: {"texts": []})
+    job = SimpleNamespace(
+        tab=SimpleNamespace(incognito=incognito),
+        atlas=atlas,
+        taken=[],
+        browser=SimpleNamespace(peer=extension, run=""),
+    )
+    sitemaps._keep(job, RunResult(status="done", reason=""))
+    assert len(storage.listed().sites) == count
