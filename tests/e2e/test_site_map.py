@@ -13,8 +13,8 @@ PAGES = {
     "/members": (
         "Members",
         """<table><tr><th>Name<th>Town<th>
-        <tr><td><a href=/club/members/4711>Quillon Varga</a><td>Zermatt<td><button>Remove Quillon Varga</button>
-        <tr><td><a href=/club/members/4712>Ottoline Brix</a><td>Uppsala<td><button>Remove Ottoline Brix</button>
+        <tr><td><a href=/club/members/4711>Quillon Varga</a><td>Zermatt<td><button>Ban Quillon Varga</button>
+        <tr><td><a href=/club/members/4712>Ottoline Brix</a><td>Uppsala<td><button>Ban Ottoline Brix</button>
         </table>""",
     ),
     "/members/4711": (
