@@ -16,7 +16,7 @@ def _tap() -> None:
     from tabhand.language.parser import Parse, Parser, Reading
     from tabhand.language.trees import goal_of
 
-    choose, parse = BuiltinPolicy.choose, Parser.parse
+    choose, parse = BuiltinPolicy.choose, Parser._parse
 
     def recording(self: BuiltinPolicy, situation: Situation) -> Decision:
         new = situation.history[len(self.episode.situation.history) :] if self.episode else ()
@@ -35,7 +35,7 @@ def _tap() -> None:
         line = json.loads(path.read_bytes()).get(text) if path.exists() else None
         return Parse([Reading(goal_of(read_clauses(line)).goal, 0)]) if line else parse(self, text)
 
-    BuiltinPolicy.choose, Parser.parse = recording, given  # type: ignore[method-assign,assignment]
+    BuiltinPolicy.choose, Parser._parse = recording, given  # type: ignore[method-assign,assignment]
 
 
 if __name__ == "__main__":
