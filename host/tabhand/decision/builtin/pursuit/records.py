@@ -19,6 +19,8 @@ from tabhand.text.lexicon import CONTRASTS, FILLERS
 from tabhand.text.words import content, coverage, fold, presences, same, stem, words
 
 _PAGES = 8
+# Words of one family, such as two fruits or two woods, stay below this.
+_SYNONYM = 0.68
 # The encoder puts given names near each other.
 _NAMES = ("maria", "john", "emma", "david", "yuki", "omar")
 _NO_RESULTS = re.compile(
@@ -56,6 +58,8 @@ def match(episode: Episode, phrase: str, entities: list[Entity]) -> Found | None
     if not shared and ranking.best.is_furniture:
         return None
     if shared < 1 and _contradicts(episode, phrase, ranking.best.text):
+        return None
+    if 0 < shared < 1 and _is_a_sibling(episode, phrase, ranking.best, entities):
         return None
     if exact:
         fitting = [entity for entity in fitting if entity in exact or entity.is_page] or exact
@@ -98,6 +102,21 @@ def _contradicts(episode: Episode, phrase: str, text: str) -> bool:
         for word in missing
     )
     return episode.reader.is_english and any(is_name)
+
+
+def _is_a_sibling(episode: Episode, phrase: str, best: Entity, entities: list[Entity]) -> bool:
+    """It has another word just where the phrase says which one is meant: a pine shelf is no oak shelf."""
+    ours, theirs = content(phrase), content(best.title)
+    missing = [word for word, found in zip(ours, presences(phrase, best.text), strict=True) if not found]
+    shared = " ".join(word for word in ours if word not in missing)
+    is_telling = len({entity.title for entity in entities if coverage(shared, entity.title) == 1}) > 1
+    before = {stem(word): earlier for earlier, word in pairwise(theirs) if earlier not in ours}
+    replaced = [word for word, following in pairwise(ours) if word in missing and stem(following) in before]
+    meaning = episode.reader.meaning
+    return any(
+        max((max(meaning.plain(word, own), meaning.alike(word, own)) for own in theirs), default=0) < _SYNONYM
+        for word in (missing if is_telling else replaced)
+    )
 
 
 def _is_someone_else(episode: Episode, phrase: str, text: str, missing: list[str]) -> bool:

@@ -132,6 +132,8 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
 
 def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control) -> bool:
     """The page has saved the value itself, or the button would do more than keep it."""
+    if last.element and last.element.input_type == "in_place" and last.effect.wrote:
+        return True
     keeps = _nearness(episode, button.label, _KEEPS) >= 0.6
     is_foreign = last.element is not None and last.element.form != button.element.form
     is_formless = button.element.form is None and last.action.operation != "type" and not keeps
@@ -219,6 +221,10 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     else:
         offered = [] if taken.effect.wrote else [c for c in episode.new_controls(taken) if not c.element.href]
     offered = episode.allowed([c for c in offered if c.is_pressable and c.element.state == "ready"])
+    if taken.element and taken.element.expanded is False and not taken.effect.wrote and view.dialog is None:
+        # The button only unfolded its variants.
+        variants = [c for c in offered if coverage(asked, c.label) == 1]
+        return min(variants, key=lambda control: len(control.label), default=None)
     if view.dialog is None and not _ASKS.search(view.page.text):
         # A page that asks nothing is where the step has led, and only a form's own button may finish it.
         arrived = taken.effect.navigated or taken.effect.wrote
