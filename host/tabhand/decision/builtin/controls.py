@@ -8,7 +8,11 @@ from urllib.parse import unquote, urlsplit
 
 from tabhand.agent.validation import is_reachable
 from tabhand.protocol.table import Element, Page, Row
-from tabhand.text.words import words
+from tabhand.text.lexicon import MAKES
+from tabhand.text.words import fold, words
+
+# "+ Invoice" is read as "Add Invoice".
+_PLUS = re.compile(r"[+＋]\s*(?=[^\W\d])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +91,8 @@ class View:
         row = self.rows.get(element.row) if element.row is not None else None
         opener = self._elements.get(element.opener or 0)
         name = element.name or element.placeholder or element.column or element.hint
+        if plus := _PLUS.match(name):
+            name = name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"
         owner = element.group or (opener.name if opener else "")
         context = " ".join(
             filter(None, (element.section, element.dialog, element.column, row.text[:80] if row else ""))
