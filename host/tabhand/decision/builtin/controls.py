@@ -30,7 +30,12 @@ class Control:
 
     @property
     def key(self) -> str:
-        return str(self.element.index) if self.option is None else f"{self.element.index}:{self.option + 1}"
+        part = 0 if self.is_in_place else None if self.option is None else self.option + 1
+        return str(self.element.index) if part is None else f"{self.element.index}:{part}"
+
+    @property
+    def is_in_place(self) -> bool:
+        return self.element.input_type == "in_place"
 
     @property
     def full_name(self) -> str:
@@ -92,13 +97,26 @@ class View:
         opener = self._elements.get(element.opener or 0)
         name = element.name or element.placeholder or element.column or element.hint
         if plus := _PLUS.match(name):
-            name = name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"
+            name = (
+                name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"
+            )
         owner = element.group or (opener.name if opener else "")
         context = " ".join(
             filter(None, (element.section, element.dialog, element.column, row.text[:80] if row else ""))
         )
         address = url_words(element.href) if element.href else ""
         hint = " ".join(filter(None, (element.hint, element.placeholder, element.description[:120], address)))
+        if element.input_type == "in_place":
+            # It is text to press as well as a field, which goes by its column or by what a title is.
+            text = element.model_copy(
+                update={
+                    "input_type": "",
+                    "value": None,
+                    "operations": [o for o in element.operations if o != "type"],
+                }
+            )
+            yield Control(text, element.value or name, owner, context, hint, None, row)
+            name = element.column or ("Name" if name == element.value else name)
         yield Control(element, name, "" if owner == name else owner, context, hint, None, row)
         if "select" in element.operations:
             for number, option in enumerate(element.options):

@@ -90,6 +90,10 @@ def _choose(
         control
         for control in eligibility.serving(task, view)
         if (scope is None or control in scope)
+        and (
+            not control.is_in_place
+            or (task.act != "post" and not task.implied and (scope is not None or not control.row))
+        )
         and episode.form in (None, control.element.form)
         and not (task.act == "post" and control.element.value and not episode.situation.history)
         and (not control.selects_row or task.act in ("check", "uncheck", "fill"))

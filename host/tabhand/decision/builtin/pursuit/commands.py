@@ -6,7 +6,7 @@ from dataclasses import replace
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
-from tabhand.decision.builtin.pursuit import filling, submitting
+from tabhand.decision.builtin.pursuit import filling, menus, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer, is_at
@@ -15,14 +15,13 @@ from tabhand.decision.builtin.pursuit.pressing import press, undone_by
 from tabhand.decision.builtin.pursuit.records import (
     Found,
     Locator,
-    closed_menu,
     edit_anchor,
     leaves_site,
     open_record,
 )
 from tabhand.decision.builtin.pursuit.rereading import as_page, as_record
 from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
-from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
+from tabhand.decision.builtin.pursuit.ways import belongs_to
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import coverage, fold, same
@@ -231,17 +230,12 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
             if chosen and task.act == "do" and _only_names(task, chosen.control):
                 chosen = None
         is_sure = chosen and chosen.chance >= SURE
-        if (
-            not (just_open or is_sure)
-            and (menu := closed_menu(episode, entity))
-            and key_of(menu) not in explorer.tried
-        ):
-            if taken := (yield from episode.use(menu)):
-                explorer.tried.add(key_of(menu))
-                item = pick(episode, replace(task, ordinal=""), episode.new_controls(taken), 2)
-                if item and (yield from press(episode, task, item, found)):
-                    return
-                yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
+        if not (just_open or is_sure) and (opening := menus.opening(episode, entity, explorer.tried)):
+            shown = yield from menus.items(episode, entity, opening, explorer.tried)
+            item = pick(episode, replace(task, ordinal=""), shown, 2)
+            if item and (yield from press(episode, task, item, found)):
+                return
+            yield from menus.close(episode, shown)
             continue
         if chosen is None:
             break

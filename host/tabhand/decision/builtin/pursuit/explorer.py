@@ -149,6 +149,11 @@ class Explorer:
             yield from episode.ask(login)
             self.tried.clear()
             return True
+        tour = next((c for c in episode.view.controls if "ends the tour" in c.element.hint), None)
+        if tour and key_of(tour) not in self.tried:
+            self.tried.add(key_of(tour))
+            yield from episode.use(tour)
+            return True
         if (yield from self.reach_place()) or (self.steps < budget and (yield from self._by_map(task))):
             return True
         ranking = self.ways(task)
@@ -204,7 +209,12 @@ class Explorer:
                 self.frontier.here = Lead(lead.route[:-1], lead.chance, lead.depth)
                 return True
             self.tried.add(lead.way)
-        return False
+        if not is_overlaid(page) or episode.unsaved or "Escape" in self.tried:
+            return False
+        # The page behind was never seen, and has ways of its own.
+        self.tried.add("Escape")
+        yield from episode.attempt(ESCAPE, sure=False)
+        return True
 
     def _follow(self, link: Control, lead: Lead, ranking: Ranking[Control] | None = None) -> Steps[bool]:
         name, choices = (

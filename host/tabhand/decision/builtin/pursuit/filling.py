@@ -1,12 +1,11 @@
 """Gives fields, selects and switches their values. Those of one form share a card."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import entries, rereading, submitting
+from tabhand.decision.builtin.pursuit import entries, menus, rereading, submitting
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose, named_list
 from tabhand.decision.builtin.pursuit.constraints import renames
@@ -22,7 +21,7 @@ from tabhand.decision.builtin.pursuit.forms import (
 )
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import hides_state, press
-from tabhand.decision.builtin.pursuit.records import Found, Locator, closed_menu, open_record
+from tabhand.decision.builtin.pursuit.records import Found, Locator, edit_anchor, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
@@ -126,22 +125,34 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
 
 
 def _opens_editor(episode: Episode, explorer: Explorer, task: Task) -> Steps[bool]:
-    """Presses the row's own Rename, which may be in the row's menu."""
+    """A row's own Rename is pressed before the new name is asked for."""
     found = Locator(episode, explorer, task).here() if task.record and renames(episode, task) else None
     if not (found and found.entity.row) or found.rivals or coverage(task.record, found.entity.title) < 1:
         return False
+    return bool((yield from _from_its_row(episode, explorer, task, found)))
 
-    def named(controls: Sequence[Control]) -> Control | None:
-        alike = episode.reader.meaning.alike
-        commands = (c for c in episode.allowed(controls) if c.is_pressable and c is not found.entity.anchor)
-        return next((c for c in commands if alike(c.label, "rename") > _SAME_COMMAND), None)
 
-    command, menu = named(found.entity.controls), closed_menu(episode, found.entity)
-    if menu and not command and (taken := (yield from episode.use(menu))):
-        command = named(episode.new_controls(taken))
-        if command is None:
-            yield from episode.attempt(Action(operation="press", value="Escape"), sure=False)
-    return bool(command and (yield from episode.use(command)))
+def _from_its_row(episode: Episode, explorer: Explorer, task: Task, found: Found) -> Steps[bool | None]:
+    """Brings up the field by a command in the row or its menu. None if the page must be read again."""
+    entity, is_renaming = found.entity, renames(episode, task)
+    if any(control.is_in_place for control in entity.controls) and is_renaming:
+        return False
+    own = [c for c in entity.controls if c is not entity.anchor and c.is_pressable and not c.element.href]
+    command = next((c for c in own if episode.reader.meaning.alike(c.label, "rename") > _SAME_COMMAND), None)
+    if command and is_renaming:
+        return bool((yield from episode.use(command))) or None
+    has_page = entity.anchor and entity.anchor.element.href and not is_renaming
+    if (
+        has_page
+        or edit_anchor(episode, entity)
+        or not (opening := menus.opening(episode, entity, explorer.tried))
+    ):
+        return False
+    shown = yield from menus.items(episode, entity, opening, explorer.tried)
+    if command := menus.editor_among(episode, task, shown):
+        return bool((yield from episode.use(command))) or None
+    yield from menus.close(episode, shown)
+    return None
 
 
 def _names_an_option(episode: Episode, task: Task) -> Pick | None:
@@ -227,6 +238,12 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
     ):
         return found, inside
     if _shown_already(episode, task, found) is None:
+        is_open = entity.row is not None and (
+            yield from _from_its_row(episode, locator.explorer, task, found)
+        )
+        if is_open is None:
+            return (yield from _at_record(episode, locator, task))
+        found = replace(found, is_open=found.is_open or is_open)
         found = yield from open_record(episode, locator, found, to_edit=task.act != "post")
         found = replace(found, entity=replace(found.entity, row=None))
     return found, None

@@ -365,13 +365,6 @@ def edit_anchor(episode: Episode, entity: Entity) -> Control | None:
     return min(edits, key=lambda control: len(control.label), default=entity.anchor if is_anchor else None)
 
 
-def closed_menu(episode: Episode, entity: Entity) -> Control | None:
-    """A row's menu whose items the page makes only when it opens."""
-    known = {control.element.opener for control in episode.view.controls}
-    closed = (c for c in entity.controls if c.is_pressable and c.element.expanded is False and entity.row)
-    return next((c for c in closed if c.element.index not in known and c.element.role != "treeitem"), None)
-
-
 def leaves_site(episode: Episode, link: Control) -> bool:
     return urlsplit(link.element.href).netloc not in ("", urlsplit(episode.view.page.url).netloc)
 
