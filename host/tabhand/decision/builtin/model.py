@@ -33,7 +33,9 @@ class Reader:
         self.parse = Parser(encoder.model, trained).parse
         self._heads = heads
         self._ranker = read_weights(trained / f"{encoder.model.name}-ranker.npz")
-        self._ranking = Meaning(Encoder(encoder.model, self._ranker), {**heads, **self._ranker})
+        is_tuned = any(name.startswith("encoder.") for name in self._ranker)
+        own = Encoder(encoder.model, self._ranker) if is_tuned else encoder
+        self._ranking = Meaning(own, {**heads, **self._ranker})
 
     def control(self, task: Task, view: View, among: Sequence[Control]) -> Ranking[Control]:
         """Which control does what the task asks."""

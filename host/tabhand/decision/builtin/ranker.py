@@ -1,6 +1,6 @@
 """One model that chooses a task's control, the way to it, the save button and the confirmation.
 
-It has an encoder of its own, tuned on goals and the labels that served them.
+It compares texts in spaces of its own, tuned on goals and the labels that served them.
 """
 
 from collections.abc import Sequence

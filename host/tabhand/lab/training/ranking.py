@@ -19,7 +19,7 @@ from tabhand.lab.training.examples import Example, task_of
 from tabhand.lab.training.layouts import is_state
 from tabhand.lab.training.outlines import Node, read_outlines
 from tabhand.lab.training.scorers import Case, train_scorer
-from tabhand.lab.training.tuning import Group, Pair, Tuner
+from tabhand.lab.training.tuning import Group, Heads, Pair, tune
 from tabhand.models.encoder import Encoder
 from tabhand.models.meaning import Meaning
 from tabhand.models.weights import ENGLISH, Pretrained
@@ -33,6 +33,7 @@ _LOCALES = ("de", "es", "fr", "zh_Hans", "zh_CN")
 @dataclass(frozen=True)
 class Effort:
     steps: int = 700
+    head_steps: int = 900
     outlined: int = 4000
     """Goals from the outlines that the encoder has not met."""
     generated: int = 4000
@@ -176,9 +177,11 @@ def build_ranker(
     withheld = outlines[::4]
     groups = [_outlined(app, is_english) for app in outlines if app not in withheld]
     groups += [] if is_english else [Group(_translations(_open_apps()))]
-    tuner = Tuner(Encoder(model))
-    blind = tuner.train([*groups, _of_concepts(seen)], effort.steps, 2e-3)
-    meaning = Meaning(Remembering(model, blind), {**blind, "common_words": common_words}, 10**6)
+    # The larger encoder would take three times as long to tune, and a second copy of it in memory.
+    changes = tune(Encoder(model), [*groups, _of_concepts(seen)], effort.steps) if is_english else {}
+    encoder, heads = Remembering(model, changes), Heads(768)
+    blind = heads.learn(encoder, [*groups, *[_of_concepts(seen)] * 2], effort.head_steps, 3e-3)
+    meaning = Meaning(encoder, {**blind, "common_words": common_words}, 10**6)
     clauses = [c for line in markup.read_goals(data / "goals")["en"][::5] for c in markup.read_clauses(line)]
     values = [value for clause in clauses if clause.act == "fill" for value in clause.all("V")]
     kinds = sorted({c.all("K")[0].lower() for c in clauses if c.act == "create" and c.all("K")})
@@ -189,4 +192,5 @@ def build_ranker(
         report(f"{model.name} ranker, {kind}", its_figures)
     # What was withheld is learnt last, among the rest, and gently, so that the network still fits.
     new = [*(_outlined(app, is_english) for app in withheld), *_on_real_pages(data)]
-    return network | tuner.train([*groups, *new, *new, _of_concepts(concepts)], effort.steps // 4, 6e-4)
+    everything = [*groups, *new, *new, *[_of_concepts(concepts)] * 3]
+    return network | changes | heads.learn(encoder, everything, effort.head_steps // 2, 1.5e-3)

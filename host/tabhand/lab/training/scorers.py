@@ -17,7 +17,7 @@ from tabhand.models.layers import Floats
 _BATCH, _WRITTEN_WEIGHT = 128, 2
 _FOLDS, _LABEL_TRAITS = 3, 6
 # Width, steps and the share of features dropped.
-_SIZES = {"rank": (160, 2500, 0.05), "record": (96, 600, 0.03)}
+_SIZES = {"rank": (160, 1500, 0.05), "record": (96, 600, 0.03)}
 
 
 @dataclass(frozen=True)
