@@ -11,7 +11,7 @@ from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer, is_at
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
-from tabhand.decision.builtin.pursuit.pressing import press, undone_by
+from tabhand.decision.builtin.pursuit.pressing import arrival, press, undone_by
 from tabhand.decision.builtin.pursuit.records import (
     Found,
     Locator,
@@ -94,6 +94,12 @@ def _seek(
             wanted = replace(task, act="set", target=chosen.control.label, record="", kind="", place="")
             yield from filling.fill_in(episode, wanted)
             return (yield from submitting.submit(episode, Task("submit", implied=True)))
+        if chosen and _is_only_its_menu(episode, task, chosen.control):
+            if (taken := (yield from episode.use(chosen.control, chosen.choices))) is None:
+                continue
+            if (item := pick(episode, task, episode.new_controls(taken), 3)) is None:
+                return episode.prove(arrival(episode, taken), chosen.chance if task.act == "open" else 0.6)
+            chosen = item
         if chosen:
             if (yield from press(episode, task, chosen, found)):
                 return
@@ -118,6 +124,13 @@ def _seek(
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
             raise explorer.not_found(task.subject)
+
+
+def _is_only_its_menu(episode: Episode, task: Task, control: Control) -> bool:
+    """The goal says more than the menu's name, and no later step picks from the menu."""
+    is_menu = control.is_pressable and control.element.expanded is False and not control.element.href
+    is_named = task.manner.names_gesture or task.widget or coverage(task.target, control.label) == 1
+    return is_menu and not is_named and (task.act in ("sort", "filter") or not episode.upcoming())
 
 
 def _wants_a_value(episode: Episode, task: Task, control: Control) -> bool:
