@@ -28,7 +28,7 @@ from tabhand.sitemap.places import SIDES, exit_name, page_name
 from tabhand.text.words import coverage, same
 
 STEPS = 12
-_HOPELESS = 0.02
+_HOPELESS, _LIKELY = 0.02, 0.12
 _SCROLLS = 12
 
 
@@ -123,18 +123,21 @@ class Explorer:
     def ways(self, task: Task) -> Ranking[Control]:
         among = [control for control in self._offered(task) if key_of(control) not in self.tried]
         ranking = self.episode.reader.way(task, self.episode.view, among)
-        return ranking.weighted(lambda control: self._promise(control, task))
+        chances = dict(ranking.ranked)
+        return ranking.weighted(lambda control: self._promise(control, task, chances[control] >= _LIKELY))
 
     def _may_leave_for(self, link: Control, task: Task) -> bool:
         """What is to be done to a record is never found on another's page."""
         if self.knows_list and link.row and link.element.landmark not in SIDES:
             return False
+        if link.row and 0 < coverage(task.record, link.row.text) < 1 and link.element.landmark not in SIDES:
+            return False
         if not self.bound or belongs_to(self.home, link):
             return True
         return self.episode.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
 
-    def _promise(self, link: Control, task: Task) -> float:
-        if not is_harmless(self.episode, link, task):
+    def _promise(self, link: Control, task: Task, is_likely: bool = True) -> float:
+        if not is_harmless(self.episode, link, task, is_likely):
             return 0
         is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
             self.menu, link.owner
@@ -165,7 +168,17 @@ class Explorer:
             and (yield from self.scroll(bool(task.record)))
         ):
             return True
+        if self._is_in_the_way(ranking):
+            self.tried.add(f"Escape {page.url}")
+            yield from episode.attempt(ESCAPE, sure=False)
+            return True
         return self.steps < budget and (yield from self._best_first(task, ranking))
+
+    def _is_in_the_way(self, ranking: Ranking[Control]) -> bool:
+        """A dialog with no likely way, such as an announcement, hides a page that may have one."""
+        episode, page = self.episode, self.episode.view.page
+        is_new = f"Escape {page.url}" not in self.tried and ESCAPE not in episode.situation.vetoed
+        return episode.view.dialog is not None and ranking.chance < 0.2 and is_new and not episode.unsaved
 
     def _by_map(self, task: Task) -> Steps[bool]:
         episode, page = self.episode, self.episode.view.page
@@ -209,12 +222,7 @@ class Explorer:
                 self.frontier.here = Lead(lead.route[:-1], lead.chance, lead.depth)
                 return True
             self.tried.add(lead.way)
-        if not is_overlaid(page) or episode.unsaved or "Escape" in self.tried:
-            return False
-        # The page behind was never seen, and has ways of its own.
-        self.tried.add("Escape")
-        yield from episode.attempt(ESCAPE, sure=False)
-        return True
+        return False
 
     def _follow(self, link: Control, lead: Lead, ranking: Ranking[Control] | None = None) -> Steps[bool]:
         name, choices = (

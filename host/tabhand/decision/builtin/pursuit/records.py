@@ -302,7 +302,9 @@ class Locator:
         listed = bool(task.kind) and self._on_its_list()
         self.saw_its_list |= listed and bool(episode.view.rows)
         following = next_page(episode) if self.pages < _PAGES and not episode.unsaved else None
-        explorer.knows_list = listed and any(row.cells or row.count > 4 for row in episode.view.page.rows)
+        explorer.knows_list = self.saw_its_list and any(
+            row.cells or row.count > 4 for row in episode.view.page.rows
+        )
         if not task.kind and is_a_persons_name(episode, task.record):
             task = replace(task, kind="user")
         ways = explorer.ways(task)
@@ -327,7 +329,7 @@ class Locator:
         if listed and is_unpaged and task.record and task.position is None and (yield from self._walk()):
             return True
         # Having seen where such records live, a long search elsewhere would only find lookalikes.
-        return (yield from explorer.step(task, budget=4 if self.saw_its_list else STEPS))
+        return (yield from explorer.step(task, budget=3 if self.saw_its_list else STEPS))
 
     def _search(self) -> Steps[bool]:
         episode = self.episode

@@ -10,10 +10,12 @@ ESCAPE, BACK = Action(operation="press", value="Escape"), Action(operation="back
 
 def is_overlaid(page: Page) -> bool:
     """A dialog or a menu is in front."""
-    return any(
-        e.state == "behind_modal"
-        or (e.state == "ready" and e.role == "menuitem" and e.landmark == "menu" and not e.href)
-        for e in page.elements
+    ready = [element for element in page.elements if element.state == "ready"]
+    has_menu = any(e.expanded and e.role == "button" for e in ready) and any(
+        e.role == "menuitem" for e in ready
+    )
+    return has_menu or any(
+        e.state == "behind_modal" or (e.state == "ready" and e.dialog is not None) for e in page.elements
     )
 
 

@@ -26,7 +26,8 @@ _REVEALS = (
     "advanced",
 )
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
-_SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency)\b", re.IGNORECASE)
+_SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency|toggle|mode)\b", re.IGNORECASE)
+_TOP_BAR = 64
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
 
@@ -87,7 +88,17 @@ def _came_by_a_row(episode: Episode) -> bool:
     return bool(row and last and last.element and last.element.landmark not in SIDES)
 
 
-def is_harmless(episode: Episode, control: Control, task: Task) -> bool:
+def _may_navigate(control: Control) -> bool:
+    """Single-page apps make their navigation of plain buttons. The extension gives each a card of its own."""
+    element = control.element
+    is_in_top_bar = element.landmark == "toolbar" and element.box is not None and element.box[1] < _TOP_BAR
+    is_frame = is_in_top_bar or element.landmark in ("navigation", "header", "aside", "menu")
+    return (is_frame or element.role == "clickable") and not _SWITCHES.search(
+        f"{control.label} {element.hint}"
+    )
+
+
+def is_harmless(episode: Episode, control: Control, task: Task, is_likely: bool) -> bool:
     alike, element = episode.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
         return False  # it belongs to one record among many, and nothing says which
@@ -96,6 +107,8 @@ def is_harmless(episode: Episode, control: Control, task: Task) -> bool:
     if not episode.allowed([control]) or element.risk == "consequential":
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
+        return True
+    if is_likely and _may_navigate(control):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
     return opens_field or any(
