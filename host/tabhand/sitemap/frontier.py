@@ -46,4 +46,4 @@ class Frontier:
             return lead.chance * _PER_STEP**steps
 
         lead = max((lead for way, lead in self.leads.items() if way not in tried), key=worth, default=None)
-        return lead and (lead, worth(lead))
+        return (lead, worth(lead)) if lead else None

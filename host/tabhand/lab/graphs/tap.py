@@ -35,7 +35,7 @@ def _tap() -> None:
         line = json.loads(path.read_bytes()).get(text) if path.exists() else None
         return Parse([Reading(goal_of(read_clauses(line)).goal, 0)]) if line else parse(self, text)
 
-    BuiltinPolicy.choose, Parser._parse = recording, given  # type: ignore[method-assign,assignment]
+    BuiltinPolicy.choose, Parser._parse = recording, given  # type: ignore[method-assign]
 
 
 if __name__ == "__main__":

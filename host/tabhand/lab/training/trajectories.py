@@ -46,7 +46,8 @@ class Outlined:
             if node.role not in ("page", "rows", "section"):
                 yield from self._at_home(node, task, option)
             yield from self._on_the_way(node, task)
-            yield from self._finishing(node, task)
+            yield from self._confirming(node, task)
+            yield from self._saving(node, task)
 
     def _example(
         self, role: Role, task: Task, layout: Layout, right: frozenset[int] = frozenset()
@@ -108,7 +109,7 @@ class Outlined:
             elif right:
                 yield self._example("way", asked, layout, right)
 
-    def _finishing(self, node: Node, task: Task) -> Iterator[Example]:
+    def _confirming(self, node: Node, task: Task) -> Iterator[Example]:
         random = self._random
         if task.act == "do" and node.role == "button":
             # With no question to answer, what comes up is some other page or menu.
@@ -119,6 +120,9 @@ class Outlined:
                 pressed = Element(index=0, role="button", name=node.label)
                 example = self._example("confirm", task, layout, right)
                 yield replace(example, after=pressed, scope=_indices(layout, *shown))
+
+    def _saving(self, node: Node, task: Task) -> Iterator[Example]:
+        random = self._random
         if task.act not in FORM_ACTS or node.parent is None or random.random() < 0.65:
             return
         layout, siblings = layout_of(state_before(node)), node.parent.children
