@@ -39,6 +39,7 @@ export type Protocol =
   | Effect
   | Element
   | EndRecording
+  | EraseMaps
   | ExportRoutine
   | ExtensionRequest
   | Fact
@@ -59,12 +60,15 @@ export type Protocol =
   | Lessons
   | Likeness
   | ListLessons
+  | ListMaps
   | ListModels
   | ListRoutines
   | ListTabs
   | ListTurn
   | ListView
   | ListedItem
+  | MappedSite
+  | MappedSites
   | MarkAnswer
   | ModelInfo
   | ModelList
@@ -1232,6 +1236,16 @@ export interface EndRecording {
   keep?: boolean;
 }
 /**
+ * Answered with the MappedSites that are left.
+ */
+export interface EraseMaps {
+  method: "erase_maps";
+  /**
+   * Null for every site.
+   */
+  origins?: string[] | null;
+}
+/**
  * Answered with RoutineText.
  */
 export interface ExportRoutine {
@@ -1662,6 +1676,12 @@ export interface ListLessons {
   method: "list_lessons";
 }
 /**
+ * Answered with MappedSites.
+ */
+export interface ListMaps {
+  method: "list_maps";
+}
+/**
  * Answered with a RoutineList.
  */
 export interface ListRoutines {
@@ -1797,6 +1817,19 @@ export interface Pager {
    * The name of a control that may bring more rows, but is not pressed because it may do anything.
    */
   doubt?: string;
+}
+export interface MappedSite {
+  origin: string;
+  /**
+   * How many of its pages, tabs and menus are known.
+   */
+  places: number;
+}
+export interface MappedSites {
+  /**
+   * The latest first.
+   */
+  sites?: MappedSite[];
 }
 /**
  * Highlights these in the run's tab until the user next clicks there, and scrolls to the first.

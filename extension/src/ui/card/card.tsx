@@ -295,8 +295,8 @@ export function Card(props: CardProps) {
         </div>
         {view.kind === "approve" && view.offerRun && (
           <small id="run-terms" class="run-terms">
-            Approve run also lets it fill in fields and look through this site's pages and menus. Sending, paying
-            and deleting still ask.
+            Approve run also lets it fill in fields and look through this site's pages and menus. Sending,
+            paying and deleting still ask.
           </small>
         )}
         {view.kind === "approve" && view.offerCorrection && (

@@ -34,9 +34,9 @@ _LOCALES = ("de", "es", "fr", "zh_Hans", "zh_CN")
 class Effort:
     steps: int = 700
     head_steps: int = 900
-    outlined: int = 4000
+    outlined: int = 3000
     """Goals from the outlines that the encoder has not met."""
-    generated: int = 4000
+    generated: int = 5000
     crawled: int = 200
     """For each app with a graph."""
 
