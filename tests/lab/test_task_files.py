@@ -35,7 +35,7 @@ def test_other_wordings_keep_their_task_and_its_check():
     assert len({task.goal, *(other.goal for other in others)}) == len(others) + 1 > 2
     assert {(other.sql, other.start) for other in others} == {(task.sql, task.start)}
     with pytest.raises(TabhandError, match="other wordings"):
-        reworded(select(held_out=True))
+        reworded(select(apps=["redmine"]))
 
 
 def test_filters_combine():

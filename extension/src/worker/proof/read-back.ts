@@ -8,11 +8,12 @@ import { TabDriver } from "../act/driver";
 import { FrameGone } from "../frames";
 import type { Run } from "../run/run";
 import { observeTab, type Snapshot } from "../see/observe";
-import { abortable, within } from "../waiting";
+import { abortable, sleep, within } from "../waiting";
 import { holdOf } from "../writes/hold";
 import { laterPages } from "./later-pages";
 
 const PATIENCE_MS = 20_000;
+const AFTER_REFUSAL_MS = 2000;
 const NO_TABLE: Snapshot = { page: { table: "", url: "" }, targets: new Map() };
 
 async function load(driver: TabDriver, url: string, words: string[]): Promise<FreshPage> {
@@ -31,6 +32,12 @@ async function load(driver: TabDriver, url: string, words: string[]): Promise<Fr
   }
 }
 
+/** A page whose request was refused may wait for it without end, and would prove nothing anyway. */
+async function refusal(writes: { refused: number }, signal: AbortSignal): Promise<undefined> {
+  while (!writes.refused && !signal.aborted) await sleep(100);
+  await sleep(AFTER_REFUSAL_MS);
+}
+
 export async function readBack(run: Run, { table, link, words = [], rows }: ReadBack): Promise<FreshPage> {
   const url = run.places.addressOf(table, link);
   const { sites, trustedInput } = await readPreferences();
@@ -45,7 +52,8 @@ export async function readBack(run: Run, { table, link, words = [], rows }: Read
   let driver: TabDriver | undefined;
   try {
     driver = await TabDriver.open(id, { trusted: trustedInput, signal });
-    const fresh = await abortable(within(PATIENCE_MS, load(driver, url, words.map(String))), run.signal);
+    const loading = within(PATIENCE_MS, load(driver, url, words.map(String)));
+    const fresh = await abortable(Promise.race([loading, refusal(writes, signal)]), run.signal);
     // What was refused may have been how the page gets its records, and then their absence proves nothing.
     if (writes.refused) return fresh ? { ...fresh, page: undefined } : {};
     if (!fresh?.page || !rows) return fresh ?? {};

@@ -83,12 +83,14 @@ def _is_remark(episode: Episode, task: Task) -> bool:
     return task.act in ("do", "set", *TOGGLE_ACTS) and has_others and pick(episode, task) is None
 
 
+def _changed_site(taken: Taken) -> bool:
+    return taken.effect.wrote and taken.consequential and taken.aim != "look"
+
+
 def _opener(taken: Taken) -> Element | None:
     """The link, tab or menu that a step pressed, if it did no more than that."""
     element, effect = taken.element, taken.effect
-    only_led = (
-        taken.action.operation == "click" and effect.changed and not (effect.wrote and taken.consequential)
-    )
+    only_led = taken.action.operation == "click" and effect.changed and not _changed_site(taken)
     return element if only_led and element and element.checked is None and not element.submits else None
 
 
@@ -99,10 +101,7 @@ def _pursued(episode: Episode, task: Task, steps: Steps[int] | Steps[None]) -> S
     try:
         count = yield from steps
     except NotFound:
-        if not (
-            episode.unsaved
-            or any(t.effect.wrote and t.consequential for t in episode.situation.history[before:])
-        ):
+        if not (episode.unsaved or any(map(_changed_site, episode.situation.history[before:]))):
             yield from go_back(episode, start)
         raise
     if (own := episode.situation.history[before:]) and not (task.record or task.ordinal or task.implied):
@@ -158,7 +157,7 @@ class BuiltinPolicy:
             try:
                 self._proposal = next(self._steps)
                 if isinstance(self._proposal, Proceed):
-                    self._proposal = replace(self._proposal, aim=_aim(episode))
+                    self._proposal = replace(self._proposal, aim=self._proposal.aim or _aim(episode))
                 return self._proposal
             except StopIteration as finished:
                 episode.done += finished.value

@@ -23,7 +23,7 @@ Selection = Sequence[tuple[TaskFile, Task]]
 
 def check_known(kind: str, wanted: Collection[str], known: Collection[str]) -> None:
     if unknown := sorted(set(wanted) - set(known)):
-        choices = f" Choose from: {', '.join(sorted(known))}." if len(known) <= 30 else ""
+        choices = f" Choose from: {', '.join(sorted(known))}." if len(known) <= 50 else ""
         raise TabhandError("bad_request", f"There is no {kind} named {', '.join(unknown)}.{choices}")
 
 

@@ -116,13 +116,13 @@ def _by_searching(episode: Episode, task: Task, explorer: Explorer) -> Steps[boo
     search = Action(
         operation="type", index=boxes[0].element.index, value=task.value, enter=True, suggestion=False
     )
-    if (yield from episode.attempt(search, sure=False)):
+    if (yield from episode.look(search)):
         explorer.tried.add(_SEARCHED)
         missing = (
             c for c in episode.view.controls if c.element.href and same(c.label, task.value) and not c.row
         )
         if link := next(missing, None):
-            yield from episode.use(link, sure=False)
+            yield from episode.look(link)
     return True
 
 

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tabhand.agent.interfaces import Choice, Consult, LookAgain, Move, Proceed, Situation, Taken, Verdict
+from tabhand.agent.interfaces import Aim, Choice, Consult, LookAgain, Move, Proceed, Situation, Taken, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.model import Reader
@@ -85,14 +85,14 @@ class Episode:
         self.reader.meaning.learn(control.label for control in controls)
         return [control for control in controls if not forbids(self.plan, self.reader, control.label)]
 
-    def perform(self, moves: Sequence[Move], sure: bool = True) -> Steps[Sequence[Taken]]:
+    def perform(self, moves: Sequence[Move], sure: bool = True, aim: Aim = "") -> Steps[Sequence[Taken]]:
         for move in moves:
             if move.action in self.situation.vetoed:
                 name = quoted(label_of(self.view.page.element(move.action.index)) or move.action.operation)
                 raise Lost(
                     f"The next step would be {name}, which was already tried or which the goal rules out."
                 )
-        yield Proceed(moves, "builtin", sure)
+        yield Proceed(moves, "builtin", sure, aim=aim)
         return self.taken
 
     def attempt(
@@ -104,6 +104,14 @@ class Episode:
 
     def use(self, control: Control, choices: Sequence[Choice] = (), sure: bool = True) -> Steps[Taken | None]:
         return (yield from self.attempt(activation(control), choices, sure))
+
+    def look(
+        self, step: Action | Control, choices: Sequence[Choice] = (), sure: bool = False
+    ) -> Steps[Taken | None]:
+        """A step that only gets about. Many sites read by POST, which must not be taken for a change."""
+        action = activation(step) if isinstance(step, Control) else step
+        taken = yield from self.perform([Move(action, choices)], sure, "look")
+        return taken[0] if taken else None
 
     def ask(self, question: Question) -> Steps[Answer | None]:
         yield Consult(question)

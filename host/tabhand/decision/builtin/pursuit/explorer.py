@@ -99,7 +99,7 @@ class Explorer:
             named,
             key=lambda c: (coverage(c.label, place), c.element.state == "ready", nearness(view.page.url, c)),
         )
-        if (yield from self.episode.use(best)):
+        if (yield from self.episode.look(best, sure=True)):
             self.place = ""
             self.tried.add(key_of(best))
             self.home = self.episode.view.page.url if best.element.href else self.home
@@ -155,7 +155,7 @@ class Explorer:
         tour = next((c for c in episode.view.controls if "ends the tour" in c.element.hint), None)
         if tour and key_of(tour) not in self.tried:
             self.tried.add(key_of(tour))
-            yield from episode.use(tour)
+            yield from episode.look(tour, sure=True)
             return True
         if (yield from self.reach_place()) or (self.steps < budget and (yield from self._by_map(task))):
             return True
@@ -170,7 +170,7 @@ class Explorer:
             return True
         if self._is_in_the_way(ranking):
             self.tried.add(f"Escape {page.url}")
-            yield from episode.attempt(ESCAPE, sure=False)
+            yield from episode.look(ESCAPE)
             return True
         return self.steps < budget and (yield from self._best_first(task, ranking))
 
@@ -218,7 +218,7 @@ class Explorer:
             else:
                 action = ESCAPE if is_overlaid(page) else BACK if page.history_index > lead.depth else None
             if action and action not in episode.situation.vetoed:
-                yield from episode.attempt(action, sure=False)
+                yield from episode.look(action)
                 self.frontier.here = Lead(lead.route[:-1], lead.chance, lead.depth)
                 return True
             self.tried.add(lead.way)
@@ -229,7 +229,7 @@ class Explorer:
             exit_name(self.episode.view.page, link.element),
             [ranking.without_none().choice] if ranking else [],
         )
-        if not (yield from self.episode.use(link, choices, lead.chance >= SURE)):
+        if not (yield from self.episode.look(link, choices, lead.chance >= SURE)):
             return False
         self.steps += 1
         self.tried.add(key_of(link))
@@ -253,7 +253,7 @@ class Explorer:
         )
         if action in self.episode.situation.vetoed:
             return False
-        if taken := (yield from self.episode.attempt(action, sure=False)):
+        if taken := (yield from self.episode.look(action)):
             self.scrolls += 1
             if not self.episode.new_controls(taken):
                 if pane and (yield from self._to_end(pane.node)):
@@ -267,9 +267,7 @@ class Explorer:
         )
         if pane is None or pane.state != "ready":
             return False
-        taken = yield from self.episode.attempt(
-            Action(operation="scroll", index=pane.index, value="bottom"), sure=False
-        )
+        taken = yield from self.episode.look(Action(operation="scroll", index=pane.index, value="bottom"))
         return bool(taken and self.episode.new_controls(taken))
 
     def not_found(self, what: str) -> NotFound:

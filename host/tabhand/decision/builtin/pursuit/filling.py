@@ -108,7 +108,7 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 explorer.tried.add(key_of(onward))
                 episode.leave_form()
         elif explorer.steps < 2 and (edit := edit_button(episode, explorer, task)):
-            if (yield from episode.use(edit)):
+            if (yield from episode.look(edit, sure=True)):
                 explorer.tried.add(key_of(edit))
         elif not (
             yield from explorer.step(

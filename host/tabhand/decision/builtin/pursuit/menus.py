@@ -43,7 +43,7 @@ def _key(entity: Entity, control: Control, action: Action) -> str:
 
 def items(episode: Episode, entity: Entity, action: Action, tried: set[str]) -> Steps[list[Control]]:
     control = next(c for c in entity.controls if c.element.index == action.index)
-    if (taken := (yield from episode.attempt(action))) is None:
+    if (taken := (yield from episode.look(action))) is None:
         return []
     tried.add(_key(entity, control, action))
     return episode.new_controls(taken)
@@ -51,7 +51,7 @@ def items(episode: Episode, entity: Entity, action: Action, tried: set[str]) -> 
 
 def close(episode: Episode, shown: list[Control]) -> Steps[None]:
     if shown:
-        yield from episode.attempt(ESCAPE, sure=False)
+        yield from episode.look(ESCAPE)
 
 
 def editor_among(episode: Episode, task: Task, controls: list[Control]) -> Control | None:

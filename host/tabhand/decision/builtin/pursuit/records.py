@@ -320,7 +320,7 @@ class Locator:
             return True
         if following and likely_here:
             count = len(on_page.lineup(task, episode.view, episode.reader.meaning)) if task.position else 0
-            if taken := (yield from episode.use(following)):
+            if taken := (yield from episode.look(following, sure=True)):
                 self.pages += 1 if taken.effect.changed else _PAGES
                 self.passed += count
             return True
@@ -348,11 +348,11 @@ class Locator:
         if action in episode.situation.vetoed:
             return False
         page = episode.view.page
-        if (yield from episode.attempt(action, sure=False)):
+        if (yield from episode.look(action)):
             self.searches += 1
             self.explorer.tried.add(f"search {box.full_name} {box.hint}")
             if not self.here() and episode.view.page.history_index > page.history_index:
-                yield from episode.attempt(Action(operation="back"), sure=False)
+                yield from episode.look(Action(operation="back"))
         return True
 
 
@@ -381,7 +381,7 @@ def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool 
             raise Lost(f"Found {quoted(found.entity.title)}, but nothing there opens it.")
         if anchor.element.href == episode.view.page.url and "#" not in anchor.element.href:
             break
-        if (yield from episode.use(anchor, found.choices, found.chance > 0.7)):
+        if (yield from episode.look(anchor, found.choices, found.chance > 0.7)):
             break
         found = yield from locator.locate()
     return found

@@ -31,6 +31,6 @@ def go_back(episode: Episode, start: Page) -> Steps[None]:
             action = BACK if page.history_index > start.history_index else None
         if action is None or action in episode.situation.vetoed:
             return
-        taken = yield from episode.attempt(action)
+        taken = yield from episode.look(action)
         if taken and not taken.effect.changed:
             return
