@@ -81,6 +81,6 @@ def test_the_options_list_a_map_and_erase_it(browser, club, site):
     club("open the boats")
     assert kept(browser)
     maps = browser.open(f"{browser.origin}/options.html").get_by_role("region", name="Site maps")
-    maps.get_by_role("button", name=f"Erase the map of 127.0.0.1:{site.port}").click()
+    maps.get_by_role("button", name=f"Erase the map of http://127.0.0.1:{site.port}").click()
     maps.get_by_text("No site has a map yet").wait_for()
     assert not kept(browser)

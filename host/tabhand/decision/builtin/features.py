@@ -20,8 +20,11 @@ from tabhand.text.words import coverage, fold, is_negated, reverses, same, words
 Role = Literal["control", "way", "save", "confirm"]
 """What does the task, what leads towards it, what stores a form, or what answers a site's question."""
 SHORTLIST = 16
+MATCHES = 47
+"""A table starts with this many columns of likeness, and then each one less the best in it."""
 # An avatar's or an icon's menu has a name that says nothing, so a few are always considered as ways.
 _MENUS = 4
+_SUPPORT = 0.35
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
 _ACTS = (
@@ -136,7 +139,7 @@ class Question:
     def table(self, controls: Sequence[Control]) -> Floats:
         """A row for each control, then one for "none of these"."""
         matches = np.array([self._match(control) for control in controls], np.float32)
-        best = matches.max(axis=0)
+        best = matches.max(axis=0).reshape(MATCHES)
         own = np.hstack(
             [
                 matches,
@@ -148,6 +151,19 @@ class Question:
         asked = np.tile(np.array(self._asked(), np.float32), (len(controls) + 1, 1))
         is_none = np.array([[0]] * len(controls) + [[1]], np.float32)
         return np.hstack([np.vstack([own, none]), asked, is_none])
+
+    def baselessness(self, controls: Sequence[Control]) -> Floats:
+        """Up to 1 where nothing speaks for a control but that the others are worse. "None" comes last."""
+
+        def lack(control: Control) -> float:
+            if self.role != "control" or not (self.task.target and control.element.name):
+                return 0
+            names = (control.label, situated(control), _remark(control))
+            queries = (self.target, self.gist, "" if control.is_field else self.value)
+            best = max(self.meaning.alike(query, name) for query in queries for name in names)
+            return min(1, max(0, 1 - best / _SUPPORT))
+
+        return np.array([*map(lack, controls), 0], np.float32)
 
     def label_vectors(self, controls: Sequence[Control]) -> Floats:
         return self.meaning.tuned_vectors([*(control.label for control in controls), ""])

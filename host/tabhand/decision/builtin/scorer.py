@@ -11,9 +11,9 @@ T = TypeVar("T")
 NONE = "none"
 
 
-def probabilities(weights: Weights, name: str, table: Floats) -> list[float]:
-    """The stored output layer already carries the temperature."""
-    return [float(p) for p in softmax(perceptron(weights, name, table)[:, 0])]
+def probabilities(weights: Weights, name: str, table: Floats, prior: Floats | float = 0) -> list[float]:
+    """The stored output layer already carries the temperature. `prior` is added to the scores."""
+    return [float(p) for p in softmax(perceptron(weights, name, table)[:, 0] + prior)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control, View
-from tabhand.decision.builtin.features import Question
+from tabhand.decision.builtin.features import MATCHES, Question
 from tabhand.decision.builtin.tasks import Task
 from tabhand.lab.errands import APPS_HOME, task_files
 from tabhand.lab.graphs.graph import Graph
@@ -132,6 +132,23 @@ def case_of(example: Example, meaning: Meaning) -> Case | None:
     )
 
 
+def with_small_pages(cases: Sequence[Case]) -> list[Case]:
+    """In a row or a small dialog, some control is always the least unlike, and that is no reason to press it."""
+    random, small = Random(0), []
+    for case in cases:
+        wrong = [row for row, is_right in enumerate(case.right[:-1]) if not is_right]
+        if not (case.kind.startswith("control") and wrong and any(case.right)):
+            continue
+        rows = random.sample(wrong, min(len(wrong), random.randint(1, 4)))
+        if not case.right[-1] and random.random() < 0.55:
+            rows = [*rows[1:], list(case.right).index(True)]
+        table, right = case.table[[*rows, -1]], [case.right[row] for row in rows]
+        matches = table[:-1, :MATCHES]
+        table[:-1, MATCHES : 2 * MATCHES] = matches - matches.max(axis=0)
+        small.append(Case(table, [*right, not any(right)], case.group, "", {}, case.labels[[*rows, -1]]))
+    return [*cases, *small]
+
+
 def _examples(
     data: Path, generator: examples.Generator, outlines: Sequence[Node], is_english: bool, effort: Effort
 ) -> Iterator[Example]:
@@ -187,7 +204,7 @@ def build_ranker(
     kinds = sorted({c.all("K")[0].lower() for c in clauses if c.act == "create" and c.all("K")})
     generator = examples.Generator(unseen, values, kinds, meaning)
     cases = [case_of(each, meaning) for each in _examples(data, generator, withheld, is_english, effort)]
-    network, figures = train_scorer("rank", list(filter(None, cases)))
+    network, figures = train_scorer("rank", with_small_pages(list(filter(None, cases))))
     for kind, its_figures in figures.items():
         report(f"{model.name} ranker, {kind}", its_figures)
     # What was withheld is learnt last, among the rest, and gently, so that the network still fits.

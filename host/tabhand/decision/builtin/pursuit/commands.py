@@ -19,7 +19,7 @@ from tabhand.decision.builtin.pursuit.records import (
     leaves_site,
     open_record,
 )
-from tabhand.decision.builtin.pursuit.rereading import as_page, as_record
+from tabhand.decision.builtin.pursuit.rereading import as_page, as_record, as_state
 from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
 from tabhand.decision.builtin.pursuit.ways import belongs_to
 from tabhand.decision.builtin.tasks import Task
@@ -105,6 +105,9 @@ def _seek(
                 return
             if found and _has_turned(episode, chosen.control):
                 raise Lost(f"The page turned from {quoted(found.entity.title)} to another record.")
+        elif found and (state := as_state(episode, task)):
+            yield from filling.fill_in(episode, state)
+            return (yield from submitting.submit(episode, Task("submit", implied=True)))
         elif task.act == "open" and explorer.steps and (doubt := _has_arrived(episode, task)):
             return episode.prove(f"the tab shows {quoted(episode.view.page.title)}", doubt)
         elif task.act == "open" and is_at(episode, task.target or task.kind):
@@ -294,7 +297,11 @@ def _local(episode: Episode) -> list[Control]:
 
 
 def _bulk_control(episode: Episode, task: Task) -> Pick | None:
-    return pick(episode, task, [control for control in episode.view.controls if control.row is None])
+    return pick(
+        episode,
+        task,
+        [control for control in episode.view.controls if not (control.row or control.element.in_header)],
+    )
 
 
 def _in_bulk(episode: Episode, task: Task, locator: Locator, found: Found) -> Steps[None]:

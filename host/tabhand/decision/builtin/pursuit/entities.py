@@ -88,7 +88,8 @@ def rows_of(view: View, phrase: str = "") -> list[Entity]:
             )
 
         # A record's own title may read like a command: "Remove the old logo".
-        titles = [c for c in controls if c.element.href and len(repeats[c.label]) == 1 and " " in c.label]
+        own_names = (c for c in controls if len(repeats[c.label]) == 1 and " " in c.label)
+        titles = [c for c in own_names if c.element.href or coverage(row.text, c.label) > 0.5]
         anchors = (
             c for c in controls if c.is_pressable and (c.element.risk != "consequential" or c in titles)
         )

@@ -12,6 +12,7 @@ from tabhand.decision.builtin.pursuit import entities as on_page
 from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
+from tabhand.decision.builtin.pursuit.returning import BACK, WAIT
 from tabhand.decision.builtin.tasks import Task
 from tabhand.page.names import bearers, is_lookalike, is_named
 from tabhand.protocol.actions import Action
@@ -297,8 +298,19 @@ class Locator:
             (Found(t) for t in on_page.rows_of(self.episode.view) if chosen and t.row is chosen.row), None
         )
 
+    def _may_be_loading(self) -> bool:
+        """A likely way has led to a list's search box, with no list under it yet."""
+        view, explorer = self.episode.view, self.explorer
+        is_new = explorer.steps and f"wait {view.page.url}" not in explorer.tried
+        has_box = any(on_page.is_search_box(c) and c.element.landmark == "main" for c in view.controls)
+        return bool(is_new and explorer.frontier.here.chance > 0.3 and has_box and not view.page.rows)
+
     def _look_further(self) -> Steps[bool]:
         episode, task, explorer = self.episode, self.task, self.explorer
+        if self._may_be_loading():
+            explorer.tried.add(f"wait {episode.view.page.url}")
+            yield from episode.look(WAIT)
+            return True
         listed = bool(task.kind) and self._on_its_list()
         self.saw_its_list |= listed and bool(episode.view.rows)
         following = next_page(episode) if self.pages < _PAGES and not episode.unsaved else None
@@ -308,7 +320,7 @@ class Locator:
         if not task.kind and is_a_persons_name(episode, task.record):
             task = replace(task, kind="user")
         ways = explorer.ways(task)
-        likely_here = listed or self.pages > 0 or ways.chance < 0.4
+        likely_here = listed or self.pages > 0 or ways.chance < 0.4 or bool(following and explorer.steps)
         may_search = (
             task.record and not episode.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
         )
@@ -351,8 +363,11 @@ class Locator:
         if (yield from episode.look(action)):
             self.searches += 1
             self.explorer.tried.add(f"search {box.full_name} {box.hint}")
+            if not self.here() and page.rows and episode.view.page.rows == page.rows:
+                # A list that filters as one types may wait for a pause first.
+                yield from episode.look(WAIT)
             if not self.here() and episode.view.page.history_index > page.history_index:
-                yield from episode.look(Action(operation="back"))
+                yield from episode.look(BACK)
         return True
 
 

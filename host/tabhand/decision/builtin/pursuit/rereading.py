@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import entities_of, rows_of
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
@@ -39,6 +40,16 @@ def as_page(episode: Episode, task: Task, explorer: Explorer) -> Task | None:
     is_furniture = link and link.control.element.landmark in SIDES
     names_kind_only = link and task.kind and same(link.control.label, task.kind)
     return whole if link and is_furniture and link.chance > 0.55 and not names_kind_only else None
+
+
+def as_state(episode: Episode, task: Task) -> Task | None:
+    """Where no button marks a record as something, its form may have a list for that."""
+    _, joint, state = task.target.partition(" as ")
+    if task.act != "do" or not joint:
+        return None
+    wanted = replace(task, act="set", target="status", value=state, record="", place="")
+    fill = choose(episode, wanted)
+    return wanted if fill and not fill.is_guess and not fill.control.is_pressable else None
 
 
 def _is_a_kind(episode: Episode, word: str) -> bool:

@@ -5,7 +5,11 @@ from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Page
 
 _STEPS = 16
-ESCAPE, BACK = Action(operation="press", value="Escape"), Action(operation="back")
+ESCAPE, BACK, WAIT = (
+    Action(operation="press", value="Escape"),
+    Action(operation="back"),
+    Action(operation="wait"),
+)
 
 
 def is_overlaid(page: Page) -> bool:
