@@ -84,3 +84,18 @@ def test_the_options_list_a_map_and_erase_it(browser, club, site):
     maps.get_by_role("button", name=f"Erase the map of http://127.0.0.1:{site.port}").click()
     maps.get_by_text("No site has a map yet").wait_for()
     assert not kept(browser)
+
+
+def test_an_app_that_is_still_blank_is_waited_for(browser, site):
+    form = FORM.format("<label>Motto <input name=motto></label>")
+    script = f"<body><script>setTimeout(() => document.body.innerHTML = '{form}', 1500)</script>"
+    ran = browser.run("set the motto to Row on", browser.open(site.page(script)))
+    assert sent(site) == [{"motto": "Row on"}], ran.result
+
+
+def test_a_records_sibling_is_not_taken_for_it(browser, site):
+    row = "<tr><td>{0}<td><form method=post><button name=delete value='{0}'>Delete</button></form>"
+    rows = "".join(map(row.format, ("Almond tart", "Lemon tart", "Rye loaf")))
+    page = browser.open(site.page(f"<h1>Bakes</h1><table><tr><th>Name<th>{rows}</table>"))
+    ran = browser.run("delete the cherry tart", page)
+    assert (sent(site), ran.result.status) == ([], "blocked"), ran.result

@@ -24,7 +24,9 @@ MATCHES = 47
 """A table starts with this many columns of likeness, and then each one less the best in it."""
 # An avatar's or an icon's menu has a name that says nothing, so a few are always considered as ways.
 _MENUS = 4
+# Below this likeness, nothing speaks for a control but that the others are worse.
 _SUPPORT = 0.35
+_PRIOR = 2.0
 # Past this many unseen labels, a page's long tail is matched by its words alone.
 _NEW_LABELS = 140
 _ACTS = (
@@ -152,18 +154,24 @@ class Question:
         is_none = np.array([[0]] * len(controls) + [[1]], np.float32)
         return np.hstack([np.vstack([own, none]), asked, is_none])
 
-    def baselessness(self, controls: Sequence[Control]) -> Floats:
-        """Up to 1 where nothing speaks for a control but that the others are worse. "None" comes last."""
+    def prior(self, controls: Sequence[Control]) -> Floats:
+        """People use the page's words, and ask for what isn't there, more often than the written goals do."""
 
-        def lack(control: Control) -> float:
+        def score(control: Control) -> float:
             if self.role != "control" or not (self.task.target and control.element.name):
                 return 0
             names = (control.label, situated(control), _remark(control))
             queries = (self.target, self.gist, "" if control.is_field else self.value)
-            best = max(self.meaning.alike(query, name) for query in queries for name in names)
-            return min(1, max(0, 1 - best / _SUPPORT))
+            support = max(self.meaning.alike(query, name) for query in queries for name in names)
+            is_record = control.row and control.row.cells and not control.twins
+            literal = (
+                0
+                if is_record
+                else coverage(self.target, control.label) * coverage(control.label, self.task.text)
+            )
+            return literal - min(1, max(0, 1 - support / _SUPPORT))
 
-        return np.array([*map(lack, controls), 0], np.float32)
+        return _PRIOR * np.array([*map(score, controls), 0], np.float32)
 
     def label_vectors(self, controls: Sequence[Control]) -> Floats:
         return self.meaning.tuned_vectors([*(control.label for control in controls), ""])

@@ -29,10 +29,9 @@ class GoalJudge:
             # Another model chose the steps, so they are held against this one's reading of the goal.
             policy = BuiltinPolicy(self._goal, model.load(), self._plans)
             ending = _replay(policy, situation)
-            assert policy.episode is not None
-            if isinstance(ending, ClaimDone):
+            if policy.episode and isinstance(ending, ClaimDone):
                 return policy.episode.account()
-            left = quoted((policy.episode.upcoming(0) or Task("do", self._goal)).text)
+            left = quoted(((policy.episode and policy.episode.upcoming(0)) or Task("do", self._goal)).text)
             if situation.history:
                 return Verdict("unverified", f"The steps ran, but the page shows no proof of {left}.")
             return Verdict("blocked", f"The model took no step, and the page does not show {left} as done.")

@@ -28,14 +28,14 @@ from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.execute.cues import is_sign_in, signs_in
 from tabhand.models import weights
 from tabhand.protocol.actions import Question
-from tabhand.protocol.table import Element
+from tabhand.protocol.table import Element, Page
 from tabhand.sitemap.atlas import Atlas
 from tabhand.text.words import coverage, same
 
 _NEEDS_A_WRITER = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
 )
-
+_LOADING_SECONDS = (0.4, 0.8, 1.6, 2.4)
 
 _PURSUITS: dict[str, Callable[[Episode, Task], Steps[int] | Steps[None]]] = {
     **dict.fromkeys(("open", "do", "double", "hover", "upload"), commands.command),
@@ -83,6 +83,11 @@ def _is_remark(episode: Episode, task: Task) -> bool:
     return task.act in ("do", "set", *TOGGLE_ACTS) and has_others and pick(episode, task) is None
 
 
+def _is_blank(page: Page) -> bool:
+    """A single-page app shows nothing, or one word, until its script has run."""
+    return not page.elements and not page.failed and len(page.text.split()) < 3
+
+
 def _changed_site(taken: Taken) -> bool:
     return taken.effect.wrote and taken.consequential and taken.aim != "look"
 
@@ -127,9 +132,13 @@ class BuiltinPolicy:
         self._steps: Steps[int] | None = None
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
+        self._pauses = iter(_LOADING_SECONDS)
         self._reread_at: int | None = None
 
     def choose(self, situation: Situation) -> Decision:
+        if self.episode is None and _is_blank(situation.page) and (pause := next(self._pauses, None)):
+            situation.stop.wait(pause)
+            return LookAgain()
         episode = self._catch_up(situation)
         tasks = episode.plan.tasks
         if any(task.act == "write" for task in tasks):

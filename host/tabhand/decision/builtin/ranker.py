@@ -12,15 +12,12 @@ from tabhand.decision.builtin.features import Question
 from tabhand.decision.builtin.scorer import Ranking, probabilities
 from tabhand.models.layers import Floats, Weights, linear
 
-# The written goals are mostly ones that can be done, so the network is too ready to see a match.
-_CAUTION = 2.0
-
 
 def rank(weights: Weights, question: Question, among: Sequence[Control]) -> Ranking[Control]:
     if not (controls := question.shortlist(among)):
         return Ranking()
     table = with_labels(weights, question.table(controls), question.label_vectors(controls))
-    chances = probabilities(weights, "rank", table, -_CAUTION * question.baselessness(controls))
+    chances = probabilities(weights, "rank", table, question.prior(controls))
     return Ranking.of(controls, [control.key for control in controls], chances)
 
 

@@ -133,7 +133,7 @@ def case_of(example: Example, meaning: Meaning) -> Case | None:
 
 
 def with_small_pages(cases: Sequence[Case]) -> list[Case]:
-    """In a row or a small dialog, some control is always the least unlike, and that is no reason to press it."""
+    """Among a few controls one is always the least unlike, and that is no reason to press it."""
     random, small = Random(0), []
     for case in cases:
         wrong = [row for row, is_right in enumerate(case.right[:-1]) if not is_right]

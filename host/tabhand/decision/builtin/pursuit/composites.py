@@ -78,8 +78,9 @@ def as_tags(task: Task, field: Control) -> list[Action] | None:
     """A list, for a field that takes several values, unless it is quoted or one option's name."""
     element = field.element
     parts = [part.strip() for part in _BETWEEN.split(task.value) if part.strip()]
-    is_one = task.literal_value or option_named(task.value, [option.label for option in element.options])
-    if not (field.is_field and element.multiple) or len(parts) < 2 or is_one:
+    if not (field.is_field and element.multiple) or len(parts) < 2 or task.literal_value:
+        return None
+    if option_named(task.value, [option.label for option in element.options]):
         return None
     return [Action(operation="type", index=element.index, value=part) for part in parts]
 
