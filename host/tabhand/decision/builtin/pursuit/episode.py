@@ -19,7 +19,7 @@ T = TypeVar("T")
 Steps = Generator[Proceed | Consult | LookAgain, None, T]
 SURE = 0.7
 # Below this, a step that visibly worked may still have been the wrong step.
-_PROOF = 0.75
+_PROOF = 0.7
 _READING = 0.45
 
 
