@@ -1,5 +1,6 @@
 """Sends a form, answers the page's "are you sure?", and reads what came of it."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.execute.changes import new_notices
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
+from tabhand.text.lexicon import SAVING
 from tabhand.text.words import coverage, fold, same
 
 # Meanings, not labels: the encoder finds their like in any wording.
@@ -51,9 +53,21 @@ def button_for(episode: Episode, task: Task, field: Element | None) -> Control |
     view = episode.view
     now = next((e for e in view.page.elements if field and e.node == field.node), None)
     among = episode.allowed(eligibility.sending(task, view, now))
-    return episode.reader.rank(
-        "save", replace(task, act="submit", value="", record=""), view, among, now
-    ).best
+    ranking = episode.reader.rank("save", replace(task, act="submit", value="", record=""), view, among, now)
+    means_saving = (
+        not task.target or SAVING.match(fold(task.target)) or _nearness(episode, task.target, _SAVES) > 0.6
+    )
+
+    def odds(control: Control) -> float:
+        """The ranker has seen few real forms. Without this it takes an editor's Bold for its Save."""
+        says = max(
+            coverage(task.target, control.label), episode.reader.meaning.alike(task.target, control.label)
+        )
+        saves = _nearness(episode, control.label, _SAVES) if means_saving else 0
+        return min(2.5, math.exp(5 * (max(says, saves) - 0.65)))
+
+    episode.reader.meaning.learn(w for c, _ in ranking.ranked for w in (c.label, c.label.split(" ")[0]))
+    return ranking.weighted(odds).best
 
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:

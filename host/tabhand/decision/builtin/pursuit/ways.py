@@ -11,7 +11,7 @@ from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import MAKES
-from tabhand.text.words import fold, presence
+from tabhand.text.words import coverage, fold, presence
 
 _REVEALS = (
     "edit",
@@ -121,6 +121,8 @@ def promise(control: Control, task: Task) -> float:
     label = fold(control.label)
     if task.record and label.startswith("edit"):
         return 0.1  # that edits what is here, and the record is elsewhere
+    if task.record and control.row and control.row.count > 2 and control.element.landmark == "main":
+        return 1 if coverage(task.place, control.row.text) == 1 else 0.3  # one record seldom holds another
     # A blank form has fields of the right names, and they belong to a new record.
     if MAKES.match(label) and task.act not in ("create", "post") and not task.manner.makes:
         return 0.1
