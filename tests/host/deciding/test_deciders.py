@@ -63,7 +63,8 @@ def test_under_auto_laya_neither_ends_a_run_nor_overrules_an_ending(own, layas):
 def test_auto_ends_as_the_builtin_model_does_although_laya_says_done():
     with behind_http(Scripted("DONE")) as (url, _):
         policy = Deciders().policy("press the key", Settings(model=url))
-        assert isinstance(policy.choose(Situation("press the key", page_of())), GiveUp)
+        page = page_of(text="The hotel is closed today.")
+        assert isinstance(policy.choose(Situation("press the key", page)), GiveUp)
 
 
 def test_a_missing_laya_is_an_error_only_if_it_must_decide(tmp_path):
