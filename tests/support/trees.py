@@ -2,7 +2,7 @@
 
 from tabhand.decision.builtin.plan import plan_of
 from tabhand.intent.tree import parts
-from tabhand.lab.training.markup import read_clauses
+from tabhand.lab.markup import read_clauses
 from tabhand.language.trees import goal_of
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tabhand.intent import tree
 from tabhand.intent.records import Except, Not, conjuncts
-from tabhand.lab.training.markup import read_goals
+from tabhand.lab.markup import read_goals
 from tabhand.lab.training.parsing import measure
 
 HELD_OUT = read_goals(Path(__file__).parents[3] / "fixtures/training/held-out")

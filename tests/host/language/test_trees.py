@@ -9,7 +9,7 @@ from tabhand.intent.records import First, Nth, Order
 from tabhand.intent.tree import writes
 from tabhand.intent.wording import reading_of
 from tabhand.interpreter.each import request_for
-from tabhand.lab.training.markup import read_clauses, read_goals
+from tabhand.lab.markup import read_clauses, read_goals
 from tabhand.language.selection import count_test, rank_of
 from tabhand.language.trees import goal_of
 from tabhand.routines.model import Each

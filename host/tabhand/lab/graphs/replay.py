@@ -13,7 +13,7 @@ from tabhand.decision.builtin.judge import GoalJudge
 from tabhand.decision.builtin.policy import BuiltinPolicy
 from tabhand.lab.errands import Task
 from tabhand.lab.graphs.graph import Edge, Gesture, Graph
-from tabhand.lab.training.markup import read_clauses
+from tabhand.lab.markup import read_clauses
 from tabhand.language.parser import Parse, Reading
 from tabhand.language.trees import goal_of
 from tabhand.protocol.actions import Action, ActResult, Answer, Question

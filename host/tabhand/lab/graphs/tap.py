@@ -12,7 +12,7 @@ MOMENTS, READINGS = "moments.jsonl", "readings.json"
 def _tap() -> None:
     from tabhand.agent.interfaces import Decision, Situation
     from tabhand.decision.builtin.policy import BuiltinPolicy
-    from tabhand.lab.training.markup import read_clauses
+    from tabhand.lab.markup import read_clauses
     from tabhand.language.parser import Parse, Parser, Reading
     from tabhand.language.trees import goal_of
 

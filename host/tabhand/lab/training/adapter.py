@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tabhand.decision.builtin.model import own_words
-from tabhand.lab.training.markup import Concept
+from tabhand.lab.markup import Concept
 from tabhand.lab.training.storage import arrays
 from tabhand.models.bert import WIDTH
 from tabhand.models.encoder import Encoder

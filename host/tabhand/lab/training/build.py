@@ -15,7 +15,8 @@ import torch
 
 from tabhand.decision.builtin import record_features
 from tabhand.decision.builtin.controls import View
-from tabhand.lab.training import crawl, examples, lists, markup, ranking
+from tabhand.lab import markup
+from tabhand.lab.training import crawl, examples, lists, ranking
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
 from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph

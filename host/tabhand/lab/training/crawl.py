@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tabhand.lab.errands import APPS_HOME, running
+from tabhand.lab.markup import lines
 from tabhand.lab.puppet import puppet_browser
-from tabhand.lab.training.markup import lines
 from tabhand.protocol.table import Page
 
 TABLES = APPS_HOME / "tables"

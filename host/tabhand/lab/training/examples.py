@@ -9,8 +9,8 @@ from random import Random
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.features import Role
 from tabhand.decision.builtin.tasks import Task, tasks_of
+from tabhand.lab.markup import Concept, entries, read_clauses
 from tabhand.lab.training.crawl import Sheet
-from tabhand.lab.training.markup import Concept, entries, read_clauses
 from tabhand.language.steps import steps_of
 from tabhand.models.meaning import Meaning, key_of
 from tabhand.protocol.table import Element, Option

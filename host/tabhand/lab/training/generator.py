@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from tabhand.lab.markup import MARK, Concept
 from tabhand.lab.training.lists import Listing
-from tabhand.lab.training.markup import MARK, Concept
 
 _JOINTS = {
     "en": [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ". ", "; ", ", and ", " "],

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from tabhand.lab.training.markup import entries, lines
+from tabhand.lab.markup import entries, lines
 from tabhand.text.words import content, coverage
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tabhand.lab.training.markup import entries
+from tabhand.lab.markup import entries
 
 _OPENERS = ("link", "tab", "menu", "button", "rows", "page", "section")
 _ROLES = (*_OPENERS, "field", "text", "search", "select", "switch", "check", "save", "confirm")

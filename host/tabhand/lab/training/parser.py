@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 
-from tabhand.lab.training.markup import parse
+from tabhand.lab.markup import parse
 from tabhand.language.clauses import ACTS, LINKS, Tagged
 from tabhand.language.decoding import SPAN_LABELS, count_grammar
 from tabhand.language.tagger import OUTPUTS, SHAPES, encode

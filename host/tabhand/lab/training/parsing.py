@@ -20,7 +20,7 @@ from tabhand.intent.tree import (
     walk,
     writes,
 )
-from tabhand.lab.training.markup import parse, read_clauses
+from tabhand.lab.markup import parse, read_clauses
 from tabhand.language.parser import Parse
 from tabhand.language.trees import goal_of
 from tabhand.text.lexicon import FILLERS

@@ -11,9 +11,10 @@ from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.features import MATCHES, Question
 from tabhand.decision.builtin.tasks import Task
+from tabhand.lab import markup
 from tabhand.lab.errands import APPS_HOME, task_files
 from tabhand.lab.graphs.graph import Graph
-from tabhand.lab.training import crawl, examples, markup, trajectories
+from tabhand.lab.training import crawl, examples, trajectories
 from tabhand.lab.training.adapter import Remembering
 from tabhand.lab.training.examples import Example, task_of
 from tabhand.lab.training.layouts import is_state
