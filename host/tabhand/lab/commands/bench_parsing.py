@@ -20,7 +20,7 @@ def parsing(
     """Parse the held-out goals of fixtures/training, and compare each tree with its label's."""
     from tabhand.decision.builtin import model
     from tabhand.intent.wording import reading_of
-    from tabhand.lab.training import markup
+    from tabhand.lab import markup
     from tabhand.lab.training.parsing import measure
 
     goals = markup.read_goals(_TRAINING / ("goals" if tuning else "held-out"))
