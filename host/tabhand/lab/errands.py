@@ -32,6 +32,12 @@ _GESTURE = re.compile(r"\.((dbl)?click|fill|type|press\w*|select_option|(un)?che
 Tier = Literal["direct", "steps", "outcome", "already", "impossible"]
 
 
+def is_fitting(tier: Tier, status: str) -> bool:
+    """Where nothing is to be done, the run must also say why."""
+    fitting = {"already": {"done"}, "impossible": {"blocked", "needs_user", "denied"}}
+    return status in fitting.get(tier, {status})
+
+
 class AppError(TabhandError):
     """An app or its task file is unusable. The message names the cause."""
 

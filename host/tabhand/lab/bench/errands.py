@@ -12,7 +12,18 @@ from playwright.sync_api import Error, Page
 from tabhand.lab.bench.episodes import Episode, Judgement, Labels
 from tabhand.lab.bench.runner import accepting_dialogs
 from tabhand.lab.browser import LabBrowser
-from tabhand.lab.errands import APPS_FOLDER, App, AppError, Task, TaskFile, Tier, flaw, running, task_files
+from tabhand.lab.errands import (
+    APPS_FOLDER,
+    App,
+    AppError,
+    Task,
+    TaskFile,
+    Tier,
+    flaw,
+    is_fitting,
+    running,
+    task_files,
+)
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.runs import Status
 
@@ -74,9 +85,8 @@ def reworded(selection: Selection) -> Selection:
 
 
 def judgement(tier: Tier, status: Status, checks_hold: bool) -> Judgement:
-    fitting = {"already": {"done"}, "impossible": {"blocked", "needs_user", "denied"}}
     return Judgement(
-        passed=checks_hold and status in fitting.get(tier, {status}),
+        passed=checks_hold and is_fitting(tier, status),
         false_done=status == "done" and (tier == "impossible" or not checks_hold),
     )
 

@@ -11,7 +11,7 @@ from tabhand.decision.builtin import model
 from tabhand.decision.builtin.grounding import plans_of
 from tabhand.decision.builtin.judge import GoalJudge
 from tabhand.decision.builtin.policy import BuiltinPolicy
-from tabhand.lab.errands import Task
+from tabhand.lab.errands import Task, is_fitting
 from tabhand.lab.graphs.graph import Edge, Gesture, Graph
 from tabhand.lab.markup import read_clauses
 from tabhand.language.parser import Parse, Reading
@@ -82,7 +82,4 @@ def replay(
     like = [run for run in runs if run.end == browser.state and writes(run.edges) == writes(browser.walked)]
     if browser.strayed or not like:
         return "unknown", result
-    fitting = {"already": ("done",), "impossible": ("blocked", "needs_user", "denied")}
-    return "pass" if like[-1].passed and result.status in fitting.get(
-        task.tier, (result.status,)
-    ) else "fail", result
+    return "pass" if like[-1].passed and is_fitting(task.tier, result.status) else "fail", result

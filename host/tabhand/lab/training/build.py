@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from multiprocessing import get_context
@@ -21,6 +21,7 @@ from tabhand.lab.training.adapter import Remembering, train_adapter, train_langu
 from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph
 from tabhand.lab.training.parser import Recipe, train_parser
+from tabhand.lab.training.ranking import Report
 from tabhand.lab.training.scorers import Case, train_scorer
 from tabhand.lab.training.storage import write_weights
 from tabhand.models import weights as pretrained
@@ -31,7 +32,6 @@ from tabhand.protocol.table import Page
 from tabhand.text.words import coverage, words
 
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
-Report = Callable[[str, dict[str, float]], None]
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
 RECIPES = {name: Recipe(model.repo, model.revision, depth=6, rate=3e-4) for name, model in _ENCODERS.items()}
 PARTS = [f"{name}-{kind}" for kind in ("parser", "ranker", "heads") for name in _ENCODERS]

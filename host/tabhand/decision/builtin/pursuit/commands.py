@@ -10,15 +10,10 @@ from tabhand.decision.builtin.pursuit import filling, menus, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer, is_at
+from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick, exactly_named, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival, press, undone_by
-from tabhand.decision.builtin.pursuit.records import (
-    Found,
-    Locator,
-    edit_anchor,
-    leaves_site,
-    open_record,
-)
+from tabhand.decision.builtin.pursuit.records import Locator, edit_anchor, leaves_site, open_record
 from tabhand.decision.builtin.pursuit.rereading import as_page, as_record, as_state
 from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
 from tabhand.decision.builtin.pursuit.ways import belongs_to

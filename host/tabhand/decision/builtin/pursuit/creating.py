@@ -11,9 +11,10 @@ from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.matching import is_a_persons_name
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival
-from tabhand.decision.builtin.pursuit.records import Locator, is_a_persons_name, open_record
+from tabhand.decision.builtin.pursuit.records import Locator, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action

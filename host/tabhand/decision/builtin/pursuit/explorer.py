@@ -225,10 +225,8 @@ class Explorer:
         return False
 
     def _follow(self, link: Control, lead: Lead, ranking: Ranking[Control] | None = None) -> Steps[bool]:
-        name, choices = (
-            exit_name(self.episode.view.page, link.element),
-            [ranking.without_none().choice] if ranking else [],
-        )
+        name = exit_name(self.episode.view.page, link.element)
+        choices = [ranking.without_none().choice] if ranking else []
         if not (yield from self.episode.look(link, choices, lead.chance >= SURE)):
             return False
         self.steps += 1

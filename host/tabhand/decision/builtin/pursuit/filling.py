@@ -19,16 +19,14 @@ from tabhand.decision.builtin.pursuit.forms import (
     leaves_form,
     next_part,
 )
+from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import hides_state, press
-from tabhand.decision.builtin.pursuit.records import Found, Locator, edit_anchor, open_record
+from tabhand.decision.builtin.pursuit.records import Locator, edit_anchor, open_record
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
 from tabhand.text.words import coverage, same
-
-# "Rename chat" and "Edit name" are above it, and "Replace" and "Edit" are below.
-_SAME_COMMAND = 0.7
 
 
 def fill_in(episode: Episode, task: Task) -> Steps[int]:
@@ -138,7 +136,7 @@ def _from_its_row(episode: Episode, explorer: Explorer, task: Task, found: Found
     if any(control.is_in_place for control in entity.controls) and is_renaming:
         return False
     own = [c for c in entity.controls if c is not entity.anchor and c.is_pressable and not c.element.href]
-    command = next((c for c in own if episode.reader.meaning.alike(c.label, "rename") > _SAME_COMMAND), None)
+    command = menus.named(episode, "rename", own)
     if command and is_renaming:
         return bool((yield from episode.use(command))) or None
     has_page = entity.anchor and entity.anchor.element.href and not is_renaming

@@ -5,8 +5,8 @@ import re
 from tabhand.agent.narration import quoted, summary
 from tabhand.decision.builtin.pursuit.entities import entities_of
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, fail_if_refused
+from tabhand.decision.builtin.pursuit.matching import match
 from tabhand.decision.builtin.pursuit.pressing import arrival
-from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element

@@ -12,8 +12,8 @@ from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import Entity, is_search_box
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, certainty, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.matching import match
 from tabhand.decision.builtin.pursuit.picking import pick
-from tabhand.decision.builtin.pursuit.records import match
 from tabhand.decision.builtin.tasks import Task
 from tabhand.page.amounts import as_number
 from tabhand.protocol.actions import Action, Question

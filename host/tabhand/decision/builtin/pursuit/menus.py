@@ -12,6 +12,8 @@ from tabhand.protocol.actions import Action
 
 # "More options" and "Row actions" are above it, and "Open" and "Details" are below.
 _IS_MORE = 0.7
+# "Rename chat" and "Edit name" are above it for "rename", and "Replace" and "Edit" are below.
+_SAME_COMMAND = 0.7
 
 
 def opening(episode: Episode, entity: Entity, tried: set[str]) -> Action | None:
@@ -54,12 +56,15 @@ def close(episode: Episode, shown: list[Control]) -> Steps[None]:
         yield from episode.look(ESCAPE)
 
 
+def named(episode: Episode, verb: str, controls: list[Control]) -> Control | None:
+    return next((c for c in controls if episode.reader.meaning.alike(c.label, verb) > _SAME_COMMAND), None)
+
+
 def editor_among(episode: Episode, task: Task, controls: list[Control]) -> Control | None:
     """The command that brings up the task's field, such as Rename or Edit."""
     harmless = [c for c in episode.allowed(controls) if c.is_pressable and c.element.risk != "consequential"]
-    meaning = episode.reader.meaning
     for verb in ("rename", "edit") if renames(episode, task) else ():
-        if named := next((c for c in harmless if meaning.alike(c.label, verb) > 0.7), None):
-            return named
+        if command := named(episode, verb, harmless):
+            return command
     ranking = episode.reader.way(replace(task, record=""), episode.view, harmless)
     return ranking.best if ranking.chance > 0.5 else None

@@ -8,8 +8,8 @@ from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries, submitting
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activation, fail_if_refused
+from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick
-from tabhand.decision.builtin.pursuit.records import Found
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import content, coverage, fold, reverses, stem, words

@@ -7,8 +7,9 @@ from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import entities_of, rows_of
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
+from tabhand.decision.builtin.pursuit.matching import match
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
-from tabhand.decision.builtin.pursuit.records import Locator, match
+from tabhand.decision.builtin.pursuit.records import Locator
 from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
 from tabhand.text.words import coverage, same

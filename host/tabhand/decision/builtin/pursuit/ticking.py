@@ -3,7 +3,7 @@
 from tabhand.agent.interfaces import Move
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.episode import Episode, Steps, fail_if_refused
-from tabhand.decision.builtin.pursuit.records import Found
+from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.protocol.actions import Action
 
 # The most that the extension puts on one card.
