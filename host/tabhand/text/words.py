@@ -10,6 +10,8 @@ from tabhand.text.lexicon import FILLERS, NEGATIONS, REVERSERS
 from tabhand.text.tokens import CJK
 
 _WORD = re.compile(rf"[{CJK}]|\d+(?:[.,]\d+)*(?![^\W_{CJK}])|[^\W_{CJK}]+")
+# To tick something off is to tick it.
+_TICKING = re.compile(r"\b(tick|check|cross)(ed)? (it )?off\b")
 # Enough for the texts of the largest table, and so soon full that memory stays flat.
 _CACHED = 1 << 12
 
@@ -85,4 +87,5 @@ def is_negated(text: str) -> bool:
 
 
 def reverses(text: str) -> bool:
-    return sum(word in REVERSERS for word in words(text)) % 2 == 1
+    said = [word for word in words(text) if word != "off" or not _TICKING.search(fold(text))]
+    return sum(word in REVERSERS for word in said) % 2 == 1

@@ -8,7 +8,7 @@ import { hasWords, isLigature, oneLine, textOf } from "./text";
 const ICON_CLASS =
   /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]+(?:-[a-z]+)?)[-_]icon$/i;
 const NOISE =
-  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem)$/;
+  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|anticon|chakra|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem)$/;
 const TOOLTIPS =
   "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip data-title mattooltip ptooltip nztooltiptitle ngbtooltip".split(
     " ",

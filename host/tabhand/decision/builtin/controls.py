@@ -96,6 +96,8 @@ class View:
         row = self.rows.get(element.row) if element.row is not None else None
         opener = self._elements.get(element.opener or 0)
         name = element.name or element.placeholder or element.column or element.hint
+        if not name and element.input_type == "text" and element.value and element.focused:
+            name = "Title"  # An editor opens with the caret in the record's name, which often has no label.
         if plus := _PLUS.match(name):
             name = (
                 name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"

@@ -19,7 +19,7 @@ from tabhand.models.layers import Weights, linear, read_weights
 from tabhand.models.meaning import Meaning
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.table import Element
-from tabhand.text.tokens import tokenize
+from tabhand.text.tokens import CJK, tokenize
 
 Record = TypeVar("Record", bound=record_features.Titled)
 
@@ -62,7 +62,7 @@ class Reader:
 
 def own_words(goal: str) -> str:
     """The goal without quotations, addresses, numbers and names, which say nothing of its language."""
-    own = [t.text for t in tokenize(goal) if not t.quoted and not re.search(r"[\d@/]", t.text)]
+    own = [t.text for t in tokenize(goal) if not t.quoted and not re.search(r"[\d@/_]|\w-\w+-\w", t.text)]
     plain = [*own[:1], *(word for word in own[1:] if not word.istitle())]
     return " ".join(plain if sum(map(str.isalpha, plain)) > 2 else own)
 
@@ -84,7 +84,9 @@ class Model:
         return Reader(encoder, self._trained, read_weights(self._trained / "multilingual-heads.npz"))
 
     def _is_english(self, goal: str) -> bool:
-        return bool(linear(self._heads, "foreign", self._encoder.embed([own_words(goal)]))[0, 0] < 0)
+        own = own_words(goal)
+        is_latin = not re.match(f"[{CJK}]", own)
+        return is_latin and bool(linear(self._heads, "foreign", self._encoder.embed([own]))[0, 0] < 0)
 
     def reader(self, goal: str) -> Reader:
         return (

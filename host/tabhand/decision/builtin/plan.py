@@ -92,6 +92,8 @@ def _with_saving(tasks: Sequence[Task]) -> Iterator[Task]:
         yield task
         if task.act in _SAVED_ACTS or (task.act in FORM_ACTS and task.record and task.target):
             unsaved = unsaved or task
+        elif task.act == "do" and task.record and not (task.manner.names_gesture or task.manner.edits):
+            unsaved = task  # Values that follow a command are what its dialog asks for.
         elif task.act not in FORM_ACTS:
             unsaved = None
         moves_on = (

@@ -1,6 +1,6 @@
 """The built-in policy: reads the goal into a plan, and pursues its tasks one after another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tabhand.agent import handover
@@ -20,7 +20,7 @@ from tabhand.decision.builtin.grounding import Candidate, fit_of, fittest, plans
 from tabhand.decision.builtin.model import Model
 from tabhand.decision.builtin.plan import FORM_ACTS, Plan
 from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
-from tabhand.decision.builtin.pursuit.episode import Episode, Lost, NotFound, Steps
+from tabhand.decision.builtin.pursuit.episode import Episode, Lost, NotFound, Steps, labels_of
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.recalling import saying_of
 from tabhand.decision.builtin.pursuit.returning import go_back
@@ -30,12 +30,13 @@ from tabhand.models import weights
 from tabhand.protocol.actions import Question
 from tabhand.protocol.table import Element, Page
 from tabhand.sitemap.atlas import Atlas
+from tabhand.sitemap.places import page_name
 from tabhand.text.words import coverage, same
 
 _NEEDS_A_WRITER = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead."
 )
-_LOADING_SECONDS = (0.4, 0.8, 1.6, 2.4)
+_LOADING_SECONDS = (0.4, 1.2, 3.0)
 
 _PURSUITS: dict[str, Callable[[Episode, Task], Steps[int] | Steps[None]]] = {
     **dict.fromkeys(("open", "do", "double", "hover", "upload"), commands.command),
@@ -88,6 +89,17 @@ def _is_blank(page: Page) -> bool:
     return not page.elements and not page.failed and len(page.text.split()) < 3
 
 
+def _lags(situation: Situation) -> bool:
+    """The last step has changed the address, and the page is blank or still shows what it did before."""
+    page, last = situation.page, situation.history[-1] if situation.history else None
+    if last is None:
+        return _is_blank(page)
+    if not last.effect.navigated or page_name(last.page.url) == page_name(page.url):
+        return False
+    is_old = labels_of(page) == labels_of(last.page) and page.text == last.page.text
+    return _is_blank(page) or is_old
+
+
 def _changed_site(taken: Taken) -> bool:
     return taken.effect.wrote and taken.consequential and taken.aim != "look"
 
@@ -132,11 +144,12 @@ class BuiltinPolicy:
         self._steps: Steps[int] | None = None
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
-        self._pauses = iter(_LOADING_SECONDS)
+        self._pauses: dict[int, Iterator[float]] = {}
         self._reread_at: int | None = None
 
     def choose(self, situation: Situation) -> Decision:
-        if self.episode is None and _is_blank(situation.page) and (pause := next(self._pauses, None)):
+        pauses = self._pauses.setdefault(len(situation.history), iter(_LOADING_SECONDS))
+        if _lags(situation) and (pause := next(pauses, None)):
             situation.stop.wait(pause)
             return LookAgain()
         episode = self._catch_up(situation)

@@ -20,6 +20,7 @@ from tabhand.lab.training import crawl, examples, lists, ranking
 from tabhand.lab.training.adapter import Remembering, train_adapter, train_language_probe
 from tabhand.lab.training.generator import Generator
 from tabhand.lab.training.graph import write_graph
+from tabhand.lab.training.outlines import read_outlines
 from tabhand.lab.training.parser import Recipe, train_parser
 from tabhand.lab.training.ranking import Report
 from tabhand.lab.training.scorers import Case, train_scorer
@@ -81,7 +82,9 @@ def build_parser(encoder: pretrained.Pretrained, out: Path, effort: Effort, repo
         for language, lines in goals.items()
         if language == "en" or not is_english
     }
-    on_pages = (line.rpartition(" => ")[0] for sheet in crawl.read_sheets(DATA) for line in sheet.goals)
+    on_pages = [line.rpartition(" => ")[0] for sheet in crawl.read_sheets(DATA) for line in sheet.goals]
+    outlined = (goal for app in read_outlines(DATA) for node in app.walk() for goal, _ in node.goals)
+    on_pages += [goal for goal in outlined if re.search(r"\[[RKV]", goal)]
     # Those mark one clause for the control scorers, and say nothing of tabs or of many records.
     kept["en"] += [goal for goal in on_pages if goal.isascii() and not re.search(r"\[[QX]|\btab\b", goal)][
         ::2

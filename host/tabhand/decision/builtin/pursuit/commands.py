@@ -1,13 +1,15 @@
 """Opens pages and records, and presses the control that a task names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
-from tabhand.decision.builtin.pursuit import filling, menus, submitting
+from tabhand.decision.builtin.pursuit import batches, filling, menus, submitting, verbs
 from tabhand.decision.builtin.pursuit.choosing import choose
+from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer, is_at
 from tabhand.decision.builtin.pursuit.matching import Found
@@ -19,7 +21,7 @@ from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
 from tabhand.decision.builtin.pursuit.ways import belongs_to
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
-from tabhand.text.words import coverage, fold, same
+from tabhand.text.words import content, coverage, fold, same
 
 
 def command(episode: Episode, task: Task) -> Steps[None]:
@@ -77,6 +79,14 @@ def _seek(
             continue  # the very thing may be further down a list that loads as it scrolls
         if (chosen is None or chosen.chance < 0.5) and _is_needless(episode, task):
             return
+        if task.act == "do" and not (chosen and _is_clear(task, chosen)) and (found or not explorer.steps):
+            if (yield from _switched(episode, task, episode.view.controls if found and not chosen else ())):
+                return
+            page = menus.of_page(episode, explorer.tried)
+            if (outcome := (yield from _from_menu(episode, task, page, explorer, found))) is not None:
+                if outcome:
+                    return
+                continue
         box = box_of(episode, found) if found else None
         if (
             chosen
@@ -122,6 +132,38 @@ def _seek(
             yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
         ):
             raise explorer.not_found(task.subject)
+
+
+def _is_clear(task: Task, chosen: Pick) -> bool:
+    """ "Delete version" may be the best in sight, and a menu may still have "Delete"."""
+    label = chosen.control.label
+    says_more = len(content(label)) > 1 and coverage(label, task.text) < 1 and chosen.chance < 0.9
+    return (chosen.chance >= SURE and not says_more) or coverage(label, task.text) == 1
+
+
+def _from_menu(
+    episode: Episode, task: Task, owner: Entity, explorer: Explorer, found: Found | None
+) -> Steps[bool | None]:
+    """Looks into one more menu, and says whether it gave the command from there. None if none is left."""
+    if (opening := menus.opening(episode, owner, explorer.tried)) is None:
+        return None
+    shown = yield from menus.items(episode, owner, opening, explorer.tried)
+    item = pick(episode, replace(task, ordinal=""), shown, 2)
+    if item and (yield from press(episode, task, item, found)):
+        return True
+    yield from menus.close(episode, shown)
+    return False
+
+
+def _switched(episode: Episode, task: Task, controls: Sequence[Control]) -> Steps[bool]:
+    """A record with no Pause or Enable may have a switch."""
+    if task.act != "do" or (fill := verbs.switching(episode, task, controls)) is None:
+        return False
+    if not (yield from batches.perform(episode, [fill], 1)):
+        return False
+    if episode.unsaved:
+        yield from submitting.keep_switch(episode, task)
+    return True
 
 
 def _is_only_its_menu(episode: Episode, task: Task, control: Control) -> bool:
@@ -241,13 +283,13 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
             if chosen and task.act == "do" and _only_names(task, chosen.control):
                 chosen = None
         is_sure = chosen and chosen.chance >= SURE
-        if not (just_open or is_sure) and (opening := menus.opening(episode, entity, explorer.tried)):
-            shown = yield from menus.items(episode, entity, opening, explorer.tried)
-            item = pick(episode, replace(task, ordinal=""), shown, 2)
-            if item and (yield from press(episode, task, item, found)):
+        if not (just_open or is_sure):
+            if (yield from _switched(episode, task, entity.controls)):
                 return
-            yield from menus.close(episode, shown)
-            continue
+            if (outcome := (yield from _from_menu(episode, task, entity, explorer, found))) is not None:
+                if outcome:
+                    return
+                continue
         if chosen is None:
             break
         if (yield from press(episode, task, chosen, found)):
@@ -265,6 +307,13 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
         )
     ):
         return (yield from _in_bulk(episode, task, locator, found))
+    box = entity.box
+    if task.act == "do" and box and box.selects_row and not (found.is_open or _bulk_control(episode, task)):
+        if not entity.anchor or verbs.is_for_a_selection(episode, task):
+            if (yield from _once_ticked(episode, task, locator, found)):
+                return
+            found = yield from locator.locate()
+            entity = found.entity
     # A row that only unfolds has shown its commands already, so the rest are in its editor.
     only_unfolds = (
         entity.row is not None and entity.anchor is not None and entity.anchor.element.expanded is not None
@@ -278,7 +327,7 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
         # Its words named the way here.
         return episode.prove(f"the tab shows {quoted(episode.view.page.title)}", 0.6)
     explorer.settle()
-    yield from _seek(episode, replace(task, ordinal=""), explorer, found, budget=3)
+    yield from _seek(episode, replace(task, ordinal=""), explorer, found, budget=4)
 
 
 def _only_names(task: Task, control: Control) -> bool:
@@ -299,10 +348,33 @@ def _bulk_control(episode: Episode, task: Task) -> Pick | None:
     )
 
 
-def _in_bulk(episode: Episode, task: Task, locator: Locator, found: Found) -> Steps[None]:
-    """Tick the row and no other, then use the list's own command. A stale card starts that over."""
-    # Some boxes don't show that they are ticked.
-    is_ticked = False
+def _once_ticked(episode: Episode, task: Task, locator: Locator, found: Found) -> Steps[bool]:
+    """A toolbar may show or enable its commands only for a selection. If it has none, the tick is undone."""
+    if (box := box_of(episode, found)) is None or (yield from untick_others(episode, box)):
+        return False
+    tick = Action(operation="click", index=box.element.index, checked=True)
+    if box.is_chosen or (taken := (yield from episode.look(tick, found.choices))) is None:
+        return False
+    fresh = [c for c in episode.new_controls(taken) if not c.row]
+    if pick(episode, task, fresh, 2) or _bulk_control(episode, task):
+        episode.unsaved.append(taken)
+        yield from _in_bulk(episode, task, locator, found, is_ticked=True)
+        return True
+    toolbar = Entity(f"toolbar {found.entity.title}", "", tuple(fresh), is_page=True)
+    if (yield from _from_menu(episode, task, toolbar, locator.explorer, found)):
+        return True
+    if box := box_of(episode, found):
+        yield from episode.look(Action(operation="click", index=box.element.index, checked=False))
+    return False
+
+
+def _in_bulk(
+    episode: Episode, task: Task, locator: Locator, found: Found, is_ticked: bool = False
+) -> Steps[None]:
+    """Tick the row and no other, then use the list's own command. A stale card starts that over.
+
+    `is_ticked` is for the boxes that don't show it.
+    """
     while True:
         if (box := box_of(episode, found)) is None:
             found = yield from locator.locate()

@@ -93,7 +93,9 @@ def takes_several(control: Control, task: Task, earlier: Task) -> bool:
 
 
 def may_search(task: Task, control: Control) -> bool:
-    """A value for a record doesn't belong in the site's search box."""
+    """A value for a record doesn't belong in the site's search box, and nothing is chosen there."""
+    if task.act == "fill" and task.manner.chooses and not task.target and control.element.role != "combobox":
+        return False
     return (task.act in ("fill", "filter") and not task.implied) or coverage(
         task.target, control.label + " " + control.hint
     ) > 0

@@ -55,6 +55,16 @@ def _makes_another(episode: Episode, task: Task, control: Control) -> bool:
     return max(meaning.alike(task.kind, made), meaning.alike(f"new {task.kind}", label) - 0.2) < 0.4
 
 
+def _says_new(episode: Episode, task: Task, chosen: Pick) -> bool:
+    """A weak pick for a new record would fill in some other form, so it needs a sign of its own."""
+    control = chosen.control
+    is_marked = MAKES.search(fold(f"{control.full_name} {control.hint}")) or "plus" in control.hint
+    if control.row and control.twins:
+        return bool(is_marked)
+    is_on_list = is_of_kind(task.kind, page_kinds(episode.view), episode.reader.meaning)
+    return bool(is_marked) or chosen.chance >= 0.6 or is_on_list or not task.kind
+
+
 def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     """ "Add" and the kind, or "Add" alone beside the kind."""
     named = []
@@ -184,6 +194,8 @@ def _reach_form(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]
         if chosen and not _fits_kind(episode, task, chosen.control) and explorer.ways(task).chance > 0.3:
             chosen = None
         if chosen and chosen.chance < 0.9 and _makes_another(episode, task, chosen.control):
+            chosen = None
+        if chosen and not pressed and not _says_new(episode, task, chosen):
             chosen = None
         if not pressed and not (
             chosen and MAKES.search(fold(f"{chosen.control.full_name} {chosen.control.hint}"))

@@ -88,7 +88,7 @@ def rows_of(view: View, phrase: str = "") -> list[Entity]:
             )
 
         # A record's own title may read like a command: "Remove the old logo".
-        own_names = (c for c in controls if len(repeats[c.label]) == 1 and " " in c.label)
+        own_names = (c for c in controls if len(repeats[c.label]) == 1 and len(words(c.label)) > 1)
         titles = [c for c in own_names if c.element.href or coverage(row.text, c.label) > 0.5]
         anchors = (
             c for c in controls if c.is_pressable and (c.element.risk != "consequential" or c in titles)
@@ -101,8 +101,27 @@ def rows_of(view: View, phrase: str = "") -> list[Entity]:
     return entities
 
 
+def _item_of(entity: Entity, phrase: str) -> Entity:
+    """A card may hold a list of its own. The card's buttons do nothing to an item of that list."""
+    named = [c for c in entity.controls if c.element.box and coverage(phrase, c.label) == 1]
+    if (
+        not named
+        or not entity.row
+        or entity.row.cells
+        or coverage(phrase, entity.row.text[: len(phrase) + 8])
+    ):
+        return entity
+    item = min(named, key=lambda c: len(c.label))
+    edge = item.element.role, item.element.box and item.element.box[0]
+    column = [c for c in entity.controls if (c.element.role, c.element.box and c.element.box[0]) == edge]
+    is_listed = len(column) > 2 and all(
+        sum(shares_line(c, other) for other in entity.controls) == 1 for c in column
+    )
+    return Entity(item.label, item.label, (item,), item) if is_listed else entity
+
+
 def entities_of(view: View, phrase: str) -> list[Entity]:
-    entities = rows_of(view, phrase)
+    entities = [_item_of(entity, phrase) for entity in rows_of(view, phrase)]
     lone = [
         c for c in view.controls if c.row is None and c.option is None and (c.is_pressable or c.is_toggle)
     ]

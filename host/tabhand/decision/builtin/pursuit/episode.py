@@ -12,6 +12,7 @@ from tabhand.decision.builtin.plan import Plan
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action, Answer, Question
+from tabhand.protocol.table import Page
 from tabhand.sitemap.atlas import Atlas
 from tabhand.text.words import content, presence, same
 
@@ -19,7 +20,7 @@ T = TypeVar("T")
 Steps = Generator[Proceed | Consult | LookAgain, None, T]
 SURE = 0.7
 # Below this, a step that visibly worked may still have been the wrong step.
-_PROOF = 0.7
+_PROOF = 0.75
 _READING = 0.45
 
 
@@ -113,6 +114,13 @@ class Episode:
         taken = yield from self.perform([Move(action, choices)], sure, "look")
         return taken[0] if taken else None
 
+    def redrawn(self, seconds: float) -> Steps[bool]:
+        """Whether the page has other controls after a pause. A router sets the address before it draws."""
+        before = labels_of(self.view.page)
+        self.situation.stop.wait(seconds)
+        yield LookAgain()
+        return labels_of(self.view.page) != before
+
     def ask(self, question: Question) -> Steps[Answer | None]:
         yield Consult(question)
         return self.answer
@@ -160,6 +168,10 @@ class Episode:
         before = {(e.role, e.name, e.dialog) for e in taken.page.elements if e.state == "ready"}
         ready = (c for c in self.view.controls if c.element.state == "ready")
         return [c for c in ready if (c.element.role, c.element.name, c.element.dialog) not in before]
+
+
+def labels_of(page: Page) -> set[tuple[str, str]]:
+    return {(element.role, element.name) for element in page.elements}
 
 
 def activation(control: Control) -> Action:

@@ -14,6 +14,7 @@ from tabhand.decision.builtin.pursuit.returning import BACK, ESCAPE, is_overlaid
 from tabhand.decision.builtin.pursuit.ways import (
     belongs_to,
     is_harmless,
+    is_menu,
     key_of,
     may_lead,
     nearness,
@@ -22,13 +23,17 @@ from tabhand.decision.builtin.pursuit.ways import (
 )
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
+from tabhand.execute.identity import is_same_document
 from tabhand.protocol.actions import Action
 from tabhand.sitemap.frontier import Frontier, Lead
 from tabhand.sitemap.places import SIDES, exit_name, page_name
 from tabhand.text.words import coverage, same
 
 STEPS = 12
-_HOPELESS, _LIKELY = 0.02, 0.12
+_HOPELESS = 0.02
+# A look into a menu shows several ways, and needs no step back.
+_MENU_WORTH = 2
+_REDRAW_SECONDS = 0.35
 _SCROLLS = 12
 
 
@@ -124,7 +129,10 @@ class Explorer:
         among = [control for control in self._offered(task) if key_of(control) not in self.tried]
         ranking = self.episode.reader.way(task, self.episode.view, among)
         chances = dict(ranking.ranked)
-        return ranking.weighted(lambda control: self._promise(control, task, chances[control] >= _LIKELY))
+        is_unclear = ranking.chance < 0.5
+        return ranking.weighted(
+            lambda c: self._promise(c, task, chances[c]) * (_MENU_WORTH if is_unclear and is_menu(c) else 1)
+        )
 
     def _may_leave_for(self, link: Control, task: Task) -> bool:
         """What is to be done to a record is never found on another's page."""
@@ -136,8 +144,8 @@ class Explorer:
             return True
         return self.episode.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
 
-    def _promise(self, link: Control, task: Task, is_likely: bool = True) -> float:
-        if not is_harmless(self.episode, link, task, is_likely):
+    def _promise(self, link: Control, task: Task, chance: float = 1) -> float:
+        if not is_harmless(self.episode, link, task, chance):
             return 0
         is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
             self.menu, link.owner
@@ -151,6 +159,8 @@ class Explorer:
             self.logged_in = True
             yield from episode.ask(login)
             self.tried.clear()
+            return True
+        if (yield from self.awaits_content()):
             return True
         tour = next((c for c in episode.view.controls if "ends the tour" in c.element.hint), None)
         if tour and key_of(tour) not in self.tried:
@@ -168,17 +178,35 @@ class Explorer:
             and (yield from self.scroll(bool(task.record)))
         ):
             return True
-        if self._is_in_the_way(ranking):
-            self.tried.add(f"Escape {page.url}")
-            yield from episode.look(ESCAPE)
+        if ranking.chance < 0.2 and (yield from self.dismiss()):
             return True
         return self.steps < budget and (yield from self._best_first(task, ranking))
 
-    def _is_in_the_way(self, ranking: Ranking[Control]) -> bool:
-        """A dialog with no likely way, such as an announcement, hides a page that may have one."""
+    def awaits_content(self) -> Steps[bool]:
+        """Before a page is left as the wrong one, a script that is still drawing it gets a moment."""
         episode, page = self.episode, self.episode.view.page
-        is_new = f"Escape {page.url}" not in self.tried and ESCAPE not in episode.situation.vetoed
-        return episode.view.dialog is not None and ranking.chance < 0.2 and is_new and not episode.unsaved
+        last = episode.situation.history[-1] if episode.situation.history else None
+        is_routed = last and last.page.url != page.url and is_same_document(last.page, page)
+        if not (is_routed and last and last.action != BACK) or f"drawn {page.url}" in self.tried:
+            return False
+        self.tried.add(f"drawn {page.url}")
+        yield from episode.redrawn(_REDRAW_SECONDS)
+        return True
+
+    def dismiss(self) -> Steps[bool]:
+        """A dialog, such as an announcement, hides a page that may have what is sought."""
+        episode, page = self.episode, self.episode.view.page
+        if episode.view.dialog is None or episode.unsaved:
+            return False
+        closers = (c for c in episode.view.controls if c.element.dialog is not None and c.is_pressable)
+        closer = next((c for c in closers if same(c.label, "close") and c.element.risk == "harmless"), None)
+        for action in (ESCAPE, *([activation(closer)] if closer else [])):
+            key = f"{action.operation} {episode.view.dialog} {page.url}"
+            if key not in self.tried and action not in episode.situation.vetoed:
+                self.tried.add(key)
+                yield from episode.look(action)
+                return True
+        return False
 
     def _by_map(self, task: Task) -> Steps[bool]:
         episode, page = self.episode, self.episode.view.page

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import entries, menus, rereading, submitting
+from tabhand.decision.builtin.pursuit import entries, menus, rereading, submitting, verbs
 from tabhand.decision.builtin.pursuit.batches import only_opens, perform, with_followers
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose, named_list
 from tabhand.decision.builtin.pursuit.constraints import renames
@@ -75,6 +75,8 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 first = None  # far from where the user stood, a weak match is more likely a stranger
             if first and found and not _still_on(episode, found, first, episode.view.page.url != home):
                 first = None
+            if first is None and found and task.act in ("on", "off") and not explorer.steps:
+                first = verbs.switching(episode, task, episode.view.controls)
         if not locator and (lacking := _lacks_option(episode, task, first)):
             following = episode.upcoming()
             if not ahead and following and following.act in VALUE_ACTS and not following.record:
@@ -108,6 +110,8 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         elif explorer.steps < 2 and (edit := edit_button(episode, explorer, task)):
             if (yield from episode.look(edit, sure=True)):
                 explorer.tried.add(key_of(edit))
+        elif (yield from _from_page_menu(episode, explorer, task)):
+            continue
         elif not (
             yield from explorer.step(
                 replace(task, record=""), budget=2 if task.implied else 5 if explorer.bound else STEPS
@@ -151,6 +155,22 @@ def _from_its_row(episode: Episode, explorer: Explorer, task: Task, found: Found
         return bool((yield from episode.use(command))) or None
     yield from menus.close(episode, shown)
     return None
+
+
+def _from_page_menu(episode: Episode, explorer: Explorer, task: Task) -> Steps[bool]:
+    """A record's own page may keep Edit and Rename in a menu. False if it has no more menus."""
+    is_its_page = (explorer.home and not task.implied) or (task.manner.chooses and episode.done)
+    page = menus.of_page(episode, explorer.tried)
+    if explorer.steps or not is_its_page or not (opening := menus.opening(episode, page, explorer.tried)):
+        return False
+    shown = yield from menus.items(episode, page, opening, explorer.tried)
+    if shown and choose(episode, task, shown):
+        return True
+    if command := menus.editor_among(episode, task, shown):
+        yield from episode.look(command, sure=True)
+    else:
+        yield from menus.close(episode, shown)
+    return True
 
 
 def _names_an_option(episode: Episode, task: Task) -> Pick | None:
@@ -235,6 +255,9 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         and not (inside.control.is_pressable and task.value)
     ):
         return found, inside
+    own = entity.controls or (episode.view.controls if entity.is_page else ())
+    if task.act in ("on", "off") and (switch := verbs.switching(episode, task, own)):
+        return found, switch
     if _shown_already(episode, task, found) is None:
         is_open = entity.row is not None and (
             yield from _from_its_row(episode, locator.explorer, task, found)

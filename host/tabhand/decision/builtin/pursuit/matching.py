@@ -1,5 +1,6 @@
 """Which of a page's records a phrase names. A lookalike is none of them."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,10 +9,11 @@ from tabhand.decision.builtin.pursuit.entities import Entity
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.page.names import bearers
 from tabhand.text.lexicon import CONTRASTS
-from tabhand.text.words import content, coverage, presences, stem, words
+from tabhand.text.words import content, coverage, presences, same, stem, words
 
 # Words of one family, such as two fruits or two woods, stay below this.
 _SYNONYM = 0.68
+_IDENTIFIER = re.compile(r"[a-z0-9]+(_[a-z0-9]+)+|[a-z0-9]+(-[a-z0-9]+){2,}", re.IGNORECASE)
 # The encoder puts given names near each other.
 _NAMES = ("maria", "john", "emma", "david", "yuki", "omar")
 
@@ -27,9 +29,21 @@ class Found:
     """The page itself is this record's."""
 
 
+def _texts(entity: Entity) -> list[str]:
+    return [*entity.row.cells.values(), *entity.row.parts] if entity.row else []
+
+
 def match(episode: Episode, phrase: str, entities: list[Entity]) -> Found | None:
     phrase = episode.reader.meaning.respell(phrase, episode.view.vocabulary, is_name=True)
     exact = [entities[at] for at in bearers(phrase, [[entity.title] for entity in entities])]
+    exact = exact or [entities[at] for at in bearers(phrase, [_texts(entity) for entity in entities])]
+    if _IDENTIFIER.fullmatch(phrase):
+        # Each part of an identifier counts, even one that is a small word elsewhere.
+        entities = [
+            entity
+            for entity in entities
+            if set(words(phrase)) <= set(words(entity.text)) or same(phrase, entity.title)
+        ]
     if len(exact) == 1 and not any(t.is_page and coverage(phrase, t.text) == 1 for t in entities):
         return Found(exact[0])
     ranking = episode.reader.record(phrase, entities)

@@ -9,6 +9,7 @@ from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.episode import Episode, certainty
 from tabhand.decision.builtin.pursuit.sweeping import overreaches
+from tabhand.decision.builtin.pursuit.verbs import does_another
 from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
@@ -70,7 +71,7 @@ def pick(
         is_far_fetched = (
             is_abroad and not best.row and scored.chance < 0.8 and coverage(task.target, best.label) < 1
         )
-        if _sweeps(task, best) or is_far_fetched:
+        if _sweeps(task, best) or is_far_fetched or does_another(episode, task, best):
             return pick(episode, task, [c for c in among if c.label != best.label], odds)
         if task.act == "do" and certainty(ranking) < 0.5 and len(ranking.ranked) > 1:
             second, chance = ranking.ranked[1]

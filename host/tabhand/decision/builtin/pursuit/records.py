@@ -16,8 +16,9 @@ from tabhand.decision.builtin.pursuit.returning import BACK, WAIT
 from tabhand.decision.builtin.tasks import Task
 from tabhand.page.names import is_lookalike, is_named
 from tabhand.protocol.actions import Action
+from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import FILLERS
-from tabhand.text.words import content, coverage, fold, same
+from tabhand.text.words import content, coverage, fold, presence, same
 
 _PAGES = 8
 _NO_RESULTS = re.compile(
@@ -48,6 +49,9 @@ class Locator:
             if (yield from self.explorer.reach_place()):
                 continue
             found = self.here()
+            is_hidden = found and found.entity.row and not (found.entity.controls or found.is_open)
+            if is_hidden and (yield from self.explorer.dismiss()):
+                continue
             if (
                 found
                 and self._is_lookalike(found)
@@ -189,6 +193,8 @@ class Locator:
 
     def _look_further(self) -> Steps[bool]:
         episode, task, explorer = self.episode, self.task, self.explorer
+        if (yield from explorer.awaits_content()):
+            return True
         if self._may_be_loading():
             explorer.tried.add(f"wait {episode.view.page.url}")
             yield from episode.look(WAIT)
@@ -229,6 +235,8 @@ class Locator:
         episode = self.episode
         boxes = [c for c in episode.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
         boxes = [box for box in boxes if f"search {box.full_name} {box.hint}" not in self.explorer.tried]
+        if self.task.kind and episode.view.page.rows and not self._on_its_list() and self.explorer.steps < 4:
+            boxes = [box for box in boxes if not _searches_only_its_list(episode, box)]
         if not boxes:
             return False
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
@@ -251,6 +259,14 @@ class Locator:
             if not self.here() and episode.view.page.history_index > page.history_index:
                 yield from episode.look(BACK)
         return True
+
+
+def _searches_only_its_list(episode: Episode, box: Control) -> bool:
+    """ "Search invoices", above the invoices."""
+    kinds = " ".join(on_page.page_kinds(episode.view)[:3])
+    return box.element.landmark not in SIDES and any(
+        presence(word, kinds) for word in content(box.label)[1:2]
+    )
 
 
 def edit_anchor(episode: Episode, entity: Entity) -> Control | None:

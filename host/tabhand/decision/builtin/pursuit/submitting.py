@@ -87,6 +87,8 @@ def _missing(episode: Episode, button: Control) -> Control | None:
         element = control.element
         if not (control.is_field and element.required and element.state == "ready") or control.is_select:
             continue
+        if element.role == "combobox" and episode.subject:
+            continue  # A stored record has a choice there, which is often drawn beside an empty box.
         if not (element.filled if element.secret else element.value) and element.node not in episode.filled:
             return control
     return None
@@ -141,7 +143,36 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
             return
         if taken := (yield from episode.attempt(action)):
             break
-    yield from conclude(episode, task, taken, 0.9, episode.leave_form())
+    sent = episode.leave_form()
+    yield from conclude(episode, task, (yield from _saved_outside(episode, task, taken)), 0.9, sent)
+
+
+def _saved_outside(episode: Episode, task: Task, taken: Taken) -> Steps[Taken]:
+    """A dialog or a drawer may only hand its values to the form behind it, which has a Save of its own."""
+    is_inner = (
+        taken.element and taken.element.dialog is not None and taken.element.dialog != episode.view.dialog
+    )
+    if not is_inner or taken.effect.wrote or taken.writes or taken.effect.navigated or episode.upcoming():
+        return taken
+    button = button_for(episode, replace(task, target=""), None)
+    if (
+        button
+        and button.element.state == "ready"
+        and _nearness(episode, button.label, ("save", "update")) > 0.8
+    ):
+        return (yield from episode.use(button)) or taken
+    return taken
+
+
+def keep_switch(episode: Episode, task: Task) -> Steps[None]:
+    """A switch saves itself, asks whether to go on, or waits for its form's button."""
+    last = episode.unsaved[-1]
+    if episode.view.dialog is not None and last.element and last.element.dialog is None:
+        yield from conclude(episode, task, last, 0.8, episode.leave_form())
+    elif last.effect.wrote:
+        episode.leave_form()
+    else:
+        yield from submit(episode, replace(task, act="submit", target="", implied=True))
 
 
 def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control) -> bool:
@@ -245,6 +276,9 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
         offered = [
             c for c in offered if not arrived or (c.element.form_method == "post" and not taken.effect.wrote)
         ]
+    if any(c.element.primary and not same(c.label, "cancel") for c in offered):
+        # The question may be about cancelling, and a bare Cancel still only closes it.
+        offered = [c for c in offered if not same(c.label, "cancel")]
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
     return episode.reader.rank("confirm", asking, view, offered, taken.element).best
 

@@ -28,6 +28,7 @@ _REVEALS = (
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency|toggle|mode)\b", re.IGNORECASE)
 _TOP_BAR = 64
+_LIKELY = 0.12
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
 
@@ -98,7 +99,7 @@ def _may_navigate(control: Control) -> bool:
     )
 
 
-def is_harmless(episode: Episode, control: Control, task: Task, is_likely: bool) -> bool:
+def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -> bool:
     alike, element = episode.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
         return False  # it belongs to one record among many, and nothing says which
@@ -108,7 +109,7 @@ def is_harmless(episode: Episode, control: Control, task: Task, is_likely: bool)
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
-    if is_likely and _may_navigate(control):
+    if chance >= (_LIKELY if element.landmark in SIDES else 2 * _LIKELY) and _may_navigate(control):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
     return opens_field or any(
@@ -116,13 +117,21 @@ def is_harmless(episode: Episode, control: Control, task: Task, is_likely: bool)
     )
 
 
+def is_menu(control: Control) -> bool:
+    element = control.element
+    return element.expanded is False and not (element.href or control.row or element.dialog)
+
+
 def promise(control: Control, task: Task) -> float:
     """A factor on the scorer's chance, for what no label can tell."""
     label = fold(control.label)
     if task.record and label.startswith("edit"):
         return 0.1  # that edits what is here, and the record is elsewhere
-    if task.record and control.row and control.row.count > 2 and control.element.landmark == "main":
-        return 1 if coverage(task.place, control.row.text) == 1 else 0.3  # one record seldom holds another
+    if task.record and control.row and control.row.count > 2 and control.element.landmark not in SIDES:
+        is_named = max(coverage(task.place, control.row.text), coverage(task.kind, control.label)) == 1
+        return 1 if is_named else 0.3  # one record seldom holds another
+    if label[:1].isdigit() and not coverage(f"{task.kind} {task.target}", label):
+        return 0.3  # a dashboard's count leads to a part of a list
     # A blank form has fields of the right names, and they belong to a new record.
     if MAKES.match(label) and task.act not in ("create", "post") and not task.manner.makes:
         return 0.1

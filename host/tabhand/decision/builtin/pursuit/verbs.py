@@ -1,0 +1,74 @@
+"""What a command means, to the encoder that the ranker does not use: a second opinion on its picks."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import entries
+from tabhand.decision.builtin.pursuit.choosing import Fill
+from tabhand.decision.builtin.pursuit.episode import Episode
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
+from tabhand.text.words import coverage, reverses
+
+# Meanings, not labels. No one of them does another's work.
+_DEEDS = "delete archive duplicate rename publish approve reject refund share pause resume print create"
+# Sites use these for many deeds, so a goal that says one may mean another.
+_LOOSE = "close cancel edit save"
+_SWITCHING = {"enable": True, "turn on": True, "resume": True, "disable": False, "pause": False}
+# A deed's synonyms are this like it, and other deeds less so.
+_NAMES_DEED = 0.58
+_IS_DEED = 0.8
+_SYNONYMS = 0.66
+
+
+def _nearest(episode: Episode, words: str, meanings: Iterable[str]) -> tuple[float, str]:
+    return max((episode.reader.meaning.alike(words, meaning), meaning) for meaning in meanings)
+
+
+def does_another(episode: Episode, task: Task, control: Control) -> bool:
+    """The goal clearly asks for one deed, and the label clearly names another: Reject for "approve"."""
+    if task.act != "do" or not task.target or coverage(task.target, f"{control.label} {control.hint}"):
+        return False
+    ours, asked = _nearest(episode, task.target, _DEEDS.split())
+    verb = control.label.partition(" ")[0]
+    theirs, offered = _nearest(episode, verb, f"{_DEEDS} {_LOOSE}".split())
+    is_synonym = episode.reader.meaning.alike(task.target, control.label) > _SYNONYMS
+    return ours > _NAMES_DEED and theirs > _IS_DEED and asked != offered and not is_synonym
+
+
+def is_for_a_selection(episode: Episode, task: Task) -> bool:
+    """A list's toolbar most often has this command."""
+    return _nearest(episode, task.target, ("delete", "archive"))[0] > _NAMES_DEED
+
+
+def switching(episode: Episode, task: Task, controls: Iterable[Control]) -> Fill | None:
+    """A record's one switch says whether the record is on, unless its label says something else."""
+    switches = [c for c in controls if c.is_toggle and not c.selects_row and c.element.role != "radio"]
+    switches = [c for c in switches if c.element.role != "button" and c.element.state == "ready"]
+    close, meaning = _nearest(episode, task.target, _SWITCHING)
+    is_bare = task.act in TOGGLE_ACTS and task.target.casefold() in ("", "on", "off")
+    if len(switches) != 1 or not (is_bare or close > _NAMES_DEED):
+        return None
+    (switch,) = switches
+    is_plain = (
+        not switch.element.name
+        or max(
+            coverage(episode.subject, switch.label),
+            _nearest(episode, switch.label, (*_SWITCHING, "switch", "toggle", "active", "status"))[0],
+        )
+        > _NAMES_DEED
+    )
+    if not (is_plain or switch.row):
+        return None
+    is_on = is_bare or not (
+        reverses(task.target) or (not episode.reader.is_english and not _SWITCHING[meaning])
+    )
+    is_on ^= task.act in ("off", "uncheck") and (is_bare or is_on)
+    state = is_on != reverses(" ".join(switch.label.split()[:1]))
+    wanted = replace(task, act="check" if state else "uncheck")
+    return Fill(
+        replace(task, act="on" if is_on else "off"),
+        switch,
+        entries.entry(wanted, switch, episode.view),
+        doubt=0.8,
+    )
