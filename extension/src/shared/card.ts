@@ -31,6 +31,16 @@ export interface Fact {
   lines: Line[];
 }
 
+/** A field that the run has filled, on the card that would send it. */
+export interface ChangeLine {
+  name: string;
+  old: string;
+  value: string;
+  canEdit: boolean;
+  /** The old value is known whole, so it can be put back. */
+  canStrike: boolean;
+}
+
 /** One step of the goal, in the host's words. */
 export interface ReadingLine {
   text: string;
@@ -53,6 +63,11 @@ export type CardView = Common &
         kind: "approve";
         lines: Line[];
         facts?: Fact[];
+        changes?: ChangeLine[];
+        /** What else Approve allows. */
+        terms?: string;
+        /** The host knows no way to take it back. */
+        lasting?: boolean;
         lapse?: string;
         warning: string | null;
         offerRun: boolean;
@@ -62,13 +77,13 @@ export type CardView = Common &
     | { kind: "draft"; text: string; draft: string; terms: string }
     | { kind: "choose"; text: string; lines: Line[] }
     | { kind: "value"; text: string }
-    | { kind: "hand_over" | "point"; text: string }
+    | { kind: "hand_over" | "point" | "show"; text: string }
   );
 
 export type CardAnswer =
-  | { choice: "continue" | "correct" | "deny" }
-  /** `struck` has the positions of the fills that the user struck out. */
-  | { choice: "approve" | "approve_run"; struck?: number[] }
+  | { choice: "continue" | "correct" | "show" | "deny" }
+  /** `struck` has the positions of the fills or changes that the user struck out, and `edits` their new texts. */
+  | { choice: "approve" | "approve_run"; struck?: number[]; edits?: Record<number, string> }
   | { choice: "pick"; position: number }
   | { choice: "value"; text: string };
 
@@ -117,6 +132,8 @@ export interface Wiring {
   destination: string;
   /** Whether its form has a button that submits it. */
   formSubmits: boolean;
+  /** It is in no such form, but its dialog or page has a button for saving. Known only for a step's own field. */
+  awaitsButton?: boolean;
   /** Whether the form, or the field, is marked up as a search. */
   search: boolean;
   /** The language that its own markup declares, or else the page's. */
@@ -146,5 +163,5 @@ export interface CardApi {
   announce(text: string): void;
   /** False if the page has no gate for its writes yet. */
   tellGate(command: GateCommand): boolean;
-  wiring(nodes: string[]): (Wiring | null)[];
+  wiring(nodes: string[], forStep: boolean): (Wiring | null)[];
 }

@@ -116,6 +116,12 @@ const INFLECTED = new RegExp(
 /** Whether any word of it may be a command. */
 export const warns = matcher(`(?<!\\p{L})(${STARTING})|${alternatives(Object.values(UNSPACED))}`);
 
+const SAVING = `save$ submit$ create$ update$ apply$ publish$ confirm$ speichern erstellen ubernehmen guardar crear
+  enregistrer creer 保存 提交 创建`;
+
+/** Whether a button's name begins with a word for storing a form. */
+export const namesSaving = matcher(`^(${alternatives([SAVING])})`);
+
 /** Stricter than `warns`: "Delete" commands, but "Deleted items", "Subscribers" and "Trash" only name something. */
 export function commands(text: string): boolean {
   if (!warns(text)) return false;

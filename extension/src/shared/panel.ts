@@ -24,6 +24,13 @@ export interface HostStatus {
   version: string | null;
 }
 
+/** A choice made in the preview: another reading, or the node `instead` of the node `of`. */
+export interface Preference {
+  reading?: string;
+  of?: string;
+  instead?: string;
+}
+
 export interface RunView {
   /** The tab it works in now. */
   tabId: number;
@@ -36,6 +43,9 @@ export interface RunView {
   result: Pick<RunResult, "status" | "reason" | "answer"> | null;
   /** How far a routine has got through a file. */
   rows?: { total: number; ended: number; troubles: RowResult[] };
+  /** The host has kept how to reverse it. */
+  canUndo?: boolean;
+  preference?: Preference;
   /** The user has looked at how it ended. */
   seen?: boolean;
   /** The popup has asked the host for it, and the host has yet to begin. */
@@ -62,7 +72,7 @@ export interface PanelState {
 
 export type PanelCall =
   | { method: "warm" }
-  | { method: "start"; goal: string; tabId: number }
+  | { method: "start"; goal: string; tabId: number; preference?: Preference }
   | { method: "stop"; tabId: number }
   | { method: "show_card"; tabId: number }
   | { method: "seen"; tabId: number }

@@ -31,6 +31,7 @@ export type Protocol =
   | Content
   | CoverItems
   | CoverRecords
+  | CoverUndo
   | DeleteRoutine
   | Deliver
   | Delivered
@@ -80,7 +81,7 @@ export type Protocol =
   | OpenTab
   | OpenTabs
   | Option
-  | Page
+  | Page1
   | Pager1
   | PaintedText
   | Parameter
@@ -111,6 +112,8 @@ export type Protocol =
   | ReportRows
   | Response
   | RetryRow
+  | Reversal
+  | ReversalStep
   | RoutineInfo
   | RoutineList
   | RoutineResult
@@ -143,6 +146,7 @@ export type Protocol =
   | Timings
   | TurnList
   | Understood
+  | UndoRun
   | UseTab
   | Write
   | WriteDetails
@@ -159,6 +163,10 @@ export interface Act {
   run: string;
   table: string;
   actions: Action[];
+  /**
+   * The host knows no way to undo it, which its card will say.
+   */
+  lasting?: boolean;
 }
 /**
  * One gesture. Never a selector or code.
@@ -215,7 +223,7 @@ export interface ActResult {
   /**
    * Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again.
    */
-  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected";
+  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected" | "amended" | "shown";
   detail?: string;
   /**
    * Its card gave a warning, or it set off a write that got a card.
@@ -226,6 +234,14 @@ export interface ActResult {
    */
   pointed?: string;
   /**
+   * With `amended`, what the user changed on the card. After these fills, the step needs no other.
+   */
+  amendments?: Action[];
+  /**
+   * With `shown`, what the user did by hand in the step's place.
+   */
+  shown?: Gesture[];
+  /**
    * One per action attempted, in order. A batch ends early at a failure or a stale target.
    */
   effects?: Effect[];
@@ -235,203 +251,22 @@ export interface ActResult {
   waited_ms?: number;
 }
 /**
- * What was read back after one action.
+ * Something that the user did by hand.
  */
-export interface Effect {
+export interface Gesture {
+  kind: "click" | "double_click" | "drag" | "edit" | "key" | "open" | "back" | "reload" | "end";
+  page: Page;
+  index?: number | null;
+  to_index?: number | null;
   /**
-   * `failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost.
-   *
-   * `struck`: the user struck this fill out of its card, so it was not made.
+   * The key, or the address.
    */
-  outcome: "done" | "failed" | "unknown" | "struck";
-  detail?: string;
-  /**
-   * The page reacted: navigation, a request, a mutation or a new value.
-   */
-  changed?: boolean;
-  navigated?: boolean;
-  /**
-   * A request other than GET left the page and was answered without an error.
-   *
-   * Heartbeats and analytics don't count. After the page's own dialog, the next `wait` reports it.
-   */
+  value?: string;
   wrote?: boolean;
-  /**
-   * Such a request was answered with an error, and none succeeded.
-   */
-  rejected?: boolean;
-  /**
-   * What the field holds now.
-   */
-  value?: string | null;
-  act_ms?: number;
-  settle_ms?: number;
-  /**
-   * Time that the user spent picking a file, which is not in `act_ms`.
-   */
-  waited_ms?: number;
 }
 /**
- * Adds what was read in the latest shot to the table, redacted. Answered with TextsAdded.
+ * As it was before a click or a key, and after an edit.
  */
-export interface AddTexts {
-  method: "add_texts";
-  run: string;
-  texts: PaintedText[];
-}
-export interface PaintedText {
-  text: string;
-  /**
-   * Left, top, width and height in the shot's pixels.
-   *
-   * @minItems 4
-   * @maxItems 4
-   */
-  box: [number, number, number, number];
-}
-export interface Admission {
-  /**
-   * Once a card has refused the run a site, every later AdmitAgent says so.
-   */
-  verdict: "granted" | "denied" | "unanswered";
-  /**
-   * Where the run is now, since a click may have opened a tab.
-   */
-  tab_id: number;
-}
-/**
- * From here on the run reads only granted sites, and asks for others. Answered with an Admission.
- */
-export interface AdmitAgent {
-  method: "admit_agent";
-  run: string;
-  agent: string;
-}
-/**
- * Answered with an AgentReply, whose page is as the actions left it.
- */
-export interface AgentAct {
-  /**
-   * What the program calls itself. It is shown in the card, and proves nothing.
-   */
-  agent: string;
-  tab_id?: number | null;
-  tab_text?: string | null;
-  method: "agent_act";
-  table: string;
-  actions: Action[];
-}
-export interface AgentCall {
-  /**
-   * What the program calls itself. It is shown in the card, and proves nothing.
-   */
-  agent: string;
-  tab_id?: number | null;
-  tab_text?: string | null;
-}
-/**
- * Answered with an AgentReply.
- */
-export interface AgentExtract {
-  /**
-   * What the program calls itself. It is shown in the card, and proves nothing.
-   */
-  agent: string;
-  tab_id?: number | null;
-  tab_text?: string | null;
-  method: "agent_extract";
-  what?: string;
-  all_pages?: boolean;
-}
-/**
- * Answered with a RunResult.
- */
-export interface AgentGoal {
-  /**
-   * What the program calls itself. It is shown in the card, and proves nothing.
-   */
-  agent: string;
-  tab_id?: number | null;
-  tab_text?: string | null;
-  method: "agent_goal";
-  goal: string;
-}
-/**
- * Answered with an AgentReply.
- */
-export interface AgentObserve {
-  /**
-   * What the program calls itself. It is shown in the card, and proves nothing.
-   */
-  agent: string;
-  tab_id?: number | null;
-  tab_text?: string | null;
-  method: "agent_observe";
-  words?: string[];
-}
-export interface AgentReply {
-  result: RunResult;
-  tab_id: number;
-  page?: Page | null;
-  columns?: string[];
-  rows?: string[][];
-}
-export interface RunResult {
-  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
-  reason: string;
-  /**
-   * How the goal was read, in plain words. Empty if the run ended before that.
-   */
-  reading?: string;
-  answer?: string | null;
-  steps?: Step[];
-  /**
-   * What the user should know about how it ran, such as a fallback to another model.
-   */
-  notices?: string[];
-}
-export interface Step {
-  operation:
-    | "click"
-    | "double_click"
-    | "right_click"
-    | "hover"
-    | "type"
-    | "select"
-    | "press"
-    | "scroll"
-    | "drag"
-    | "upload"
-    | "wait"
-    | "back"
-    | "reload"
-    | "open_url";
-  label: string;
-  /**
-   * The step in plain words.
-   */
-  summary: string;
-  decided_by: string;
-  /**
-   * Null for a rule.
-   */
-  probability: number | null;
-  ms: Timings;
-  /**
-   * What else the model weighed, likeliest first. For the host's own history: it is never sent.
-   */
-  runners_up?: RunnerUp[];
-}
-export interface Timings {
-  observe: number;
-  decide: number;
-  act: number;
-  settle: number;
-}
-export interface RunnerUp {
-  label: string;
-  probability: number;
-}
 export interface Page {
   /**
    * Names this reading. An action must cite the latest one.
@@ -647,6 +482,241 @@ export interface Obstacle {
   text?: string;
 }
 /**
+ * What was read back after one action.
+ */
+export interface Effect {
+  /**
+   * `failed`: it did not take, as `detail` says. `unknown`: input was sent and contact was lost.
+   *
+   * `struck`: the user struck this fill out of its card, so it was not made.
+   */
+  outcome: "done" | "failed" | "unknown" | "struck";
+  detail?: string;
+  /**
+   * The page reacted: navigation, a request, a mutation or a new value.
+   */
+  changed?: boolean;
+  navigated?: boolean;
+  /**
+   * A request other than GET left the page and was answered without an error.
+   *
+   * Heartbeats and analytics don't count. After the page's own dialog, the next `wait` reports it.
+   */
+  wrote?: boolean;
+  /**
+   * Such a request was answered with an error, and none succeeded.
+   */
+  rejected?: boolean;
+  /**
+   * What the field holds now.
+   */
+  value?: string | null;
+  act_ms?: number;
+  settle_ms?: number;
+  /**
+   * Time that the user spent picking a file, which is not in `act_ms`.
+   */
+  waited_ms?: number;
+}
+/**
+ * Adds what was read in the latest shot to the table, redacted. Answered with TextsAdded.
+ */
+export interface AddTexts {
+  method: "add_texts";
+  run: string;
+  texts: PaintedText[];
+}
+export interface PaintedText {
+  text: string;
+  /**
+   * Left, top, width and height in the shot's pixels.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  box: [number, number, number, number];
+}
+export interface Admission {
+  /**
+   * Once a card has refused the run a site, every later AdmitAgent says so.
+   */
+  verdict: "granted" | "denied" | "unanswered";
+  /**
+   * Where the run is now, since a click may have opened a tab.
+   */
+  tab_id: number;
+}
+/**
+ * From here on the run reads only granted sites, and asks for others. Answered with an Admission.
+ */
+export interface AdmitAgent {
+  method: "admit_agent";
+  run: string;
+  agent: string;
+}
+/**
+ * Answered with an AgentReply, whose page is as the actions left it.
+ */
+export interface AgentAct {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_act";
+  table: string;
+  actions: Action[];
+}
+export interface AgentCall {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+}
+/**
+ * Answered with an AgentReply.
+ */
+export interface AgentExtract {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_extract";
+  what?: string;
+  all_pages?: boolean;
+}
+/**
+ * Answered with a RunResult.
+ */
+export interface AgentGoal {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_goal";
+  goal: string;
+}
+/**
+ * Answered with an AgentReply.
+ */
+export interface AgentObserve {
+  /**
+   * What the program calls itself. It is shown in the card, and proves nothing.
+   */
+  agent: string;
+  tab_id?: number | null;
+  tab_text?: string | null;
+  method: "agent_observe";
+  words?: string[];
+}
+export interface AgentReply {
+  result: RunResult;
+  tab_id: number;
+  page?: Page1 | null;
+  columns?: string[];
+  rows?: string[][];
+}
+export interface RunResult {
+  status: "done" | "unverified" | "blocked" | "needs_user" | "denied" | "stopped" | "limit" | "error";
+  reason: string;
+  /**
+   * How the goal was read, in plain words. Empty if the run ended before that.
+   */
+  reading?: string;
+  answer?: string | null;
+  steps?: Step[];
+  /**
+   * What the user should know about how it ran, such as a fallback to another model.
+   */
+  notices?: string[];
+}
+export interface Step {
+  operation:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  label: string;
+  /**
+   * The step in plain words.
+   */
+  summary: string;
+  decided_by: string;
+  /**
+   * Null for a rule.
+   */
+  probability: number | null;
+  ms: Timings;
+  /**
+   * What else the model weighed, likeliest first. For the host's own history: it is never sent.
+   */
+  runners_up?: RunnerUp[];
+}
+export interface Timings {
+  observe: number;
+  decide: number;
+  act: number;
+  settle: number;
+}
+export interface RunnerUp {
+  label: string;
+  probability: number;
+}
+export interface Page1 {
+  /**
+   * Names this reading. An action must cite the latest one.
+   */
+  table: string;
+  url: string;
+  title?: string;
+  language?: string;
+  elements?: Element[];
+  rows?: Row[];
+  headings?: string[];
+  /**
+   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
+   */
+  text?: string;
+  notices?: Notice[];
+  obstacle?: Obstacle | null;
+  /**
+   * It is a form's direct answer, with no redirect, so its fields may only echo what was sent.
+   */
+  posted?: boolean;
+  /**
+   * The tab shows the browser's own error page.
+   */
+  failed?: boolean;
+  /**
+   * Elements left out to bound the message. Those that match the request's words are kept first.
+   */
+  omitted?: number;
+  can_scroll_up?: boolean;
+  can_scroll_down?: boolean;
+  can_go_back?: boolean;
+  /**
+   * How many of the tab's earlier pages, in a row, are of this origin.
+   */
+  history_index?: number;
+}
+/**
  * Answered with a RunResult.
  */
 export interface AgentRoutine {
@@ -672,6 +742,7 @@ export interface Answer {
   verdict: "answered" | "denied" | "unanswered";
   index?: number | null;
   text?: string | null;
+  shown?: Gesture[];
   waited_ms?: number;
 }
 /**
@@ -692,9 +763,11 @@ export interface Ask {
 }
 /**
  * A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits.
+ *
+ * `show` waits too, and records what the user does meanwhile.
  */
 export interface Question {
-  kind: "choose" | "value" | "hand_over";
+  kind: "choose" | "value" | "hand_over" | "show";
   text: string;
   table?: string;
   /**
@@ -826,7 +899,7 @@ export interface CloseTabs {
   tab_ids: number[];
 }
 export interface Content {
-  page: Page;
+  page: Page1;
   sheets?: Sheet[];
   facts?: Fact[];
   passages?: Passage[];
@@ -1027,6 +1100,44 @@ export interface PlannedStep {
    * What is typed, chosen or pressed. Null where it is one of the record's values, or there is none.
    */
   value?: string | null;
+  enter?: boolean;
+}
+/**
+ * One card for these steps, each taken at most once and in order. Answered with an ActResult.
+ */
+export interface CoverUndo {
+  method: "cover_undo";
+  run: string;
+  reversals: Reversal[];
+}
+export interface Reversal {
+  address: string;
+  steps: ReversalStep[];
+}
+export interface ReversalStep {
+  operation:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "type"
+    | "select"
+    | "press"
+    | "scroll"
+    | "drag"
+    | "upload"
+    | "wait"
+    | "back"
+    | "reload"
+    | "open_url";
+  role: string;
+  name?: string;
+  /**
+   * The words that tell its row from the others.
+   */
+  row?: string;
+  value?: string | null;
+  checked?: boolean | null;
   enter?: boolean;
 }
 export interface DeleteRoutine {
@@ -1301,6 +1412,7 @@ export interface Finish {
   method: "finish";
   run: string;
   result: RunResult;
+  can_undo?: boolean;
 }
 export interface PullProgress {
   method: "pull_progress";
@@ -1361,7 +1473,7 @@ export interface FreshPage {
   /**
    * Null if loading its address again may change something, if it failed, or if it left the origin.
    */
-  page?: Page | null;
+  page?: Page1 | null;
   status?: number;
   /**
    * Where the load ended.
@@ -1370,65 +1482,11 @@ export interface FreshPage {
   /**
    * The pages of its list that followed.
    */
-  later?: Page[];
+  later?: Page1[];
   /**
    * Its list has further rows, which only a script or a form would bring.
    */
   has_more?: boolean;
-}
-/**
- * Something that the user did by hand.
- */
-export interface Gesture {
-  kind: "click" | "double_click" | "drag" | "edit" | "key" | "open" | "back" | "reload" | "end";
-  page: Page1;
-  index?: number | null;
-  to_index?: number | null;
-  /**
-   * The key, or the address.
-   */
-  value?: string;
-  wrote?: boolean;
-}
-/**
- * As it was before a click or a key, and after an edit.
- */
-export interface Page1 {
-  /**
-   * Names this reading. An action must cite the latest one.
-   */
-  table: string;
-  url: string;
-  title?: string;
-  language?: string;
-  elements?: Element[];
-  rows?: Row[];
-  headings?: string[];
-  /**
-   * Visible text in reading order, a line per block, with tabs between a table row's cells. Bounded.
-   */
-  text?: string;
-  notices?: Notice[];
-  obstacle?: Obstacle | null;
-  /**
-   * It is a form's direct answer, with no redirect, so its fields may only echo what was sent.
-   */
-  posted?: boolean;
-  /**
-   * The tab shows the browser's own error page.
-   */
-  failed?: boolean;
-  /**
-   * Elements left out to bound the message. Those that match the request's words are kept first.
-   */
-  omitted?: number;
-  can_scroll_up?: boolean;
-  can_scroll_down?: boolean;
-  can_go_back?: boolean;
-  /**
-   * How many of the tab's earlier pages, in a row, are of this origin.
-   */
-  history_index?: number;
 }
 /**
  * The extension's first request, and its health check. Answered with a HostState.
@@ -1447,6 +1505,10 @@ export interface History {
    * The newest first.
    */
   runs?: PastRun[];
+  /**
+   * The ids of those that changed something which is not yet undone.
+   */
+  undoable?: string[];
   more?: boolean;
   /**
    * Files that were skipped, being damaged or of a newer version.
@@ -1545,6 +1607,10 @@ export interface Start {
   tab_text?: string | null;
   decider?: ("auto" | "builtin" | "laya") | null;
   model?: string | null;
+  /**
+   * Someone is at the tab, and may be asked to show the way where it is not found.
+   */
+  may_show?: boolean;
 }
 export interface Stop {
   method: "stop";
@@ -1725,7 +1791,7 @@ export interface ActResult1 {
   /**
    * Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again.
    */
-  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected";
+  verdict: "acted" | "denied" | "unanswered" | "stale" | "refused" | "corrected" | "amended" | "shown";
   detail?: string;
   /**
    * Its card gave a warning, or it set off a write that got a card.
@@ -1735,6 +1801,14 @@ export interface ActResult1 {
    * With `corrected`, the node that the user pointed at after pressing "Not this one".
    */
   pointed?: string;
+  /**
+   * With `amended`, what the user changed on the card. After these fills, the step needs no other.
+   */
+  amendments?: Action[];
+  /**
+   * With `shown`, what the user did by hand in the step's place.
+   */
+  shown?: Gesture[];
   /**
    * One per action attempted, in order. A batch ends early at a failure or a stale target.
    */
@@ -2275,7 +2349,7 @@ export interface ShowRow {
   words?: string[];
 }
 export interface ShownRow {
-  page: Page;
+  page: Page1;
   /**
    * The elements of that table that lie in the row.
    */
@@ -2313,7 +2387,7 @@ export interface TakeWrites {
   run: string;
 }
 export interface TextsAdded {
-  page: Page;
+  page: Page1;
   /**
    * The pictures ask for proof of a human, so nothing was added.
    */
@@ -2346,6 +2420,14 @@ export interface TurnList {
     | "address"
     | "look";
   number?: number;
+}
+/**
+ * From the history page. Answered with the RunResult.
+ */
+export interface UndoRun {
+  method: "undo_run";
+  id: string;
+  tab_id: number;
 }
 /**
  * Settles on one of these tabs, with a card if there are several. Answered with TabsOutcome.

@@ -70,7 +70,9 @@ const changes = (words: string[]): boolean =>
 function namesRead(name: string): boolean {
   const words = wordsOf(name.replace(/\.(php|aspx?|ashx|jsp|json|cgi|do)$/, ""));
   const reads = (word: string) => READING.test(word) || (words.length > 1 && READING_IN_A_PHRASE.test(word));
-  return words.some(reads) && !changes(words);
+  // As in "invoicesByCustomer".
+  const selects = words[1] === "by" && /[^s]s$/.test(words[0] ?? "");
+  return (selects || words.some(reads)) && !changes(words);
 }
 
 const namesReport = (name: string): boolean =>

@@ -12,6 +12,8 @@ const PATHS = {
   sliders: "M2 4.5h7M12.5 4.5H14M2 11.5h1.5M7 11.5h7M10.7 2.8v3.4M5.3 9.8v3.4",
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
   cross: "M4 4l8 8M12 4l-8 8",
+  pencil: "M3 13l.7-3L11 2.7 13.3 5 6 12.3zM9.5 4.2l2.3 2.3",
+  panel: "M2 3h12v10H2zM10 3v10",
 };
 
 export type IconName = keyof typeof PATHS;

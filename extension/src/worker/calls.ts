@@ -11,9 +11,10 @@ import { proof } from "./proof/feature";
 import { recording } from "./recording/feature";
 import { Refusal } from "./refusal";
 import { tabs } from "./tabs/feature";
+import { undo } from "./undo/feature";
 import { writing } from "./writing/feature";
 
-const FEATURES = [agents, answers, bulk, lists, pixels, privacy, proof, recording, tabs, writing];
+const FEATURES = [agents, answers, bulk, lists, pixels, privacy, proof, recording, tabs, undo, writing];
 const CALLS = new Map(FEATURES.flatMap(({ calls }) => Object.entries(calls)));
 
 export function startFeatures(host: HostLink): void {

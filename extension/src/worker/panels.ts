@@ -1,6 +1,6 @@
 /** Serves the popup, the options page and the welcome page. */
 
-import type { FromPanel, PanelCall, ToPanel } from "../shared/panel";
+import type { FromPanel, PanelCall, Preference, ToPanel } from "../shared/panel";
 import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
 import { showWaitingCard } from "./consent/prompt";
 import type { HostLink } from "./host/link";
@@ -11,15 +11,15 @@ import { checkGoal, stopRuns, tabBusy } from "./run/runs";
 import { admit, currentRules, findTab } from "./run/tabs";
 import { changeView, endView, onChange, openView, state, update, viewOf } from "./state";
 
-async function start(host: HostLink, goal: string, tabId: number): Promise<void> {
+async function start(host: HostLink, goal: string, tabId: number, preference?: Preference): Promise<void> {
   checkGoal(goal);
   const [tab, rules] = await Promise.all([findTab({ tab_id: tabId }), currentRules()]);
   admit(tab.url ?? "", rules);
   if ((viewOf(tabId)?.phase ?? "ended") !== "ended") throw tabBusy();
   const view = openView(tabId, goal);
-  view.awaited = true;
+  Object.assign(view, { awaited: true, preference });
   host
-    .request<RunResult>({ method: "start", goal, tab_id: tabId }, null)
+    .request<RunResult>({ method: "start", goal, tab_id: tabId, may_show: true }, null)
     .catch((error): RunResult => ({ status: "error", reason: failureOf(error).message }))
     .then((result) => {
       view.awaited = false;
@@ -50,7 +50,7 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
     case "warm":
       return Promise.all([refreshSettings(host), host.warm()]);
     case "start":
-      return start(host, call.goal.trim(), call.tabId);
+      return start(host, call.goal.trim(), call.tabId, call.preference);
     case "stop":
       return stop(host, call.tabId);
     case "show_card":

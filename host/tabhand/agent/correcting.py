@@ -1,5 +1,6 @@
 """After "Not this one": the same step on the element that the user pointed at, whichever policy chose it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tabhand.agent.interfaces import Mistake, Move, Proceed, Situation, Taken
@@ -48,6 +49,11 @@ def as_proposed(situation: Situation) -> Situation:
 class Corrections:
     rejected: set[str] = field(default_factory=set)
     pending: tuple[Mistake, str] | None = None
+    amendments: list[tuple[Action, str]] = field(default_factory=list)
+    """The fills that the user asked for on a card, each with its field's node."""
+
+    def amend(self, page: Page, actions: Sequence[Action]) -> None:
+        self.amendments = [(a, field.node) for a in actions if (field := page.element(a.index))]
 
     def note(self, page: Page, move: Move, result: ActResult) -> None:
         if element := page.element(move.action.index):
@@ -62,6 +68,11 @@ class Corrections:
             self.pending = None
 
     def redirected(self, situation: Situation) -> Proceed | None:
+        while self.amendments:
+            fill, node = self.amendments.pop(0)
+            field = next((e for e in situation.page.elements if e.node == node), None)
+            if field and (aimed := aimed_at(situation.page, fill, field)):
+                return Proceed([Move(aimed)], BY_USER)
         if self.pending is None:
             return None
         mistake, node = self.pending

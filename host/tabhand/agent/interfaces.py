@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Literal, Protocol
 
-from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Question
+from tabhand.protocol.actions import Action, ActResult, Answer, Effect, Gesture, Question
 from tabhand.protocol.proof import Write
 from tabhand.protocol.runs import Status, Step
 from tabhand.protocol.table import Element, Page, Row
@@ -57,6 +57,11 @@ class Taken:
     """How the site answered what the step sent."""
 
     @property
+    def is_amendment(self) -> bool:
+        """The user changed this value on the card that sends it. A policy is not told."""
+        return self.decided_by == "user" and self.corrects is None
+
+    @property
     def is_struck(self) -> bool:
         """The user struck it out of its card. A policy goes on as if it had been made."""
         return self.effect.outcome == "struck"
@@ -86,6 +91,8 @@ class Situation:
     claim: "ClaimDone | None" = None
     """For the Judge: the claim that it is to weigh."""
     seek: Seek | None = None
+    shown: Sequence[Sequence[Gesture]] = ()
+    """What the user has done by hand to show the way, each time that they did."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +146,8 @@ class GiveUp:
     reason: str
     choices: Sequence[Choice] = ()
     sure: bool = True
+    is_lost: bool = False
+    """It searched in vain, and could go on if it were shown the way."""
 
 
 @dataclass(frozen=True)

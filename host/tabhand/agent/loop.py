@@ -25,7 +25,7 @@ from tabhand.agent.interfaces import (
     Verdict,
 )
 from tabhand.agent.narration import label_of, quoted, runners_up, summary
-from tabhand.protocol.actions import ActResult, Answer, Question
+from tabhand.protocol.actions import ActResult, Answer, Gesture, Question
 from tabhand.protocol.base import MAX_GOAL_LENGTH, TabhandError
 from tabhand.protocol.runs import RunResult, Step, Timings
 from tabhand.protocol.table import Element, Page
@@ -43,9 +43,12 @@ class Budget:
     questions: int = 12
     may_idle: bool = False
     """The policy itself decides when steps that change nothing are too many."""
+    showings: int = 0
+    """How often a policy that is lost may ask to be shown the way."""
 
 
 _STOP_TRAILS_SECONDS = 0.3
+_SHOW_ME = " Will you show the way?"
 _STOPPED = Verdict("stopped", "You stopped the run.")
 _DENIED = Verdict("denied", "You denied the card, so nothing more was done.")
 
@@ -90,6 +93,8 @@ def run_goal(
         taken += run.history
     struck = [quoted(label_of(step.element)) for step in run.history if step.is_struck]
     left_out = f" You struck out {', '.join(dict.fromkeys(struck))}." if struck else ""
+    if amended := [quoted(label_of(step.element)) for step in run.history if step.is_amendment]:
+        left_out += f" You changed {', '.join(dict.fromkeys(amended))} on the card."
     return RunResult(
         status=verdict.status,
         reason=verdict.reason + left_out,
@@ -115,6 +120,8 @@ def ending_of(result: ActResult) -> Verdict | None:
 
 def ending_without(question: Question, answer: Answer) -> Verdict | None:
     """How a run ends whose question got no answer."""
+    if question.kind == "show" and answer.verdict != "answered":
+        return Verdict("blocked", question.text.removesuffix(_SHOW_ME))
     if answer.verdict == "denied":
         return Verdict("denied", f"You declined the question: {question.text}")
     if answer.verdict == "unanswered":
@@ -143,6 +150,7 @@ class _Run:
     steps: list[Step] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     corrections: correcting.Corrections = field(default_factory=correcting.Corrections)
+    shown: list[Sequence[Gesture]] = field(default_factory=list)
     stale_tables: int = 0
     acting: bool = False
     deadline: float = 0
@@ -171,7 +179,14 @@ class _Run:
         if question := handover.for_dialog(page):
             return self._ask(question)
         situation = Situation(
-            self.goal, page, tuple(self.history), tuple(self.answers), (), self.stop, self._notify
+            self.goal,
+            page,
+            tuple(self.history),
+            tuple(self.answers),
+            (),
+            self.stop,
+            self._notify,
+            shown=tuple(self.shown),
         )
         decision = self.corrections.redirected(situation) or self._decide(situation)
         if self.stop.is_set():
@@ -183,6 +198,8 @@ class _Run:
         match decision:
             case Consult():
                 return self._ask(decision.question)
+            case GiveUp(is_lost=True) if len(self.shown) < self.budget.showings:
+                return self._ask(Question(kind="show", text=decision.reason + _SHOW_ME))
             case GiveUp():
                 return Verdict("blocked", decision.reason)
             case LookAgain():
@@ -225,6 +242,12 @@ class _Run:
             return ending
         if result.verdict == "corrected":
             self.corrections.note(page, decision.moves[0], result)
+            return None
+        if result.verdict == "amended":
+            self.corrections.amend(page, result.amendments)
+            return None
+        if result.verdict == "shown":
+            self.shown.append(result.shown)
             return None
         self.corrections.settle(bool(result.effects))
         if stalled := self._note_progress(bool(result.effects)):
@@ -282,6 +305,7 @@ class _Run:
         if ending := ending_without(question, answer):
             return ending
         self.answers.append((question, answer))
+        self.shown += [answer.shown] * (question.kind == "show")
         return None
 
     def _notify(self, text: str) -> None:

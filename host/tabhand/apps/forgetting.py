@@ -28,7 +28,10 @@ def delete(only: str | None = None) -> ForgetRuns:
 
 def turn_off() -> ForgetRuns:
     """The runs already in the history stay there, and nowhere else."""
+    from tabhand.undo.storage import erase as erase_old_values
+
     Store().switch(False)
+    erase_old_values()
     Store().clear_recent()
     storage.erase()
     routines.Store().forget_last_run()

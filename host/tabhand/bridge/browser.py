@@ -46,10 +46,16 @@ class ExtensionBrowser:
         return self.page
 
     def act(self, table: str, actions: Sequence[Action]) -> ActResult:
-        call = Act(method="act", run=self.run, table=table, actions=list(actions))
+        call = Act(
+            method="act", run=self.run, table=table, actions=list(actions), lasting=self.is_lasting(actions)
+        )
         result = from_wire(ActResult, self.peer.request(call, _USER_SECONDS, self.stop))
         self.denied = actions if result.verdict == "denied" else ()
         return result
+
+    def is_lasting(self, actions: Sequence[Action]) -> bool:
+        """Whether their card should say that they can't be undone."""
+        return False
 
     def ask(self, question: Question) -> Answer:
         call = Ask(method="ask", run=self.run, question=question)
@@ -80,7 +86,9 @@ class ExtensionBrowser:
     def notice(self, text: str) -> None:
         self.peer.notify(Progress(method="progress", run=self.run, notice=text))
 
-    def finish(self, result: RunResult) -> None:
+    def finish(self, result: RunResult, can_undo: bool = False) -> None:
         # The result stands even if the extension is gone or has already ended the run.
         with suppress(TabhandError):
-            self.peer.request(Finish(method="finish", run=self.run, result=result), _FINISH_SECONDS)
+            self.peer.request(
+                Finish(method="finish", run=self.run, result=result, can_undo=can_undo), _FINISH_SECONDS
+            )

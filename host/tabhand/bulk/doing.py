@@ -269,6 +269,8 @@ class Doer:
                 finding = Finding("refused", last.effect.detail or "It did not take.", True)
             else:
                 finding = Finding("proved", "") if is_local else self._verify(entry, change)
+            if finding.state != "refused" and not self.downloads:
+                self.verifier.witness(change, not is_local)
             if last.writes and not finding.opposed:
                 self.accepted.add(entry)
             is_proved = finding.state == "proved"

@@ -64,6 +64,7 @@ def supervised(
     supervisor = Supervisor(policy, judge, verifier, seek)
     attempted: list[Taken] = []
     result = run_goal(goal, browser, supervisor, supervisor, listener, stop, budget, attempted)
+    supervisor.note_unfinished()
     if taken is not None:
         taken += supervisor.own_steps(attempted)
     return result
@@ -126,19 +127,28 @@ class Supervisor:
 
     def own_steps(self, attempted: Sequence[Taken]) -> list[Taken]:
         """Those that the policy chose, as they were really aimed, and with the effect of any second try."""
-        own = [step for step in attempted if step.decided_by != DECIDED_BY]
+        own = [step for step in attempted if step.decided_by != DECIDED_BY and not step.is_amendment]
         known = [
             replace(step, effect=late.effect, writes=late.writes)
             for step, late in zip(own, self.history, strict=False)
         ]
         return [step for step in (*known, *own[len(known) :]) if not step.is_struck]
 
+    def note_unfinished(self) -> None:
+        """A run that ends half-way may leave a change unchecked, or values in a form."""
+        if (change := self._tracker.open) and change.writes:
+            self._verifier.witness(change, True)
+        elif hasattr(self, "situation") and (entries := self._tracker.entries(self.situation.page)):
+            fills = [entry.step for entry in entries if entry.step.aim != "look"]
+            if fills and not self._tracker.is_counted:
+                self._verifier.witness(Change(fills, self.situation.page), False)
+
     def _as_known(self, situation: Situation) -> Situation:
         return replace(situation, history=tuple(self.history), answers=tuple(self._answers), seek=self._seek)
 
     def _supervise(self) -> Steps[None]:
         while True:
-            before = self.situation.page
+            before, showings = self.situation.page, len(self.situation.shown)
             decision = self._policy.choose(self._as_known(self.situation))
             if not isinstance(decision, Consult | LookAgain):
                 self._conclude_before(decision)
@@ -155,6 +165,8 @@ class Supervisor:
             is_counted = isinstance(decision, Proceed) and decision.counted
             if steps:
                 yield from self._follow(steps, is_counted)
+            elif len(self.situation.shown) > showings:
+                self._verifier.site.take_writes()  # They were the user's own.
             elif isinstance(decision, Proceed) and self._is_interrupted(before, decision):
                 yield from self._recovery.dismiss(before)
 
@@ -216,7 +228,7 @@ class Supervisor:
                 ]
                 for at, step in self._struck.items():
                     told.insert(at, step)
-                self.history += told
+                self.history += [step for step in told if not step.is_amendment]
         change = tracker.add(steps, self.situation.page)
         if is_counted:
             tracker.hand_over(change)
@@ -251,6 +263,8 @@ class Supervisor:
         if finding.state == "proved" and (altered := _altered(change)):
             finding = Finding("unknown", altered)
         self._verifier.findings.append(finding)
+        if finding.state != "refused":
+            self._verifier.witness(change, True)
         if finding.opposed:
             raise Ended(Verdict("blocked", finding.evidence))
 

@@ -33,7 +33,7 @@ class Tracker:
         self._steps: list[Taken] = []
         """Those that may belong to the next change."""
         self._question: Sequence[Taken] = ()
-        self._is_counted = False
+        self.is_counted = False
         self._after_fill: dict[str, Page] = {}
         self._pages: deque[Page] = deque(maxlen=_PAGES)
 
@@ -130,7 +130,7 @@ class Tracker:
             and (page.posted or new_dialog(change.last.page, page))
         )
         self._question = change.steps if change and is_question else ()
-        self._is_counted = True
+        self.is_counted = True
         if not self._question and self._steps and self._steps[-1].writes:
             self._steps = []
 
@@ -188,7 +188,7 @@ class Tracker:
         """Text has been typed to be stored, and nothing has been sent since."""
         typed = [e.step for e in self.entries(page) if e.is_text and e.step.aim in ("change", "create")]
         since = self._steps[self._steps.index(typed[-1]) :] if typed else []
-        return bool(since) and not self._is_counted and not any(step.writes for step in since)
+        return bool(since) and not self.is_counted and not any(step.writes for step in since)
 
     def add_late(self, writes: Sequence[Write]) -> None:
         """Writes that the page sent by itself, after the last fill."""
@@ -204,7 +204,7 @@ class Tracker:
         )
         if (
             not fills
-            or self._is_counted
+            or self.is_counted
             or (not is_leaving and self.unsent(page) and not any(s.consequential and s.writes for s in fills))
         ):
             return
@@ -217,7 +217,7 @@ class Tracker:
 
     def unsent(self, page: Page) -> tuple[Element, bool] | None:
         """The button that entered values still wait for, and whether the goal asked for no more than that."""
-        for entry in () if self._is_counted else self.entries(page):
+        for entry in () if self.is_counted else self.entries(page):
             field = find(page, entry.field, entry.step.page)
             if field is None or entry.step.aim == "look" or field.row is not None:
                 continue

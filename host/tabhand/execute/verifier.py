@@ -62,6 +62,8 @@ class Verifier:
         self.site, self._is_praise = site, is_praise
         self.findings: list[Finding] = []
         """For the run's changes, in order. Whoever concludes a change adds its finding."""
+        self.witness: Callable[[Change, bool], None] = lambda *_: None
+        """Is told by them of each change that may have taken, and whether it was sent or only entered."""
         self._loaded: dict[tuple[str, Reach], FreshPage] = {}
         self._has_waited = False
 

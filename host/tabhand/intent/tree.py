@@ -272,6 +272,14 @@ class Other:
 
 
 @dataclass(frozen=True)
+class Undo:
+    """Reverses the tab's last run that changed anything."""
+
+    on_page: Do = field(compare=False)
+    """The page's own Undo, where no run is left to reverse."""
+
+
+@dataclass(frozen=True)
 class LoadAll:
     on_page: Step = field(compare=False)
     """For a page that has no list."""
@@ -290,6 +298,7 @@ Intent = (
     | Compose
     | Repeat
     | Other
+    | Undo
     | LoadAll
 )
 

@@ -32,6 +32,7 @@ from tabhand.intent.tree import (
     Sort,
     Step,
     Toggle,
+    Undo,
     Value,
 )
 
@@ -201,5 +202,7 @@ def lines_of(node: Intent) -> Iterator[str]:
             yield _joined(
                 "Take another than the last run did", node.description and _quoted(node.description)
             )
+        case Undo():
+            yield "Undo the last run that changed anything"
         case LoadAll():
             yield "Load the whole list"

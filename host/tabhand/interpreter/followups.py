@@ -49,6 +49,13 @@ def _last_run(job: Job) -> LastRun | None:
     return next((LastRun(run) for run in _runs_here(job) if run.tab_id == job.tab.id), None)
 
 
+def runs_in_tab(job: Job) -> list[PastRun]:
+    """The latest first."""
+    last = _last_run(job)
+    stored = (run for run in _runs_here(job) if run.tab_id == job.tab.id)
+    return [*([last.run] if last else []), *stored]
+
+
 def _as_command(context: Context, page: Page) -> RunResult | None:
     """ "Same for billing", beside a box called "Use the same address for billing"."""
     text = context.text

@@ -17,6 +17,7 @@ from tabhand.interpreter import (
     loops,
     steps,
     tabs,
+    undoing,
     writing,
 )
 from tabhand.interpreter.asking import choose
@@ -43,6 +44,7 @@ _HANDLERS: dict[type, Callable[[Context, Any], RunResult]] = {
     tree.Compose: writing.compose,
     tree.Repeat: followups.repeat,
     tree.Other: followups.other,
+    tree.Undo: undoing.undo,
     tree.LoadAll: loops.load_all,
 }
 _REWORD = "None of these: I will say it again"
@@ -92,6 +94,8 @@ def _parse(job: Job, text: str) -> Parse:
         if job.settings.decider == "laya":  # It can run without the built-in model, on the goal's text.
             return as_label
         raise
+    if isinstance(parse.goal.root, tree.Undo):
+        return parse
     if not parse.needs_asking and all(map(steps.is_plain, tree.parts(parse.goal.root))):
         return parse  # Their policy looks for such a label itself, which saves a reading of the page.
     labels = (

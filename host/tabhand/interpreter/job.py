@@ -19,6 +19,8 @@ from tabhand.sitemap.atlas import Atlas
 if TYPE_CHECKING:
     from tabhand.decision.builtin.grounding import Candidate
 
+_SHOWINGS = 2
+
 
 @dataclass
 class Job:
@@ -37,6 +39,7 @@ class Job:
     """Every action attempted so far, over all calls of `pursue`."""
     findings: list[Finding] = field(default_factory=list)
     """What the verifier made of each change of the latest `pursue`."""
+    may_show: bool = False
     moves: int = 0
     """How many of its steps only went through a list, and are not in `taken`."""
 
@@ -54,9 +57,12 @@ class Job:
         # An idle host stays small without these.
         from tabhand.execute.supervisor import supervised
         from tabhand.page.seeking import Seeker
+        from tabhand.undo.deeds import deed_of
 
         verifier = verifier or Verifier(self.browser)
         self.findings = verifier.findings
+        verifier.witness = lambda change, is_sent: self.notes.deeds.append(deed_of(change, is_sent))
+        budget = budget or Budget(showings=_SHOWINGS * self.may_show)
         recorder = recorder or Recorder(self.listener)
         stop, seek = self.browser.stop, Seeker(self.browser, recorder)
         result = supervised(

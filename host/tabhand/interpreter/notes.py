@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+from tabhand.memory.history import new_id
 from tabhand.memory.recent import Pick
 from tabhand.protocol.corrections import Lesson
 from tabhand.protocol.table import Page
 from tabhand.routines.model import Each
+
+if TYPE_CHECKING:
+    from tabhand.undo.deeds import Deed
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Swept:
 
 @dataclass
 class Notes:
+    id: str = field(default_factory=new_id)
     agent: str = ""
     meant: str = ""
     """The goal that was carried out, once any follow-up is resolved."""
@@ -34,5 +40,9 @@ class Notes:
     lessons: list[tuple[Lesson | None, list[str]]] = field(default_factory=list)
     """What its corrections taught, each with the ids of the lessons that it overrules."""
     sweeps: list[Swept] = field(default_factory=list)
+    deeds: list["Deed"] = field(default_factory=list)
+    can_undo: bool = False
+    undoes: str = ""
+    """The id of the run that this one reverses."""
     unrecorded: bool = False
     """It only looked at the page, or referred to no run. It does not become the tab's last run."""

@@ -6,7 +6,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from tabhand.intent.records import All
-from tabhand.intent.tree import AskUser, ForEach, Goal, If, Literal, Relative, Step, walk, writes
+from tabhand.intent.tree import (
+    AskUser,
+    Do,
+    ForEach,
+    Goal,
+    If,
+    Literal,
+    Relative,
+    Source,
+    Step,
+    Undo,
+    walk,
+    writes,
+)
 from tabhand.intent.wording import records_in_words
 from tabhand.language.clauses import Clause, clauses_of
 from tabhand.language.tagger import Tagger
@@ -63,6 +76,8 @@ class Parser:
         self.parse = lru_cache(8)(self._parse)
 
     def _parse(self, text: str) -> Parse:
+        if _asks_for_undo(text):
+            return Parse([Reading(Goal(Undo(Do("undo", source=Source(text, text)))), 0)])
         labellings = self._tagger.labellings(text)
         weighed: list[tuple[float, Built, list[Clause]]] = []
         for score, tagged in labellings:
@@ -102,6 +117,17 @@ class Parser:
                     not is_known and word.chance < (0.97 if is_about_many else _SURE_OUTSIDE)
                 ):
                     yield word.token.text
+
+
+def _asks_for_undo(text: str) -> bool:
+    """ "Back" alone is the browser's, and "put it back" is not."""
+    said = set(words(text))
+    is_about_run = said & WORDS["undoing"] and said <= WORDS["of_last_run"] | FILLERS
+    return bool(
+        is_about_run
+        and (said & WORDS["undoing"] != {"back"} or said & {"roll", "take", "put", "change"})
+        and "me" not in said
+    )
 
 
 def _differ(one: Goal, other: Goal) -> bool:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from tabhand.protocol.base import Wire
 from tabhand.protocol.operations import OPERATIONS, Operation
+from tabhand.protocol.table import Page
 
 
 class Action(Wire):
@@ -54,14 +55,31 @@ class Effect(Wire):
     """Time that the user spent picking a file, which is not in `act_ms`."""
 
 
+class Gesture(Wire):
+    """Something that the user did by hand."""
+
+    kind: Literal["click", "double_click", "drag", "edit", "key", "open", "back", "reload", "end"]
+    page: Page
+    """As it was before a click or a key, and after an edit."""
+    index: int | None = None
+    to_index: int | None = None
+    value: str = ""
+    """The key, or the address."""
+    wrote: bool = False
+
+
 class ActResult(Wire):
-    verdict: Literal["acted", "denied", "unanswered", "stale", "refused", "corrected"]
+    verdict: Literal["acted", "denied", "unanswered", "stale", "refused", "corrected", "amended", "shown"]
     """Only with `acted` was anything done. `stale`: the target is no longer the one shown; decide again."""
     detail: str = ""
     consequential: bool = False
     """Its card gave a warning, or it set off a write that got a card."""
     pointed: str = ""
     """With `corrected`, the node that the user pointed at after pressing "Not this one"."""
+    amendments: list[Action] = []
+    """With `amended`, what the user changed on the card. After these fills, the step needs no other."""
+    shown: list[Gesture] = []
+    """With `shown`, what the user did by hand in the step's place."""
     effects: list[Effect] = []
     """One per action attempted, in order. A batch ends early at a failure or a stale target."""
     waited_ms: float = 0
@@ -69,9 +87,12 @@ class ActResult(Wire):
 
 
 class Question(Wire):
-    """A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits."""
+    """A card that asks the user. `choose` offers `candidates`; `value` takes text; `hand_over` waits.
 
-    kind: Literal["choose", "value", "hand_over"]
+    `show` waits too, and records what the user does meanwhile.
+    """
+
+    kind: Literal["choose", "value", "hand_over", "show"]
     text: str
     table: str = ""
     candidates: list[int] = []
@@ -84,4 +105,5 @@ class Answer(Wire):
     verdict: Literal["answered", "denied", "unanswered"]
     index: int | None = None
     text: str | None = None
+    shown: list[Gesture] = []
     waited_ms: float = 0

@@ -98,6 +98,8 @@ class History(Wire):
     on: bool
     runs: list[PastRun] = []
     """The newest first."""
+    undoable: list[str] = []
+    """The ids of those that changed something which is not yet undone."""
     more: bool = False
     unreadable: int = 0
     """Files that were skipped, being damaged or of a newer version."""

@@ -38,6 +38,8 @@ class Start(Wire):
     tab_text: str | None = None
     decider: Decider | None = None
     model: str | None = None
+    may_show: bool = False
+    """Someone is at the tab, and may be asked to show the way where it is not found."""
 
 
 class Stop(Wire):
@@ -130,6 +132,8 @@ class Act(Wire):
     run: str
     table: str
     actions: list[Action]
+    lasting: bool = False
+    """The host knows no way to undo it, which its card will say."""
 
 
 class Ask(Wire):
@@ -153,6 +157,7 @@ class Finish(Wire):
     method: Literal["finish"]
     run: str
     result: RunResult
+    can_undo: bool = False
 
 
 class PullProgress(Wire):

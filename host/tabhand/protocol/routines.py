@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from tabhand.protocol.actions import Gesture
 from tabhand.protocol.base import Wire
 from tabhand.protocol.runs import RunResult
-from tabhand.protocol.table import Page
 
 RowState = Literal["done", "unverified", "failed", "unknown", "pending"]
 """`failed` changed nothing and is tried again. `unknown` may have been saved, so it is not."""
@@ -150,19 +150,6 @@ class ReportRows(Wire):
     run: str
     total: int
     ended: list[RowResult]
-
-
-class Gesture(Wire):
-    """Something that the user did by hand."""
-
-    kind: Literal["click", "double_click", "drag", "edit", "key", "open", "back", "reload", "end"]
-    page: Page
-    """As it was before a click or a key, and after an edit."""
-    index: int | None = None
-    to_index: int | None = None
-    value: str = ""
-    """The key, or the address."""
-    wrote: bool = False
 
 
 class SaveRecording(Wire):

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from tabhand.agent.guards import fingerprint
 from tabhand.agent.interfaces import Taken
-from tabhand.protocol.actions import Action, Effect
-from tabhand.protocol.routines import Gesture
+from tabhand.protocol.actions import Action, Effect, Gesture
 from tabhand.protocol.table import Element, Page
 from tabhand.routines.controls import is_field
 

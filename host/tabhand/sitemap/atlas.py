@@ -18,6 +18,7 @@ from tabhand.sitemap.places import (
     page_name,
     summary,
 )
+from tabhand.sitemap.shown import MAX_SHOWN, Shown
 
 MAX_PLACES = 150
 _DEPTH = 5
@@ -27,6 +28,7 @@ _DEPTH = 5
 class SiteMap:
     places: dict[str, Place] = field(default_factory=dict)
     is_changed: bool = False
+    shown: list[Shown] = field(default_factory=list)
 
     def put(self, name: str, place: Place) -> None:
         """One template shows different controls for different records, so what was known stays."""
@@ -81,6 +83,12 @@ class Atlas:
         shown = [e for e in after.elements if not (is_in_place and (e.role, e.name) in known)]
         self.of(after).put(exit_name(before, element), summary(after, shown))
 
+    def was_shown(self, page: Page, shown: Shown) -> None:
+        """It takes the place of an earlier showing for the same words."""
+        site, words = self.of(page), (shown.act, shown.target, shown.kind)
+        others = [other for other in site.shown if (other.act, other.target, other.kind) != words]
+        site.shown, site.is_changed = [*others, shown][-MAX_SHOWN:], True
+
     def withhold(self, texts: Iterable[str]) -> None:
         """Names and values from a goal, which no label that is kept may hold."""
         self._data |= data_of(Page(table="", url="", title=" | ".join(texts)))
@@ -95,4 +103,8 @@ class Atlas:
         changed = {origin: site for origin, site in self.sites.items() if site.is_changed}
         for place in (place for site in changed.values() for place in site.places.values()):
             place.labels = [label for label in place.labels if is_impersonal(label.name, self._data)]
+        for site in changed.values():
+            site.shown = [
+                s for s in site.shown if all(is_impersonal(text, self._data) for text in s.words if text)
+            ]
         return changed

@@ -42,7 +42,7 @@ def origin_of(url: str) -> str:
     return f"{address.scheme}://{address.netloc}"
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     """An address may hold a record's name, so none is kept as written."""
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
@@ -52,7 +52,7 @@ def page_name(url: str) -> str:
     address = urlsplit(url)
     route, _, query = address.fragment.partition("?")
     path = _IDENTIFIER.sub("*", f"{address.path.rstrip('/')}/{route.strip('/')}")
-    return _digest(f"{path}?{sorted(_PARAMETERS.findall(f'?{address.query}&{query}'))}")
+    return digest(f"{path}?{sorted(_PARAMETERS.findall(f'?{address.query}&{query}'))}")
 
 
 def has_address(element: Element) -> bool:
@@ -64,7 +64,7 @@ def exit_name(page: Page, element: Element) -> str:
     if has_address(element):
         return page_name(element.href)
     within = "" if element.landmark in ("navigation", "header", "aside", "menu") else page_name(page.url)
-    return _digest(f"{within} {element.role} {re.sub(r'[0-9]', '', element.name)} {element.hint}")
+    return digest(f"{within} {element.role} {re.sub(r'[0-9]', '', element.name)} {element.hint}")
 
 
 def _kind(element: Element) -> Kind | None:

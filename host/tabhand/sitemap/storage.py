@@ -11,6 +11,7 @@ from tabhand.home import folder, home, write_private
 from tabhand.protocol.sitemaps import MappedSite, MappedSites
 from tabhand.sitemap.atlas import SiteMap
 from tabhand.sitemap.places import Place
+from tabhand.sitemap.shown import Shown
 from tabhand.store.versions import is_newer, refuse_newer
 
 FOLDER, MAX_SITES = "sitemaps", 100
@@ -20,6 +21,7 @@ class _Stored(BaseModel):
     version: Literal[1] = 1
     origin: str
     places: dict[str, Place]
+    shown: list[Shown] = []
 
 
 def _path(origin: str) -> Path:
@@ -39,13 +41,13 @@ def _files() -> list[Path]:
 
 def load(origin: str) -> SiteMap:
     stored = _read(_path(origin))
-    return SiteMap(stored.places if stored else {})
+    return SiteMap(stored.places, shown=stored.shown) if stored else SiteMap()
 
 
 def save(origin: str, site: SiteMap) -> None:
     refuse_newer(path := _path(origin), 1)
     folder(FOLDER)
-    write_private(path, _Stored(origin=origin, places=site.places).model_dump_json())
+    write_private(path, _Stored(origin=origin, places=site.places, shown=site.shown).model_dump_json())
     for old in _files()[MAX_SITES:]:
         if not is_newer(old, 1):
             old.unlink()

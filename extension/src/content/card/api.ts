@@ -5,7 +5,7 @@ import { tellGate } from "./gate";
 import { Highlights } from "./highlight";
 import { canHoldCard, Holder } from "./holder";
 import { Pointing } from "./pointing";
-import { wiringOf } from "./wiring";
+import { awaitsButton, wiringOf } from "./wiring";
 
 interface Shown {
   token: string;
@@ -78,11 +78,12 @@ export const cardApi: CardApi = {
 
   tellGate,
 
-  wiring(nodes) {
+  wiring(nodes, forStep) {
     const forms = new Map();
     return nodes.map((node) => {
       const element = elementOf(node);
-      return element ? wiringOf(element, forms) : null;
+      const wiring = element && wiringOf(element, forms);
+      return wiring && forStep ? { ...wiring, awaitsButton: awaitsButton(element) } : (wiring ?? null);
     });
   },
 };

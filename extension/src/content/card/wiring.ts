@@ -1,6 +1,9 @@
 /** Reads how a control is wired up, for the rule that tells harmless steps from consequential ones. */
 
 import type { Wiring } from "../../shared/card";
+import { namesSaving } from "../../shared/command-words";
+import { within } from "../act/nodes";
+import { flatParent } from "../see/flat";
 
 /** The attributes by which common libraries turn a link or a field into a request. */
 const REQUEST_ATTRIBUTE =
@@ -11,6 +14,7 @@ const ALARMING_CLASS =
 const TEXT_FIELDS =
   "textarea, [contenteditable], input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio])";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";
+const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 const SEARCH_FIELD = "input:is([type=search], [name=q], [name=query], [name=search]), [role=searchbox]";
 
 function urlOf(address: string | null): URL | null {
@@ -71,4 +75,16 @@ export function wiringOf(element: Element, forms: Map<Element, FormFacts>): Wiri
       element.matches(SEARCH_FIELD) || element.closest("search, [role=search]") !== null || !!facts?.searches,
     language: (element.querySelector("[lang]") ?? element.closest("[lang]"))?.getAttribute("lang") ?? "",
   };
+}
+
+/** Single-page apps seldom have forms. The button counts while it is disabled, as it is until a field changes. */
+export function awaitsButton(field: Element): boolean {
+  let scope = field;
+  for (let above = flatParent(scope); above && !scope.matches(DIALOG); above = flatParent(scope))
+    scope = above;
+  return within(scope, "button, [role=button]", Number.POSITIVE_INFINITY).some(
+    (button) =>
+      button.checkVisibility() &&
+      namesSaving(button.textContent?.trim() || button.ariaLabel || button.getAttribute("title") || ""),
+  );
 }

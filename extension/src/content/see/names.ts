@@ -29,7 +29,8 @@ export interface Naming {
   hints: string[];
 }
 
-const GENERATED_ID = /\d{3}|#|[:«]_?r[\w«»]*[:»]|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
+const GENERATED_ID =
+  /\d{3}|#|[:«]_?r[\w«»]*[:»]|^(:|«|_r_|ember|react|radix|mui|ext-|ui-id|headlessui|mat-|rc[-_]|el-id|_aria)/;
 const RANDOM_ID = /\d[a-zA-Z]+\d|[A-Z]{2}[a-z]{1,2}[A-Z]|[a-z]\d+[A-Z]/;
 /** A placeholder that shows a format or an example does not say what the field is for. */
 const EXAMPLE = /yyyy|^e\.g\.|\w@\w|^https?:|^[\d+(]/i;

@@ -8,8 +8,9 @@ import {
   type ReadingLine,
 } from "../../shared/card";
 import { siteName } from "../../shared/sites";
-import { Icon, Logo, Note } from "../parts";
+import { Logo, Note } from "../parts";
 import type { Readiness } from "./arming";
+import { Changes, Strike } from "./changes";
 
 export interface CardProps {
   view: CardView;
@@ -73,16 +74,12 @@ function Fills({ lines, struck, strike }: { lines: Line[]; struck: number[]; str
       {lines.map((line, at) => (
         <li key={line} class={struck.includes(at) ? "fill struck" : "fill"}>
           <span class="number">{at + 1}</span> <Sentence line={isShared ? { ...line, context: "" } : line} />
-          <button
-            type="button"
-            class="strike quiet"
-            title={struck.includes(at) ? "Put it back" : "Strike out"}
-            aria-label={`Strike out ${at + 1}: ${line.phrases.map(({ text }) => text).join("")}`}
-            aria-pressed={struck.includes(at)}
-            onClick={() => strike(at)}
-          >
-            <Icon name={struck.includes(at) ? "undo" : "cross"} />
-          </button>
+          <Strike
+            at={at}
+            text={line.phrases.map(({ text }) => text).join("")}
+            struck={struck}
+            strike={strike}
+          />
         </li>
       ))}
     </ol>
@@ -168,10 +165,15 @@ function Approvals({
   approve,
   draft,
   struck,
-}: CardProps & { draft: string; struck: number[] }) {
+  edits,
+}: CardProps & { draft: string; struck: number[]; edits: Record<number, string> }) {
   const drafted = view.kind === "draft";
-  const answer: CardAnswer = drafted ? { choice: "value", text: draft } : { choice: "approve", struck };
-  const isEmpty = drafted ? !draft : view.kind === "approve" && struck.length === view.lines.length;
+  const answer: CardAnswer = drafted
+    ? { choice: "value", text: draft }
+    : { choice: "approve", struck, edits };
+  const isEmpty = drafted
+    ? !draft
+    : view.kind === "approve" && struck.length === (view.changes?.length || view.lines.length);
   const state = {
     disabled: readiness === "disarmed" || isEmpty,
     "aria-disabled": readiness === "hasty" || undefined,
@@ -187,7 +189,7 @@ function Approvals({
           class="approves"
           {...state}
           aria-describedby="run-terms"
-          onClick={(click) => approve({ choice: "approve_run", struck }, click)}
+          onClick={(click) => approve({ choice: "approve_run", struck, edits }, click)}
         >
           Approve run
         </button>
@@ -217,6 +219,8 @@ export function Card(props: CardProps) {
   const { view, answer } = props;
   const [text, setText] = useState(view.kind === "draft" ? view.draft : "");
   const [struck, setStruck] = useState<number[]>([]);
+  const [edits, setEdits] = useState<Record<number, string>>({});
+  const edit = (at: number, value: string) => setEdits((now) => ({ ...now, [at]: value }));
   const strike = (at: number) =>
     setStruck((now) => (now.includes(at) ? now.filter((other) => other !== at) : [...now, at]));
   const sendValue = () => text.trim() && answer({ choice: "value", text: text.trim() });
@@ -227,11 +231,14 @@ export function Card(props: CardProps) {
       <div class="scroller">
         <div class="content">
           <div role="alert">
-            <Heading view={view} struck={struck} />
+            <Heading view={view} struck={view.kind === "approve" && view.changes?.length ? [] : struck} />
           </div>
           <div id="details">
             {view.kind === "approve" && view.lines.length > 1 && (
               <Fills lines={view.lines} struck={struck} strike={strike} />
+            )}
+            {view.kind === "approve" && !!view.changes?.length && (
+              <Changes changes={view.changes} struck={struck} strike={strike} edits={edits} edit={edit} />
             )}
             {view.kind === "approve" && <Facts facts={view.facts ?? []} />}
             {view.kind === "choose" && <Candidates lines={view.lines} answer={answer} />}
@@ -259,6 +266,12 @@ export function Card(props: CardProps) {
             {view.kind === "point" && (
               <p class="context">That click only points: the page will not act on it.</p>
             )}
+            {view.kind === "show" && (
+              <p class="context">
+                Go by hand to where it is, then press Continue. Tabhand watches what you click, and keeps the
+                way for next time.
+              </p>
+            )}
             {view.goal && (
               <p class="goal" title={view.goal}>
                 Goal: <bdi>{view.goal}</bdi>
@@ -272,18 +285,23 @@ export function Card(props: CardProps) {
         <div id="notes" role="alert">
           {frames.length > 0 && <Note>Inside a frame from {frames.join(", ")}</Note>}
           {view.kind === "approve" && view.lapse && <Note>{view.lapse}</Note>}
-          {"warning" in view && view.warning && <Note tone="warn">{view.warning}</Note>}
+          {"warning" in view && view.warning && (
+            <Note tone="warn">
+              {view.warning}
+              {view.kind === "approve" && view.lasting && " Tabhand can't undo it."}
+            </Note>
+          )}
         </div>
         <div class="buttons">
           {["approve", "list", "draft"].includes(view.kind) && (
-            <Approvals {...props} draft={text.trim()} struck={struck} />
+            <Approvals {...props} draft={text.trim()} struck={struck} edits={edits} />
           )}
           {view.kind === "value" && (
             <button type="button" class="primary" disabled={!text.trim()} onClick={sendValue}>
               Answer
             </button>
           )}
-          {view.kind === "hand_over" && (
+          {(view.kind === "hand_over" || view.kind === "show") && (
             <button type="button" class="primary" onClick={() => answer({ choice: "continue" })}>
               Continue
             </button>
@@ -300,14 +318,24 @@ export function Card(props: CardProps) {
           </small>
         )}
         {view.kind === "approve" && view.offerCorrection && (
-          <button
-            type="button"
-            class="correct"
-            title="Point at the right element instead"
-            onClick={() => answer({ choice: "correct" })}
-          >
-            Not this one
-          </button>
+          <div class="corrections">
+            <button
+              type="button"
+              class="correct"
+              title="Point at the right element instead"
+              onClick={() => answer({ choice: "correct" })}
+            >
+              Not this one
+            </button>
+            <button
+              type="button"
+              class="correct"
+              title="Do this part by hand while Tabhand watches"
+              onClick={() => answer({ choice: "show" })}
+            >
+              Show the way
+            </button>
+          </div>
         )}
       </footer>
     </main>

@@ -42,7 +42,8 @@ function targetOf({ key, shiftKey }: KeyboardEvent): HTMLElement | null | undefi
 }
 
 export function onKey(event: KeyboardEvent, armed: boolean): void {
-  if (event.ctrlKey || event.altKey || event.metaKey) return;
+  const isEditing = event.target instanceof Element && event.target.matches(".change textarea");
+  if (event.ctrlKey || event.altKey || event.metaKey || isEditing) return;
   if (/^\d$/.test(event.key) && !event.repeat) onDigit(event, armed);
   const target = targetOf(event);
   if (!target) return;

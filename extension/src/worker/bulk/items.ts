@@ -2,6 +2,7 @@
 
 import { timeless } from "../../shared/binding";
 import type { Action, ActResult, CoverItems, Element, ListedItem, Page } from "../../shared/protocol.gen";
+import { CONFIRMS } from "../consent/confirmation";
 import { type Cover, movesAbout } from "../consent/cover";
 import { elementAt } from "../consent/requests";
 import { agrees, warns } from "../consent/risk-words";
@@ -226,7 +227,6 @@ class ItemsCover implements Cover {
   }
 }
 
-const CONFIRMS = "If the page asks whether you are sure, that is confirmed.";
 const PARTIAL = "Only part of the list could be read, so more rows may match.";
 
 function wording({ way, command, items, walked }: CoverItems): { heading: string; terms: string } {

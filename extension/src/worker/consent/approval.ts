@@ -8,15 +8,19 @@ import type { Reading, Run } from "../run/run";
 import { currentRules, siteBlocked } from "../run/tabs";
 import { abortable } from "../waiting";
 import { Binding, lapseBefore } from "./binding";
+import { amendedCover, amendmentsOf, changeLine } from "./commit";
+import { CONFIRMS, confirmationCover, mayAskAgain } from "./confirmation";
 import { askToPoint } from "./correction";
 import { planDates } from "./dates";
 import { CHANGED, withheld } from "./endings";
 import { WriteWatch } from "./held-writes";
+import { onlyPrepares } from "./preparing";
 import { ANSWER_MS, clearOfCards, prompt, spotOf } from "./prompt";
 import { changesField, onlyReads } from "./read-only";
 import { elementAt, flawIn, openersOf } from "./requests";
 import { CARRIES_TEXT, needsHolding, riskOf } from "./risk";
 import { KNOWN_LANGUAGES } from "./risk-words";
+import { SHOW_THIS_STEP, watchUser } from "./showing";
 import { readWiring } from "./verdicts";
 import { asText, describe, factsOf } from "./wording";
 
@@ -67,18 +71,21 @@ async function withLanguage(page: Page): Promise<Page> {
     : page;
 }
 
-async function warningFor(run: Run, proposal: Proposal): Promise<string | null> {
+/** Why the steps are consequential, if they are, and whether Approve run covers them all the same. */
+async function weigh(run: Run, proposal: Proposal): Promise<{ warning: string | null; prepares: boolean }> {
   const [wiring, page] = await Promise.all([
-    readWiring(proposal.reading.tabId, proposal.reading.snapshot, proposal.elements),
+    readWiring(proposal.reading.tabId, proposal.reading.snapshot, proposal.elements, true),
     withLanguage(proposal.reading.snapshot.page),
   ]);
-  const warnings = [
-    ...proposal.actions.map((action) => copyWarning(run, proposal, action)),
-    ...proposal.actions.map((action) =>
-      carriesText(run, page, action) ? CARRIES_TEXT : riskOf(page, action, wiring),
-    ),
-  ];
-  return warnings.find((warning) => warning !== null) ?? null;
+  const { actions } = proposal;
+  const carried = actions.map(
+    (action) => copyWarning(run, proposal, action) ?? (carriesText(run, page, action) ? CARRIES_TEXT : null),
+  );
+  const risks = actions.map((action) => riskOf(page, action, wiring));
+  const prepares =
+    !!run.driver.cdp &&
+    actions.every((action, at) => !carried[at] && (!risks[at] || onlyPrepares(run, page, action, wiring)));
+  return { warning: [...carried, ...risks].find((warning) => warning !== null) ?? null, prepares };
 }
 
 /** A blocked site is neither worked in nor opened. */
@@ -105,6 +112,7 @@ async function seekApproval(
   offerRun: boolean,
   { stakes }: Binding,
   dates: Map<Action, string>,
+  lasting: boolean,
 ): Promise<Action[] | ActResult> {
   const { page } = reading.snapshot;
   // A plain link or a search touches no record.
@@ -115,7 +123,17 @@ async function seekApproval(
     ? stakes.map((each) => each && { ...each, record: "", selection: [], values: [] })
     : stakes;
   const lines = actions.map((action, at) => describe(page, action, touched[at], dates.get(action)));
-  const bound = { facts: factsOf(touched), lapse: lapseBefore(run, actions) };
+  const changes = warning ? run.entered.sentBy(page, actions) : [];
+  const bound = {
+    facts: factsOf(
+      touched,
+      changes.map(({ name }) => name),
+    ),
+    changes: changes.map(changeLine),
+    lapse: lapseBefore(run, actions),
+    terms: warning && !changes.length && mayAskAgain(page, actions) ? CONFIRMS : "",
+    lasting: lasting && warning !== null,
+  };
   const spots = actions.flatMap(({ index, to_index }, at) =>
     [index, to_index]
       .flatMap((each) => elementAt(page, each) ?? [])
@@ -131,7 +149,18 @@ async function seekApproval(
   run.signal.throwIfAborted();
   if (choice === "correct") return askToPoint(run, reading);
   if (choice === "approve_run") for (const origin of origins) run.granted.add(origin);
-  const struck = actions.filter((_, at) => "struck" in outcome && outcome.struck?.includes(at));
+  if (choice === "show") return watchUser(run, SHOW_THIS_STEP);
+  const amendments = "struck" in outcome ? amendmentsOf(changes, outcome) : [];
+  if (amendments.length) {
+    run.said.push(...amendments.flatMap(({ value }) => value ?? []));
+    run.sequel = amendedCover(origins, page, amendments, actions[0] as Action);
+    return { verdict: "amended", amendments };
+  }
+  if (bound.terms && choice.startsWith("approve"))
+    run.sequel = confirmationCover(run, origins, reading, actions[0] as Action, stakes[0]);
+  const struck = actions.filter(
+    (_, at) => !changes.length && "struck" in outcome && outcome.struck?.includes(at),
+  );
   for (const { index } of struck) run.struck.add(elementAt(page, index)?.node ?? "");
   return (await withheld(run, choice)) ?? struck;
 }
@@ -168,13 +197,14 @@ async function takeSteps(
       return { verdict: acted ? "acted" : "stale", detail: result.stale, effects: acted ? effects : [] };
     }
     effects.push(result);
+    run.entered.note(snapshot.page, action, result);
     if (result.outcome !== "done" || result.navigated || run.driver.dialog !== null) break;
   }
   const waited_ms = effects.reduce((sum, effect) => sum + (effect.waited_ms ?? 0), 0);
   return { verdict: "acted", effects, waited_ms };
 }
 
-export async function actWithConsent(run: Run, { table, actions }: Act): Promise<ActResult> {
+export async function actWithConsent(run: Run, { table, actions, lasting = false }: Act): Promise<ActResult> {
   const { reading } = run;
   if (!reading || reading.snapshot.page.table !== table || run.driver.dialog !== null) {
     return {
@@ -195,14 +225,18 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
   const rules = await currentRules();
   const refusal = refusedBy(rules);
   if (refusal) return refusal;
-  let warning: string | null;
+  let weighed: Awaited<ReturnType<typeof weigh>>;
   try {
-    warning = await abortable(warningFor(run, proposal), run.signal);
+    weighed = await abortable(weigh(run, proposal), run.signal);
   } catch (error) {
     if (error instanceof FrameGone) return CHANGED;
     throw error;
   }
+  const { warning, prepares } = weighed;
   const consequential = warning !== null;
+  // It follows one approved step, and lapses with whatever comes next.
+  const { sequel } = run;
+  if (actions.some(({ operation }) => operation !== "wait")) run.sequel = null;
   const unheld = !run.driver.cdp && actions.some((action) => needsHolding(reading.snapshot.page, action));
   if (run.readOnly) {
     const { page } = reading.snapshot;
@@ -221,13 +255,31 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     ...result,
     waited_ms: dates.waited_ms + (result.waited_ms ?? 0),
   });
+  const pointed = run.takePreferred(proposal.elements.at(-1)?.node, actions);
+  if (pointed) return { verdict: "corrected", pointed, consequential };
   const wasStruck = proposal.elements.some(({ node }) => node && run.struck.has(node));
   const cover = wasStruck ? null : run.cover;
+  const isPlanned = prepares && !cover && proposal.origins.every((origin) => run.granted.has(origin));
   const needsNoCard =
-    granted && !alwaysAsk && !consequential && !unheld && !wasStruck && !lapseBefore(run, actions);
-  if (needsNoCard && !cover) return afterDates(await perform(run, proposal, consequential));
+    granted &&
+    !alwaysAsk &&
+    (!consequential || isPlanned) &&
+    !unheld &&
+    !wasStruck &&
+    !lapseBefore(run, actions);
+  // Its writes are held, whatever its shape.
+  if (needsNoCard && !cover && !sequel) return afterDates(await perform(run, proposal, false));
   const binding = await Binding.of(run, reading, actions);
   if (!binding) return CHANGED;
+  const isSequel =
+    sequel && !alwaysAsk && proposal.origins.every((origin) => sequel.origins.includes(origin));
+  if (isSequel && sequel.spend(reading, actions, binding.stakes[0] ?? null)) {
+    if (sequel.goesOn) run.sequel = sequel;
+    return afterDates({
+      consequential,
+      ...((await binding.check(false)) ?? (await perform(run, proposal, consequential))),
+    });
+  }
   if (cover && proposal.origins.every((origin) => cover.origins.includes(origin))) {
     const { page } = reading.snapshot;
     const leadsOn =
@@ -239,12 +291,21 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
       return afterDates({ consequential, ...result });
     }
   }
-  if (needsNoCard) return afterDates(await perform(run, proposal, consequential));
+  if (needsNoCard) return afterDates(await perform(run, proposal, false));
 
   const asked = performance.now();
-  const answer = await seekApproval(run, proposal, warning, !granted && !alwaysAsk, binding, dates.typed);
+  const answer = await seekApproval(
+    run,
+    proposal,
+    warning,
+    !granted && !alwaysAsk,
+    binding,
+    dates.typed,
+    lasting === true,
+  );
   const [struck, unapproved] = Array.isArray(answer) ? [answer, null] : [[], answer];
   const waited = Math.round(performance.now() - asked);
+  if (unapproved && unapproved.verdict !== "amended") run.sequel = null;
   if (!unapproved) cover?.approved?.(reading.snapshot.page, actions);
   // The user may have blocked the site while the card waited.
   const result =
@@ -252,5 +313,6 @@ export async function actWithConsent(run: Run, { table, actions }: Act): Promise
     refusedBy(await currentRules()) ??
     (await binding.check(true)) ??
     (await perform(run, { ...proposal, struck }, consequential));
+  if (result.verdict === "stale") run.sequel = null;
   return afterDates({ consequential, ...result, waited_ms: waited + (result.waited_ms ?? 0) });
 }

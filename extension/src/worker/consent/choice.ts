@@ -15,6 +15,8 @@ export async function askChoice(run: Run, call: AskChoice): Promise<Answer> {
   const { tabId, goal, signal } = run;
   const text = plain(String(call.text), 1000);
   const options = call.options.slice(0, MAX_OPTIONS).map((option) => outlineOf(run, String(option)));
+  const preferred = options.findIndex((option) => option.text === run.preference.reading);
+  if (preferred >= 0) return { verdict: "answered", index: preferred };
   const lines = options.map(({ lines }) =>
     lines.length > 1 ? { phrases: [], context: "", outline: lines } : { phrases: lines, context: "" },
   );

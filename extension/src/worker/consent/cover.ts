@@ -1,4 +1,6 @@
+import type { Stakes } from "../../shared/binding";
 import type { Action, Element, Page } from "../../shared/protocol.gen";
+import type { Reading } from "../run/run";
 import { elementAt } from "./requests";
 
 /** What a card for several steps allows. */
@@ -14,6 +16,14 @@ export interface Cover {
   approved?(page: Page, actions: Action[]): void;
   /** A walk has brought the row with these cells and controls into view. */
   shown?(page: Page, cells: string[], controls: Element[]): void;
+}
+
+/** What an approved card allows of the very next steps. */
+export interface Sequel {
+  readonly origins: readonly string[];
+  /** More steps follow the one last spent. */
+  goesOn: boolean;
+  spend(reading: Reading, actions: Action[], stakes: Stakes | null): boolean;
 }
 
 /** Getting about a list: scrolling, waiting, coming back to it, and opening or closing a menu. */

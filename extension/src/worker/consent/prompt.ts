@@ -13,6 +13,7 @@ export type Outcome =
   CardAnswer | { choice: "silence" | "navigated" | "withdrawn" } | ({ choice: "pointed" } & Pointed);
 
 export const ANSWER_MS = 120_000;
+export const HAND_OVER_MS = 600_000;
 
 const prompts = new Set<Prompt>();
 
@@ -55,13 +56,14 @@ function isOffered(view: CardView, answer: CardAnswer): boolean {
     case "approve_run":
       return view.kind === "approve" && view.offerRun;
     case "correct":
+    case "show":
       return view.kind === "approve" && view.offerCorrection === true;
     case "pick":
       return view.kind === "choose" && view.lines[answer.position] !== undefined;
     case "value":
       return view.kind === "value" || view.kind === "draft";
     case "continue":
-      return view.kind === "hand_over";
+      return view.kind === "hand_over" || view.kind === "show";
   }
 }
 

@@ -9,13 +9,13 @@ import type { Target } from "../see/observe";
 import { sleep } from "../waiting";
 import { holdOf } from "../writes/hold";
 import type { Cover } from "./cover";
-import { ANSWER_MS, type Outcome, prompt, spotOf } from "./prompt";
+import { ANSWER_MS, HAND_OVER_MS, type Outcome, prompt, spotOf } from "./prompt";
 import { elementAt } from "./requests";
 import { isMultiline } from "./risk";
+import { watchUser } from "./showing";
 import type { Card } from "./surface";
 import { asText, describeCandidate } from "./wording";
 
-const HAND_OVER_MS = 600_000;
 const WATCH_MS = 500;
 const MAX_TEXT = 1000;
 
@@ -119,6 +119,14 @@ async function cardFor(run: Run, question: Question): Promise<Card> {
 }
 
 export async function askUser(run: Run, question: Question): Promise<Answer> {
+  if (question?.kind === "show") {
+    const { verdict, shown, waited_ms } = await watchUser(run, String(question.text).slice(0, MAX_TEXT));
+    return {
+      verdict: verdict === "shown" ? "answered" : verdict === "denied" ? verdict : "unanswered",
+      shown,
+      waited_ms,
+    };
+  }
   if (!["choose", "value", "hand_over"].includes(question?.kind)) throw badQuestion("its kind is unknown");
   const card = await cardFor(run, question);
   const field = draftField(run, question);

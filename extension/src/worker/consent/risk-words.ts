@@ -31,12 +31,19 @@ const READER =
 const COMMITMENTS = `subscri membership plan$ trial order$ booking reservation appointment contract renewal billing payment
   abo$ abonn mitglied bestellung buchung suscrip pedido reserva commande 订阅 订单 会员`;
 
+const OPENING = `edit$ view$ show$ open$ rename$ configure$ manage$ settings$ preferences$ details$ options$ actions$ more$
+  bearbeiten umbenennen einstellungen editar renombrar ajustes modifier renommer parametres 编辑 重命名 设置`;
+
+const BEGINNING = "new$ add$ create$ neue?[rs]?$ nuev[oa]$ nouve 新建";
+
 const DISMISSING =
   "close dismiss cancel schliessen abbrechen cerrar cancelar fermer annuler 关闭 取消 閉じる × ✕ x";
 
 export const speaksOfSearch = matcher(`(?<![a-z])(${alternatives([SEARCH])})`);
 export const speaksOfCreating = matcher(`(?<![a-z])(${alternatives([CREATING])})`);
 export const onlyLooks = matcher(`^(${alternatives([LOOKING, SEARCH])})[\\s.…]*$`);
+export const opensSomething = matcher(`^(${alternatives([OPENING])})`);
+export const beginsRecord = matcher(`^[+＋ ]*(${alternatives([BEGINNING])})`);
 export const onlyDismisses = matcher(`^(${alternatives([DISMISSING])})$`);
 export const addressesReader = matcher(`(?<![a-z])(${alternatives([READER])})`);
 export const speaksOfCommitment = matcher(`(?<![a-z])(${alternatives([COMMITMENTS])})`);

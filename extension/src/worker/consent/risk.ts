@@ -35,7 +35,7 @@ const NAME_WORDS = 5;
 
 type Verdict = [Element, NonNullable<Element["risk"]>];
 
-interface Control {
+export interface Control {
   page: Page;
   element: Element;
   wiring: Wiring;
@@ -56,7 +56,7 @@ function nameSays(test: (text: string) => boolean, element: Element): boolean {
   return test(words.slice(0, 2).join(" ")) || test(hint) || (commands(name) && !isTitle(element));
 }
 
-function isMarked({ element, wiring }: Control): boolean {
+export function isMarked({ element, wiring }: Control): boolean {
   return wiring.alarming || nameSays(warns, element);
 }
 

@@ -42,7 +42,8 @@ export interface SurfaceEvents {
   lost(): void;
 }
 
-export const leavesPageToUser = ({ kind }: CardView): boolean => kind === "hand_over" || kind === "point";
+export const leavesPageToUser = ({ kind }: CardView): boolean =>
+  ["hand_over", "point", "show"].includes(kind);
 
 const surfaces = new Map<string, Surface>();
 

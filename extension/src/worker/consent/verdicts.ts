@@ -10,12 +10,13 @@ export async function readWiring(
   tabId: number,
   { targets }: Snapshot,
   elements: Element[],
+  forStep = false,
 ): Promise<Map<number, Wiring>> {
   const wiring = new Map<number, Wiring>();
   const targetOf = ({ index }: Element) => targets.get(index);
   for (const [documentId, inFrame] of Map.groupBy(elements, (element) => targetOf(element)?.documentId)) {
     const nodes = inFrame.map((element) => targetOf(element)?.node ?? "");
-    const found = await callFrame({ tabId, documentId }, "wiring", nodes);
+    const found = await callFrame({ tabId, documentId }, "wiring", nodes, forStep);
     inFrame.forEach(({ index }, at) => {
       if (found[at]) wiring.set(index, found[at]);
     });

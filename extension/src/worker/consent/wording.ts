@@ -145,7 +145,7 @@ function valueLine({ name, value, was }: FieldValue): Line {
 }
 
 /** What a card's steps touch besides the controls that they name. The fills of one form share a record. */
-export function factsOf(all: (Stakes | null)[]): Fact[] {
+export function factsOf(all: (Stakes | null)[], changed: string[] = []): Fact[] {
   const [stakes] = all;
   if (!stakes) return [];
   const quoted = (text: string): Line[] =>
@@ -158,7 +158,10 @@ export function factsOf(all: (Stakes | null)[]): Fact[] {
       lines: all.length > 1 && isOwnRow ? [] : quoted(recordFact(stakes)),
     },
     { label: `${counted(selection.length, "row")} ticked`, lines: selection.flatMap(quoted) },
-    { label: "In the form", lines: values.map(valueLine) },
+    {
+      label: changed.length ? "Also in the form" : "In the form",
+      lines: values.filter(({ name }) => !changed.includes(name)).map(valueLine),
+    },
   ].filter(({ lines }) => lines.length > 0);
 }
 

@@ -127,8 +127,9 @@ export const recording: Feature = {
     link = host;
     chrome.runtime.onMessage.addListener((message: Sighting | null, { tab, frameId = 0 }, reply) => {
       if (typeof message?.recording !== "string") return;
-      const isWanted = current?.name === message.recording && current.covers(tab?.id);
-      if (isWanted && tab?.id !== undefined) current?.hear(message, tab.id, frameId);
+      const named = Recording.named(message.recording);
+      const isWanted = named?.covers(tab?.id) ?? false;
+      if (isWanted && tab?.id !== undefined) named?.hear(message, tab.id, frameId);
       reply(isWanted);
     });
     // A run's input is trusted too, and would be recorded as the user's.

@@ -22,6 +22,12 @@ type Timed = Gesture & { at: number };
 type Committed = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
 export class Recording {
+  private static readonly watching = new Set<Recording>();
+
+  static named(name: string): Recording | undefined {
+    return [...Recording.watching].find((each) => each.name === name);
+  }
+
   readonly name = crypto.randomUUID();
   private readonly gestures: Timed[] = [];
   private readonly writes: number[] = [];
@@ -46,6 +52,7 @@ export class Recording {
   }
 
   async start(): Promise<void> {
+    Recording.watching.add(this);
     chrome.webNavigation.onCommitted.addListener(this.onCommitted);
     chrome.webNavigation.onCompleted.addListener(this.onLoaded);
     chrome.webNavigation.onCreatedNavigationTarget.addListener(this.onOpened);
@@ -167,6 +174,7 @@ export class Recording {
   };
 
   private async conclude(): Promise<Gesture[]> {
+    Recording.watching.delete(this);
     chrome.webNavigation.onCommitted.removeListener(this.onCommitted);
     chrome.webNavigation.onCompleted.removeListener(this.onLoaded);
     chrome.webNavigation.onCreatedNavigationTarget.removeListener(this.onOpened);

@@ -1,10 +1,11 @@
 /** One run's hold on its tab: what it last read, what the user has granted, and whether it may go on. */
 
-import type { RunView } from "../../shared/panel";
-import type { Page } from "../../shared/protocol.gen";
+import type { Preference, RunView } from "../../shared/panel";
+import type { Action, Page } from "../../shared/protocol.gen";
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import type { TabDriver } from "../act/driver";
-import type { Cover } from "../consent/cover";
+import { Entered } from "../consent/commit";
+import type { Cover, Sequel } from "../consent/cover";
 import { FrameGone } from "../frames";
 import { GoalSecrets } from "../privacy/goal-secrets";
 import { Places } from "../proof/places";
@@ -41,6 +42,10 @@ export class Run {
   readonly copied = new Map<string, string>();
   /** What the user approved on the latest card that listed a job's items. */
   cover: Cover | null = null;
+  sequel: Sequel | null = null;
+  readonly entered = new Entered();
+  /** What the user chose in the popup's preview, in place of the likeliest. */
+  preference: Preference = {};
   /** Words from what the user last pointed at, which keep it in the table of a crowded page. */
   pointedWords: string[] = [];
   /** The fields whose fills the user struck out. Whatever was granted, a step on one needs a card. */
@@ -83,6 +88,13 @@ export class Run {
 
   show(phase: RunView["phase"], current = ""): void {
     if (this.view.phase !== "ended") changeView(this.view, { phase, current, tabId: this.tabId });
+  }
+
+  /** The node that the user chose for the first step, if that step is aimed at the one they turned down. */
+  takePreferred(node: string | undefined, actions: Action[]): string | undefined {
+    const { instead, of, ...rest } = this.preference;
+    this.preference = rest;
+    return actions.length === 1 && node === of ? instead : undefined;
   }
 
   /** One request at a time, so no input is ever sent while a card waits. */

@@ -69,6 +69,7 @@ export async function begin(call: Begin): Promise<Tab> {
     const run = new Run(call.goal, view, driver, life);
     if (view.result) await run.halt(new Refusal("stopped", STOPPED));
     run.signal.throwIfAborted();
+    run.preference = view.preference ?? {};
     runs.set(call.run, run);
     announceEnding(view);
     run.show("thinking");
@@ -143,6 +144,7 @@ export async function serveRun(call: Understood | Observe | Act | Ask | Progress
     case "finish":
       runs.delete(call.run);
       await run.halt(FINISHED);
+      changeView(view, { canUndo: call.can_undo === true });
       // After Stop, only the extension knows whether a step was cut off, and only the host a job's count.
       if (!view.result || (run.cover && addsToStop(view, call.result))) endView(view, call.result);
       return null;

@@ -8,9 +8,10 @@ from contextlib import suppress
 from tabhand.agent.narration import label_of, quoted
 from tabhand.apps.host.secrecy import Screen
 from tabhand.bridge.browser import ExtensionBrowser
+from tabhand.bridge.peer import Peer
 from tabhand.interpreter.job import Job
 from tabhand.memory import recent
-from tabhand.memory.history import MAX_STEPS, Store, new_id
+from tabhand.memory.history import MAX_STEPS, Store
 from tabhand.memory.recent import same_site
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.base import TabhandError
@@ -33,7 +34,7 @@ def _enters_text(action: Action) -> bool:
 class Entry:
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._id = new_id()
+        self._id = job.notes.id
         self._steps: list[Step] = []
         self._omitted = 0
         self._entered: dict[str, str] = {}
@@ -143,7 +144,11 @@ class Entry:
 class KeptBrowser(ExtensionBrowser):
     """Tells the run's entry of all that passes, whichever kind of work is under way."""
 
-    entry: Entry | None = None
+    def __init__(self, peer: Peer) -> None:
+        super().__init__(peer)
+        self.entry: Entry | None = None
+        self._replaced: list[bool] = []
+        """For each value that the run has replaced, whether it could be put back."""
 
     def observe(self, words: Sequence[str] = ()) -> Page:
         page = super().observe(words)
@@ -155,6 +160,15 @@ class KeptBrowser(ExtensionBrowser):
         if self.entry:
             self.entry.before_act(actions)
         return super().act(table, actions)
+
+    def is_lasting(self, actions: Sequence[Action]) -> bool:
+        from tabhand.undo.deeds import is_lasting, is_whole
+
+        steps = [(a, e) for a in actions if self.page and (e := self.page.element(a.index))]
+        fields = [e for a, e in steps if OPERATIONS[a.operation].risk == "fills" or e.checked is not None]
+        self._replaced += [is_whole(e.value or "") and not e.multiple for e in fields]
+        commands = (e for a, e in steps if a.operation == "click" and e.checked is None)
+        return not all(self._replaced) or any(is_lasting(e, bool(self._replaced)) for e in commands)
 
     def step(self, step: Step) -> None:
         super().step(step)

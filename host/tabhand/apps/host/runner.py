@@ -103,6 +103,7 @@ class Runner:
             audience.client,
             lambda goal, plans: self._policy(goal, chosen, plans, atlas),
             atlas,
+            may_show=start.may_show,
         )
         entry = browser.entry = Entry(job)
         result = self._outcome(job, work).model_copy(update={"reading": job.notes.reading})
@@ -112,7 +113,7 @@ class Runner:
                 keep(job, result)
             except Exception as error:  # A full disk must not change how the run ended.
                 _log.error("a run was not kept: %s", type(error).__name__)
-        browser.finish(result)
+        browser.finish(result, job.notes.can_undo)
         _log.info(
             "run %s: %d steps in %.0f ms, of which %.0f ms deciding",
             result.status,

@@ -145,5 +145,14 @@ class View:
         fields = (c.element for c in reversed(self.controls) if c.is_field)
         return frozenset({element.form: element.index for element in fields}.values())
 
+    def is_apart(self, button: Element, field: Element) -> bool:
+        """Whether the button belongs to another form. A bar's Save has none, though it stands by a search."""
+        if button.form in (None, field.form):
+            return False
+        fields = (c.element for c in self.in_form(button.form) if c.is_field or c.is_select or c.is_toggle)
+        return bool(button.form_method) or any(
+            e.landmark != "search" and "earch" not in e.name for e in fields
+        )
+
     def in_form(self, form: int | None) -> list[Control]:
         return [c for c in self.controls if c.element.form == form and c.option is None]

@@ -76,7 +76,7 @@ def sending(task: Task, view: View, field: Element | None) -> list[Control]:
     def may_send(control: Control) -> bool:
         element, named = control.element, coverage(task.target, control.label)
         is_button = not element.href or element.primary or element.dialog is not None or named > 0.5
-        is_foreign = field is not None and element.form not in (None, field.form)
+        is_foreign = field is not None and view.is_apart(element, field)
         return control.is_pressable and is_button and (not is_foreign or named == 1)
 
     return list(filter(may_send, view.controls))

@@ -128,6 +128,8 @@ class Question:
             + 0.5 * (control.element.role in self.roles)
             + 0.5 * (control.is_field and self.task.act in (*VALUE_ACTS, "search"))
             + (self.role in ("save", "confirm")) * sum(self._beside(control)[:3]) / 2
+            + (self.role == "save")
+            * bool(lexicon.SAVING.match(fold(control.label)) or control.element.risk == "consequential")
         )
 
     def _closeness(self, control: Control) -> float:

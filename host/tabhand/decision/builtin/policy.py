@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tabhand.agent import handover
 from tabhand.agent.interfaces import (
@@ -19,7 +20,15 @@ from tabhand.decision.builtin.controls import View
 from tabhand.decision.builtin.grounding import Candidate, fit_of, fittest, plans_of
 from tabhand.decision.builtin.model import Model
 from tabhand.decision.builtin.plan import FORM_ACTS, Plan
-from tabhand.decision.builtin.pursuit import commands, creating, filling, gestures, lists, submitting
+from tabhand.decision.builtin.pursuit import (
+    commands,
+    creating,
+    filling,
+    following,
+    gestures,
+    lists,
+    submitting,
+)
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, NotFound, Steps, labels_of
 from tabhand.decision.builtin.pursuit.picking import pick
 from tabhand.decision.builtin.pursuit.recalling import saying_of
@@ -27,10 +36,11 @@ from tabhand.decision.builtin.pursuit.returning import go_back
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.execute.cues import is_sign_in, signs_in
 from tabhand.models import weights
-from tabhand.protocol.actions import Question
+from tabhand.protocol.actions import Gesture, Question
 from tabhand.protocol.table import Element, Page
 from tabhand.sitemap.atlas import Atlas
 from tabhand.sitemap.places import page_name
+from tabhand.sitemap.shown import Shown
 from tabhand.text.words import coverage, same
 
 _NEEDS_A_WRITER = (
@@ -111,12 +121,14 @@ def _opener(taken: Taken) -> Element | None:
     return element if only_led and element and element.checked is None and not element.submits else None
 
 
-def _pursued(episode: Episode, task: Task, steps: Steps[int] | Steps[None]) -> Steps[int]:
+def _pursued(episode: Episode, task: Task, just_shown: Shown | None) -> Steps[int]:
     """The map learns where the task was done. A search that found nothing ends where it began."""
     start, before = episode.view.page, len(episode.situation.history)
     episode.atlas.withhold((task.record, task.value, task.place))
     try:
-        count = yield from steps
+        left = yield from following.as_shown(episode, task, just_shown)
+        is_all = left.act in TOGGLE_ACTS and (left.every or left.exceptions)
+        count = yield from (lists.tick_all if is_all else _PURSUITS[left.act])(episode, left)
     except NotFound:
         if not (episode.unsaved or any(map(_changed_site, episode.situation.history[before:]))):
             yield from go_back(episode, start)
@@ -144,6 +156,7 @@ class BuiltinPolicy:
         self._steps: Steps[int] | None = None
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
+        self._just_shown: Shown | None = None
         self._pauses: dict[int, Iterator[float]] = {}
         self._reread_at: int | None = None
 
@@ -165,17 +178,13 @@ class BuiltinPolicy:
             if self._steps is None and self._reread_at != episode.done:
                 episode.plan = fittest(self._plans, episode.plan, episode.done, episode.view)
             task = episode.plan.tasks[episode.done]
-            pursue = (
-                lists.tick_all
-                if task.act in TOGGLE_ACTS and (task.every or task.exceptions)
-                else _PURSUITS[task.act]
-            )
             if self._steps is None and _is_remark(episode, task):
                 episode.done += 1
                 continue
             if self._steps is None and (login := _login_in_the_way(episode, task)):
                 return Consult(login)
-            self._steps = self._steps or _pursued(episode, task, pursue(episode, task))
+            self._steps = self._steps or _pursued(episode, task, self._just_shown)
+            self._just_shown = None
             try:
                 self._proposal = next(self._steps)
                 if isinstance(self._proposal, Proceed):
@@ -186,7 +195,7 @@ class BuiltinPolicy:
                 self._steps = None
             except Lost as lost:
                 self._steps = None
-                return GiveUp(str(lost), sure=False)
+                return GiveUp(str(lost), sure=False, is_lost=isinstance(lost, NotFound))
         account = None if self._has_shared else episode.account()
         return ClaimDone(sure=episode.confidence >= 0.5 or bool(situation.history), account=account)
 
@@ -222,13 +231,31 @@ class BuiltinPolicy:
             (a for q, a in answers if isinstance(proposal, Consult) and q == proposal.question), None
         )
         episode.interrupted = any(question.kind == "hand_over" for question, _ in answers)
+        showings = situation.shown[len(episode.situation.shown) :]
         episode.situation, episode.view = situation, view
+        for showing in showings:
+            self._learn(episode, showing)
         self._atlas.saw(view.page)
         if len(new) == 1 and (opener := _opener(new[0])):
             self._atlas.went(new[0].page, opener, view.page)
         if new and not episode.taken:
             self._credit(episode, new)
         return episode
+
+    def _learn(self, episode: Episode, gestures: Sequence[Gesture]) -> None:
+        """The task starts again where the user has left the tab, unless they have done it themselves."""
+        if (task := episode.upcoming(0)) is None:
+            return
+        self._steps, self._just_shown = None, following.learn(episode, task, gestures)
+        has_sent = self._just_shown.means and any(gesture.wrote for gesture in gestures)
+        if (task.act == "open" and gestures[1:]) or has_sent:
+            rest = episode.plan.tasks[episode.done + 1 :] if has_sent else ()
+            episode.done += 1 + len(
+                list(takewhile(lambda t: t.act in (*FORM_ACTS, "submit") and not t.record, rest))
+            )
+            episode.leave_form()
+            episode.prove("you did it by hand, and the way is kept", 0.5)
+            self._just_shown = None
 
     def _credit(self, episode: Episode, steps: Sequence[Taken]) -> None:
         """Another policy took these. One that plainly did the task counts, but proves nothing."""

@@ -31,7 +31,17 @@ def _changing() -> Iterator[Store]:
         raise TabhandError("internal", f"The history could not be changed: {error.strerror}.") from error
 
 
+def _read(call: ReadHistory, caller: Caller) -> History:
+    from tabhand.undo import storage
+
+    page = Store().page(call.before, call.search)
+    return page.model_copy(update={"undoable": sorted(storage.runs())})
+
+
 def _forget(call: ForgetRuns, caller: Caller) -> None:
+    from tabhand.undo import storage
+
+    storage.forget(call.id)
     recent.forget(call.id)
     forget_files(call.tab_id)
     caller.extension.request(call, _FORGET_SECONDS)
@@ -63,7 +73,7 @@ def _clear_recent(*_: object) -> Recent:
 
 
 def register(routes: Routes) -> None:
-    routes.add(ReadHistory, lambda call, _: Store().page(call.before, call.search), "extension")
+    routes.add(ReadHistory, _read, "extension")
     routes.add(ClearHistory, _clear, "extension")
     routes.add(SwitchHistory, _switch, "extension")
     routes.add(ReadRecent, lambda *_: Store().recent(), "extension")

@@ -17,7 +17,10 @@ def _keep(job: Job, result: RunResult) -> None:
     for origin, site in job.atlas.to_keep(result.status == "done").items():
         try:
             names = (label.name for place in site.places.values() for label in place.labels)
-            safe = Screen(job.browser.peer, job.browser.run).texts(names)
+            safe = Screen(job.browser.peer, job.browser.run).texts(
+                [*names, *(w for s in site.shown for w in s.words)]
+            )
+            site.shown = [shown for shown in site.shown if all(safe[text] == text for text in shown.words)]
             for place in site.places.values():
                 place.labels = [label for label in place.labels if safe[label.name] == label.name]
             storage.save(origin, site)

@@ -129,7 +129,7 @@ def _seek(
         elif not explorer.steps and episode.subject and not found and (listed := _subject_row(episode)):
             return (yield from _on_record(episode, replace(task, record=listed), explorer))
         elif not (
-            yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 1)
+            yield from explorer.step(replace(task, record=""), budget if task.act in ("open", "do") else 3)
         ):
             raise explorer.not_found(task.subject)
 
@@ -308,12 +308,14 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
     ):
         return (yield from _in_bulk(episode, task, locator, found))
     box = entity.box
-    if task.act == "do" and box and box.selects_row and not (found.is_open or _bulk_control(episode, task)):
-        if not entity.anchor or verbs.is_for_a_selection(episode, task):
-            if (yield from _once_ticked(episode, task, locator, found)):
-                return
-            found = yield from locator.locate()
-            entity = found.entity
+    may_tick = (
+        task.act == "do" and box and box.selects_row and not (found.is_open or _bulk_control(episode, task))
+    )
+    if may_tick and (not entity.anchor or verbs.is_for_a_selection(episode, task)):
+        if (yield from _once_ticked(episode, task, locator, found)):
+            return
+        found = yield from locator.locate()
+        entity = found.entity
     # A row that only unfolds has shown its commands already, so the rest are in its editor.
     only_unfolds = (
         entity.row is not None and entity.anchor is not None and entity.anchor.element.expanded is not None

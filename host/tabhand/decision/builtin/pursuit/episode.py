@@ -149,7 +149,10 @@ class Episode:
 
     def account(self) -> Verdict:
         """How well the steps cover the goal, once every task is finished."""
-        proof, has_acted = "; ".join(dict.fromkeys(self.evidence[-3:])), bool(self.situation.history)
+        proof, has_acted = (
+            "; ".join(dict.fromkeys(self.evidence[-3:])),
+            bool(self.situation.history or self.situation.shown),
+        )
         if not (proof and self.confidence):
             return Verdict("unverified", "Every step ran, but the page shows no proof that each one worked.")
         sentence = f"{proof[0].upper()}{proof[1:]}."

@@ -75,7 +75,8 @@ def opening(episode: Episode, entity: Entity, tried: set[str]) -> Action | None:
 
 
 def _key(entity: Entity, control: Control, action: Action) -> str:
-    return f"{action.operation} {entity.title} {f'{control.label} {control.hint}' * (action.operation == 'click')}"
+    button = f"{control.label} {control.hint}" * (action.operation == "click")
+    return f"{action.operation} {entity.title} {button}"
 
 
 def items(episode: Episode, entity: Entity, action: Action, tried: set[str]) -> Steps[list[Control]]:

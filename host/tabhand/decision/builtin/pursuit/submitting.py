@@ -37,6 +37,7 @@ _SAVES = (
     "publish",
     "comment",
 )
+_STORES = ("save", "update", "publish")
 _KEEPS = ("save", "update", "apply", "done")
 _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 
@@ -67,7 +68,12 @@ def button_for(episode: Episode, task: Task, field: Element | None) -> Control |
         return min(2.5, math.exp(5 * (max(says, saves) - 0.65)))
 
     episode.reader.meaning.learn(w for c, _ in ranking.ranked for w in (c.label, c.label.split(" ")[0]))
-    return ranking.weighted(odds).best
+    if best := ranking.weighted(odds).best:
+        return best
+    # A long page's one Save may stand far from the field, in a bar of its own.
+    saves = [c for c in among if now and means_saving and c.element.state == "ready" and not c.row]
+    saves = [c for c in saves if _nearness(episode, c.label, _STORES) > 0.85 and len(c.label) < 20]
+    return saves[0] if len({c.label for c in saves}) == 1 else None
 
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:
@@ -181,6 +187,7 @@ def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control
         return True
     keeps = _nearness(episode, button.label, _KEEPS) >= 0.6
     is_foreign = last.element is not None and last.element.form != button.element.form
+
     is_formless = button.element.form is None and last.action.operation != "type" and not keeps
     # Opening the tab that holds a field may change the address's fragment, and sends nothing.
     is_same_page = urldefrag(last.page.url).url == urldefrag(episode.view.page.url).url

@@ -36,6 +36,11 @@ def does_another(episode: Episode, task: Task, control: Control) -> bool:
     return ours > _NAMES_DEED and theirs > _IS_DEED and asked != offered and not is_synonym
 
 
+def are_other_deeds(episode: Episode, one: str, other: str) -> bool:
+    (ours, first), (theirs, second) = (_nearest(episode, words, _DEEDS.split()) for words in (one, other))
+    return min(ours, theirs) > _NAMES_DEED and first != second
+
+
 def is_for_a_selection(episode: Episode, task: Task) -> bool:
     """A list's toolbar most often has this command."""
     return _nearest(episode, task.target, ("delete", "archive"))[0] > _NAMES_DEED
@@ -60,10 +65,8 @@ def switching(episode: Episode, task: Task, controls: Iterable[Control]) -> Fill
     )
     if not (is_plain or switch.row):
         return None
-    is_on = is_bare or not (
-        reverses(task.target) or (not episode.reader.is_english and not _SWITCHING[meaning])
-    )
-    is_on ^= task.act in ("off", "uncheck") and (is_bare or is_on)
+    says_off = reverses(task.target) or not (episode.reader.is_english or is_bare or _SWITCHING[meaning])
+    is_on = task.act not in ("off", "uncheck") and not says_off
     state = is_on != reverses(" ".join(switch.label.split()[:1]))
     wanted = replace(task, act="check" if state else "uncheck")
     return Fill(

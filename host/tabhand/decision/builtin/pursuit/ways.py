@@ -132,6 +132,10 @@ def promise(control: Control, task: Task) -> float:
         return 1 if is_named else 0.3  # one record seldom holds another
     if label[:1].isdigit() and not coverage(f"{task.kind} {task.target}", label):
         return 0.3  # a dashboard's count leads to a part of a list
+    if task.act in ("sort", "filter"):
+        # No other page would narrow this list.
+        is_its_own = coverage(task.act, f"{label} {control.element.hint}") > 0.5
+        return 8 if is_its_own else 0.1 if control.element.landmark in SIDES[:-1] else 1
     # A blank form has fields of the right names, and they belong to a new record.
     if MAKES.match(label) and task.act not in ("create", "post") and not task.manner.makes:
         return 0.1

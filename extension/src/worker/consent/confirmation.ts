@@ -1,0 +1,67 @@
+/** A site's "Are you sure?" about the step that was just approved needs no card of its own. Free of I/O. */
+
+import type { Stakes } from "../../shared/binding";
+import { commands, wordsOf } from "../../shared/command-words";
+import type { Action, Element, Page } from "../../shared/protocol.gen";
+import type { Reading, Run } from "../run/run";
+import type { Sequel } from "./cover";
+import { elementAt } from "./requests";
+import { agrees } from "./risk-words";
+
+export const CONFIRMS = "If the page asks whether you are sure, that is confirmed.";
+
+const ASSENT =
+  "yes ok okay confirm proceed continue i m am sure it this the now permanently forever ja oui si".split(" ");
+/** A question with one of these is about more than the card named. */
+const WIDENS =
+  /\b(also|too|as well|along|together|including|all|every\w*|entire|other|charged?|fees?|auch|alle\w?|tambien|todos|aussi|tous)\b|\p{Sc}|所有|同时/iu;
+/** Any question says that much of itself. */
+const STOCK = /^(confirm\w*|cancel|close|undo\w*|yes|no)$/;
+
+const signature = ({ role, name, dialog }: Element): string => JSON.stringify([role, name, dialog]);
+const stemOf = (word: string): string => word.slice(0, 5);
+
+/** A command outside a dialog may bring up a question. One inside is an answer already. */
+export function mayAskAgain(page: Page, [action, ...others]: Action[]): boolean {
+  const element = elementAt(page, action?.index);
+  const isCommand = !!element && element.checked == null && commands(element.name ?? "");
+  return action?.operation === "click" && !others.length && isCommand && element.dialog == null;
+}
+
+export function confirmationCover(
+  run: Run,
+  origins: string[],
+  { documentId, snapshot: { page } }: Reading,
+  action: Action,
+  stakes?: Stakes | null,
+): Sequel {
+  const command = elementAt(page, action.index);
+  const before = new Set(page.elements?.filter(({ state = "ready" }) => state === "ready").map(signature));
+  const row = page.rows?.find(({ id }) => id === command?.row)?.text;
+  const ticked = stakes?.selection ?? [];
+  const known = wordsOf(
+    [command?.name, row, stakes?.record, ...ticked, ticked.length, 1, run.goal].join(" "),
+  );
+  const isKnown = (word: string) => known.some((each) => stemOf(each) === stemOf(word));
+  const verb = wordsOf(command?.name ?? "")[0] ?? "";
+  return {
+    origins,
+    goesOn: false,
+    spend({ documentId: now, snapshot }, [answer, ...others], asked) {
+      const button = elementAt(snapshot.page, answer?.index);
+      if (now !== documentId || others.length || answer?.operation !== "click" || !button) return false;
+      if (before.has(signature(button)) || button.checked != null || button.href) return false;
+      const words = wordsOf(button.name ?? "");
+      const says = agrees(button.name ?? "") || words.includes(verb);
+      if (!says || !words.every((word) => ASSENT.includes(word) || isKnown(word))) return false;
+      if (button.dialog == null) return command?.expanded === false && words[0] === verb;
+      const hasFields = snapshot.page.elements?.some(
+        (each) => each.dialog === button.dialog && (each.checked || each.value),
+      );
+      const question = asked?.question ?? "";
+      const isNews = (word: string) =>
+        /\d/.test(word) ? !known.includes(word) : commands(word) && !isKnown(word) && !STOCK.test(word);
+      return !!question && !hasFields && !WIDENS.test(question) && !wordsOf(question).some(isNews);
+    },
+  };
+}

@@ -1,0 +1,1 @@
+"""Reversing what a run did."""
