@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from support.console import serving_console
 from support.desktop import x_server
 from support.shopping import shopping
 from support.site import serving
@@ -102,3 +103,15 @@ def visit(browser):
     """The demo shop, signed in: `visit.shop` is the server's state and `visit.page` the tab."""
     with shopping(browser) as visit:
         yield visit
+
+
+@pytest.fixture
+def console(browser):
+    """A single-page app: the server's state, with `page`, and `run` that presses Approve run."""
+    from tabhand.scratch.cards import approve_run
+
+    with serving_console() as console:
+        console.page = browser.open(f"{console.url}/#/jobs")
+        console.page.get_by_role("table").wait_for()
+        console.run = lambda goal, cards=approve_run: browser.run(goal, console.page, cards=cards)
+        yield console

@@ -1,6 +1,14 @@
 /** What the popup, the options page and the welcome page exchange with the worker. */
 
-import type { ModelList, PullProgress, RowResult, RunResult, Settings } from "./protocol.gen";
+import type {
+  AnswerTable,
+  Items,
+  ModelList,
+  PullProgress,
+  RowResult,
+  RunResult,
+  Settings,
+} from "./protocol.gen";
 
 export const PANEL_PORT = "panel";
 export const MAX_GOAL_LENGTH = 4000;
@@ -31,6 +39,18 @@ export interface Preference {
   instead?: string;
 }
 
+export interface PreviewView {
+  reading: string[];
+  rivals: string[];
+  loose: string[];
+  /** The first step in words, and what is outlined for it. */
+  step: string;
+  nodes?: string[];
+  others: { node: string; text: string; context: string }[];
+  rows: string;
+  completions: string[];
+}
+
 export interface RunView {
   /** The tab it works in now. */
   tabId: number;
@@ -43,6 +63,8 @@ export interface RunView {
   result: Pick<RunResult, "status" | "reason" | "answer"> | null;
   /** How far a routine has got through a file. */
   rows?: { total: number; ended: number; troubles: RowResult[] };
+  items?: Items;
+  table?: AnswerTable | null;
   /** The host has kept how to reverse it. */
   canUndo?: boolean;
   preference?: Preference;
@@ -73,6 +95,8 @@ export interface PanelState {
 export type PanelCall =
   | { method: "warm" }
   | { method: "start"; goal: string; tabId: number; preference?: Preference }
+  | { method: "preview"; tabId: number; goal: string }
+  | { method: "outline"; nodes: string[] }
   | { method: "stop"; tabId: number }
   | { method: "show_card"; tabId: number }
   | { method: "seen"; tabId: number }

@@ -16,6 +16,7 @@ export type Protocol =
   | AgentRoutine
   | AgentTabs
   | Answer
+  | AnswerTable
   | ApprovePlan
   | Ask
   | AskChoice
@@ -39,6 +40,7 @@ export type Protocol =
   | Details
   | Effect
   | Element
+  | EndPreview
   | EndRecording
   | EraseMaps
   | ExportRoutine
@@ -48,6 +50,7 @@ export type Protocol =
   | FindPictures
   | FindWriters
   | Finish
+  | Foresight
   | ForgetLessons
   | ForgetRuns
   | FreshPage
@@ -57,6 +60,7 @@ export type Protocol =
   | HostRequest
   | HostState
   | ImportRoutine
+  | Items
   | Lesson
   | Lessons
   | Likeness
@@ -92,6 +96,7 @@ export type Protocol =
   | Ping
   | PlannedStep
   | Pong
+  | Preview
   | PreviewRows
   | Progress
   | PullModel
@@ -745,6 +750,19 @@ export interface Answer {
   shown?: Gesture[];
   waited_ms?: number;
 }
+export interface AnswerTable {
+  columns: string[];
+  rows: string[][];
+  /**
+   * For each column, what each row's cell sorts by, where that is a number or a date.
+   */
+  keys?: (number | null)[][];
+  /**
+   * Each row is a group and its result.
+   */
+  grouped?: boolean;
+  omitted?: number;
+}
 /**
  * It waives no step's own card. Answered with an ActResult, `acted` meaning yes.
  */
@@ -1339,6 +1357,13 @@ export interface Details {
   problem?: string;
 }
 /**
+ * The popup has closed, so the host drops the page.
+ */
+export interface EndPreview {
+  method: "end_preview";
+  glance: string;
+}
+/**
  * Ends a recording that a client began.
  */
 export interface EndRecording {
@@ -1404,6 +1429,15 @@ export interface Progress {
   run: string;
   step?: Step | null;
   notice?: string | null;
+  items?: Items | null;
+}
+/**
+ * How far a bulk job has got.
+ */
+export interface Items {
+  total: number;
+  ended: number;
+  troubles?: string[];
 }
 /**
  * Ends the run: a pending card is removed and the debugger detached.
@@ -1413,6 +1447,7 @@ export interface Finish {
   run: string;
   result: RunResult;
   can_undo?: boolean;
+  table?: AnswerTable | null;
 }
 export interface PullProgress {
   method: "pull_progress";
@@ -1450,6 +1485,41 @@ export interface FindPictures {
 export interface FindWriters {
   method: "find_writers";
   url?: string;
+}
+export interface Foresight {
+  /**
+   * Ask again with this.
+   */
+  needs?: "" | "page" | "sheets";
+  reading?: string;
+  /**
+   * Other readings, about which a run would ask.
+   */
+  rivals?: string[];
+  /**
+   * Words that were not understood.
+   */
+  loose?: string[];
+  /**
+   * The run's first step.
+   */
+  actions?: Action[];
+  /**
+   * The elements that are next likeliest for it.
+   */
+  others?: number[];
+  /**
+   * The nodes of the rows in sight that a condition picks.
+   */
+  rows?: string[];
+  /**
+   * How many rows in sight it was held against.
+   */
+  row_count?: number | null;
+  /**
+   * Whole goals that begin as this one does.
+   */
+  completions?: string[];
 }
 /**
  * Answered with the Lessons that are left.
@@ -2065,6 +2135,20 @@ export interface Pong {
    * When a window of this profile last had the focus, in milliseconds since 1970.
    */
   focused_at?: number;
+}
+/**
+ * Answered with a Foresight.
+ */
+export interface Preview {
+  method: "preview";
+  goal: string;
+  /**
+   * Names one reading of the tab. The host holds only the latest, so it need be sent once.
+   */
+  glance: string;
+  page?: Page1 | null;
+  sheets?: Sheet[] | null;
+  incognito?: boolean;
 }
 /**
  * Reads a file without running anything. Answered with a RowList.

@@ -9,11 +9,12 @@ import { serveFeature, startFeatures } from "./calls";
 import { surfaceFor } from "./consent/surface";
 import { HostLink, PROTOCOL_VERSION } from "./host/link";
 import { refreshSettings, servePanel, stop } from "./panels";
+import { endPreviews, previewerFor } from "./preview";
 import { abandonRuns, begin, onTabClosed, serveRun } from "./run/runs";
 import { onChange, restoreViews, state, update } from "./state";
 import { onGateMessage } from "./writes/page-gate";
 
-const PANELS = ["/popup.html", "/options.html", "/welcome.html", "/history.html"];
+const PANELS = ["/popup.html", "/panel.html", "/options.html", "/welcome.html", "/history.html"];
 
 let lastFocusedAt = 0;
 
@@ -30,7 +31,10 @@ async function serveHost(call: ExtensionRequest["call"]): Promise<unknown> {
     case "begin":
       await recovered;
       refreshSettings(host).catch(() => {});
-      return begin(call);
+      return begin(call).then(async (tab) => {
+        await endPreviews(tab.id);
+        return tab;
+      });
     case "pull_progress":
       return state.pull && update({ pull: call });
     case "understood":
@@ -57,10 +61,12 @@ function admitPort(port: chrome.runtime.Port): boolean {
     servePanel(host, port);
     return true;
   }
-  const surface = surfaceFor(name.slice(name.indexOf(":") + 1));
+  const token = name.slice(name.indexOf(":") + 1);
+  const surface = surfaceFor(token);
   if (name.startsWith(CARD_PORT)) return page === "/card.html" && surface?.admit(port) === true;
-  if (name.startsWith(MOUNT_PORT)) surface?.keep(port);
-  return name.startsWith(MOUNT_PORT) && surface !== undefined;
+  const drawer = name.startsWith(MOUNT_PORT) ? (surface ?? previewerFor(token)) : undefined;
+  drawer?.keep(port);
+  return drawer !== undefined;
 }
 
 /** A worker that died in a run leaves its debugger attached. Only our own sessions can be detached. */

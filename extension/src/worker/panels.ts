@@ -4,6 +4,7 @@ import type { FromPanel, PanelCall, Preference, ToPanel } from "../shared/panel"
 import type { ModelList, RunResult, Settings } from "../shared/protocol.gen";
 import { showWaitingCard } from "./consent/prompt";
 import type { HostLink } from "./host/link";
+import { Previewer } from "./preview";
 import { draftOf, keepDraft } from "./privacy/drafts";
 import { discardRecording, saveRecording, startRecording } from "./recording/feature";
 import { failureOf } from "./refusal";
@@ -45,11 +46,16 @@ async function pullModel(host: HostLink, name: string): Promise<void> {
   }
 }
 
-async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
+async function serve(host: HostLink, call: PanelCall, previewer: Previewer): Promise<unknown> {
   switch (call.method) {
     case "warm":
       return Promise.all([refreshSettings(host), host.warm()]);
+    case "preview":
+      return previewer.show(call.tabId, call.goal);
+    case "outline":
+      return previewer.outline(call.nodes);
     case "start":
+      void previewer.end();
       return start(host, call.goal.trim(), call.tabId, call.preference);
     case "stop":
       return stop(host, call.tabId);
@@ -81,6 +87,7 @@ async function serve(host: HostLink, call: PanelCall): Promise<unknown> {
 
 /** The caller has checked that the port comes from one of the extension's own pages. */
 export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
+  const previewer = new Previewer(host);
   let open = true;
   let draft: { tabId: number; text: string } | null = null;
   const send = (message: ToPanel) => {
@@ -94,11 +101,12 @@ export function servePanel(host: HostLink, port: chrome.runtime.Port): void {
   port.onDisconnect.addListener(() => {
     open = false;
     unsubscribe();
+    void previewer.end();
     if (draft) keepDraft(host, draft.tabId, draft.text);
   });
   port.onMessage.addListener(({ id, call }: FromPanel) => {
     if (call.method === "note_draft") draft = call;
-    serve(host, call).then(
+    serve(host, call, previewer).then(
       (result) => send({ replyTo: id, error: null, result }),
       (error) => send({ replyTo: id, error: failureOf(error).message }),
     );

@@ -77,6 +77,11 @@ class Seek(Protocol):
         ...
 
 
+NO_WAITING = Event()
+"""As `Situation.stop`, where the pages are final and no pause could change them."""
+NO_WAITING.set()
+
+
 @dataclass(frozen=True)
 class Situation:
     goal: str

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tabhand.protocol.answers import Quote
+from tabhand.protocol.runs import AnswerTable
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Finding:
     """The question has the whole of the label, heading or operation, and the value is no switch or record."""
     unsure: bool = False
     """It rests on a cell that could not be read, which `reason` names."""
+    table: AnswerTable | None = None
 
 
 def nothing(reason: str) -> Finding:

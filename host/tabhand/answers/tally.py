@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabhand.agent.narration import quoted
-from tabhand.answers import grammar
+from tabhand.answers import grammar, tables
 from tabhand.answers.asking import Asked
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.picking import Picked, Picker
@@ -157,18 +157,22 @@ def _aggregated(
     if not whole.values and (operation != "sum" or whole.unread):
         return nothing(f"None of {rows} has such a number. {query.unread_in_words(whole.unread)}".strip())
     answer, reason = _written(operation, whole, column), f"{_done(operation, column)} {rows}"
+    grouped = None
     if by is not None and picked.rows:
-        groups = query.group_by(picker.table.columns[by], picked.rows)
-        lines = [
-            f"{name or '(empty)'}: {_written(operation, query.aggregate(operation, own, column), column)}"
-            for name, own in groups.items()
-        ]
-        answer, reason = (
-            _lines(lines, _GROUPS_LISTED),
-            f"{reason}, for each {quoted(picker.table.columns[by].name)}",
+        key = picker.table.columns[by]
+        each = {
+            name: query.aggregate(operation, own, column)
+            for name, own in query.group_by(key, picked.rows).items()
+        }
+        results = {name: (_written(operation, found, column), found) for name, found in each.items()}
+        answer = _lines(
+            [f"{name or '(empty)'}: {text}" for name, (text, _) in results.items()], _GROUPS_LISTED
         )
+        reason = f"{reason}, for each {quoted(key.name)}"
+        grouped = tables.of_groups(key.name, column.name if column else "Count", results)
     apart = " Different currencies or units are kept apart." * (len(whole.values) > 1)
-    return _found(answer, f"{reason}.{apart}", picker, picked, picked.rows, at, whole.unread)
+    finding = _found(answer, f"{reason}.{apart}", picker, picked, picked.rows, at, whole.unread)
+    return replace(finding, table=grouped or finding.table)
 
 
 def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
@@ -289,7 +293,9 @@ def _found(
         Quote(node=sheet.nodes[row], text="" if at is None else sheet.rows[row][at][:200]) for row in shown
     )
     reason = f"{reason}{picked.note} {query.unread_in_words(unread)}".strip()
-    return Finding(answer, reason, tuple(marks), unsure=bool(unread))
+    return Finding(
+        answer, reason, tuple(marks), unsure=bool(unread), table=tables.of_rows(picker.table, rows)
+    )
 
 
 def _title(sheet: Sheet) -> str:

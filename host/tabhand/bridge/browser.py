@@ -10,7 +10,7 @@ from tabhand.protocol.actions import Action, ActResult, Answer, Question
 from tabhand.protocol.base import TabhandError, Wire
 from tabhand.protocol.messages import Act, Ask, Begin, Finish, Observe, Progress, Tab, Understood
 from tabhand.protocol.proof import FreshPage, Reach, ReadBack, TakeWrites, Writes
-from tabhand.protocol.runs import RunResult, Step
+from tabhand.protocol.runs import AnswerTable, Items, RunResult, Step
 from tabhand.protocol.table import Page
 
 _PAGE_SECONDS = 60
@@ -86,9 +86,13 @@ class ExtensionBrowser:
     def notice(self, text: str) -> None:
         self.peer.notify(Progress(method="progress", run=self.run, notice=text))
 
-    def finish(self, result: RunResult, can_undo: bool = False) -> None:
+    def report(self, items: Items) -> None:
+        self.peer.notify(Progress(method="progress", run=self.run, items=items))
+
+    def finish(self, result: RunResult, can_undo: bool = False, table: AnswerTable | None = None) -> None:
         # The result stands even if the extension is gone or has already ended the run.
         with suppress(TabhandError):
             self.peer.request(
-                Finish(method="finish", run=self.run, result=result, can_undo=can_undo), _FINISH_SECONDS
+                Finish(method="finish", run=self.run, result=result, can_undo=can_undo, table=table),
+                _FINISH_SECONDS,
             )

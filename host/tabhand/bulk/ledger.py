@@ -5,12 +5,14 @@ from typing import Literal
 
 from tabhand.agent.narration import quoted
 from tabhand.bulk.rows import Entry
+from tabhand.protocol.runs import Items
 
 Outcome = Literal["done", "unproven", "failed", "missed", "needless", "lacking"]
 """`missed`: it left the list or changed before its turn. `needless`: it is already as asked.
 `lacking`: it does not offer the command."""
 
 _NAMED = 3
+_LISTED = 50
 
 
 def counted(count: int) -> str:
@@ -51,6 +53,12 @@ class Ledger:
     def _first(self, outcome: Outcome) -> str:
         entry = self.having(outcome)[0]
         return f"first {quoted(entry.text, 60)}: {self.outcomes[entry][1]}"
+
+    def progress(self) -> Items:
+        troubles = self.having("failed", "unproven")[:_LISTED]
+        ended = len(self.having("done", "unproven", "failed", "missed"))
+        lines = [f"{quoted(entry.text, 60)}: {self.outcomes[entry][1]}" for entry in troubles]
+        return Items(total=ended + len(self.pending) + len(self.under_way), ended=ended, troubles=lines)
 
     def account(self) -> str:
         """Where the job stands, for a run that ends for any reason."""

@@ -192,6 +192,7 @@ class Sweep(Script):
         ledger, doer = self.ledger, self.doer
         try:
             while ledger.pending and ledger.failures_in_a_row < _FAILURES_IN_A_ROW:
+                self.browser.report(ledger.progress())
                 due = yield from rows.gather(ledger.pending if doer.takes_many else ledger.pending[:1])
                 if due:
                     yield from doer.do(due)

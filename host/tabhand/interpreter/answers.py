@@ -98,6 +98,7 @@ def _answered(
     if not finding.answer:
         reason = f"{NO_ANSWER} {finding.reason.removeprefix(NO_ANSWER).strip()}".strip()
         return followed_by(listed.run, RunResult(status="blocked", reason=reason + listed.covered))
+    job.notes.table = finding.table
     if tab_id is None:
         mark(job, finding.quotes, stay=bool(listed.run.steps and listed.covered))
     reason = finding.reason + listed.covered

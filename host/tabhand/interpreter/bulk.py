@@ -30,6 +30,8 @@ def sweep(job: Job, text: str, request: BulkRequest, reader: Reader) -> tuple[Ru
     if script.began_on:
         each = each_of(request, script.doer.way)
         job.notes.sweeps.append(Swept(each, script.began_on, range(start, len(job.taken))))
+    if script.ledger.begun:
+        job.browser.report(script.ledger.progress())
     account = script.ledger.account()
     if script.ledger.begun and not is_met(result) and account not in result.reason:
         result = result.model_copy(update={"reason": f"{result.reason} {account}"})

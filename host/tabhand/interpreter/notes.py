@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tabhand.memory.history import new_id
 from tabhand.memory.recent import Pick
 from tabhand.protocol.corrections import Lesson
+from tabhand.protocol.runs import AnswerTable
 from tabhand.protocol.table import Page
 from tabhand.routines.model import Each
 
@@ -41,6 +42,7 @@ class Notes:
     """What its corrections taught, each with the ids of the lessons that it overrules."""
     sweeps: list[Swept] = field(default_factory=list)
     deeds: list["Deed"] = field(default_factory=list)
+    table: AnswerTable | None = None
     can_undo: bool = False
     undoes: str = ""
     """The id of the run that this one reverses."""

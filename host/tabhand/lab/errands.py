@@ -28,6 +28,7 @@ APPS_HOME = Path(environ.get("APPS_HOME", Path(tempfile.gettempdir(), "tabhand-a
 APPS_FOLDER = Path(__file__).parents[3] / "fixtures" / "apps"
 LOAD_TIMEOUT_MS = 90_000
 _GESTURE = re.compile(r"\.((dbl)?click|fill|type|press\w*|select_option|(un)?check|drag\w+)\(")
+_TYPED = re.compile(r"""\.(?:fill|type|press_sequentially)\((?:.*, )?(["'])(.*?)\1\)""")
 
 Tier = Literal["direct", "steps", "outcome", "already", "impossible"]
 
@@ -71,6 +72,15 @@ class Task(_Strict):
     @property
     def gestures(self) -> int:
         return len(_GESTURE.findall(self.reference))
+
+    @property
+    def seconds_by_hand(self) -> float:
+        """By Card, Moran and Newell's keystroke-level model, for an average typist and a site with no delay."""
+        think, point, click, reach, key = 1.35, 1.1, 0.2, 0.4, 0.28
+        texts = _TYPED.findall(self.reference)
+        typing = sum(2 * reach + key * len(text) for _, text in texts)
+        presses = self.reference.count(".press(")
+        return round((self.gestures - presses) * (think + point + click) + presses * key + typing, 2)
 
     @model_validator(mode="after")
     def _has_a_check(self) -> Self:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.base import ErrorCode, Wire
-from tabhand.protocol.runs import RunResult, Step
+from tabhand.protocol.runs import AnswerTable, Items, RunResult, Step
 from tabhand.protocol.settings import Decider, Settings
 
 
@@ -149,6 +149,7 @@ class Progress(Wire):
     run: str
     step: Step | None = None
     notice: str | None = None
+    items: Items | None = None
 
 
 class Finish(Wire):
@@ -158,6 +159,7 @@ class Finish(Wire):
     run: str
     result: RunResult
     can_undo: bool = False
+    table: AnswerTable | None = None
 
 
 class PullProgress(Wire):

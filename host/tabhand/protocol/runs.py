@@ -35,6 +35,24 @@ class Step(Wire):
     """What else the model weighed, likeliest first. For the host's own history: it is never sent."""
 
 
+class AnswerTable(Wire):
+    columns: list[str]
+    rows: list[list[str]]
+    keys: list[list[float | None]] = []
+    """For each column, what each row's cell sorts by, where that is a number or a date."""
+    grouped: bool = False
+    """Each row is a group and its result."""
+    omitted: int = 0
+
+
+class Items(Wire):
+    """How far a bulk job has got."""
+
+    total: int
+    ended: int
+    troubles: list[str] = []
+
+
 class RunResult(Wire):
     status: Status
     reason: str

@@ -231,6 +231,15 @@ function titleAndAbout(card: Box): { title: string; about: string } | null {
   return below && /\p{L}{2}/u.test(title) ? { title, about: rest.join(" ") } : null;
 }
 
+/** By its class, or by its shape: a tick box is square. */
+function isDrawnAsSwitch(surface: Box): boolean {
+  const { width, height } = surface.rect;
+  return (
+    surface.marks.includes(" switch ") ||
+    (!textOf(surface) && width > 1.6 * height && width < 2.6 * height && height < 36)
+  );
+}
+
 function nameOfField(control: Control, tree: Tree): Naming {
   const { box, surface, twin, backing, kind } = control;
   const inner =
@@ -271,6 +280,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
     card?.about ?? "",
     tooltip,
     identifier,
+    control.role === "checkbox" && isDrawnAsSwitch(surface) ? "switch" : "",
     control.role === "slider" && / (rate|rating) /.test(box.marks) ? "stars" : "",
   ];
   name ||= nameByColumn(box, toggle);

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { History, PastRun } from "../../shared/protocol.gen";
+import type { History, PastRun, RunResult } from "../../shared/protocol.gen";
 import "../single-press";
 import "../theme.css";
 import "../page.css";
@@ -11,6 +11,14 @@ import { askHost, useWorkerState } from "../worker-link";
 import { RunEntry } from "./run-entry";
 
 const dayOf = ({ at }: PastRun) => new Date(at * 1000).toLocaleDateString(undefined, { dateStyle: "full" });
+
+/** A new tab on the run's site. Its front page, since the run's own address may give a command. */
+async function openSite({ url }: PastRun): Promise<number> {
+  const { id = chrome.tabs.TAB_ID_NONE } = await chrome.tabs.create({ url: new URL(url).origin });
+  while ((await chrome.tabs.get(id)).status !== "complete")
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  return id;
+}
 
 /** During a search it deletes only the runs that were found. */
 function Clear({ search, disabled, clear }: { search: string; disabled: boolean; clear(): void }) {
@@ -60,6 +68,10 @@ function HistoryPage() {
       () => setHistory((now) => now && { ...now, runs: now.runs?.filter((run) => run.id !== id) }),
       fail,
     );
+  const undo = (run: PastRun) =>
+    openSite(run)
+      .then((tab_id) => askHost<RunResult>({ method: "undo_run", id: run.id, tab_id }))
+      .then(({ status, reason }) => status === "error" && setError(reason), fail);
   useEffect(
     () => read(),
     [search, host.state, views.map(({ tabId, phase }) => phase === "ended" && tabId).join()],
@@ -110,7 +122,12 @@ function HistoryPage() {
           <section key={day} class="day" aria-label={day}>
             <h2>{day}</h2>
             {ofDay.map((run) => (
-              <RunEntry key={run.id} run={run} remove={() => remove(run)} />
+              <RunEntry
+                key={run.id}
+                run={run}
+                remove={() => remove(run)}
+                undo={history?.undoable?.includes(run.id) ? () => undo(run) : undefined}
+              />
             ))}
           </section>
         ))}

@@ -34,7 +34,7 @@ function StepEntry({ step }: { step: PastStep }) {
   );
 }
 
-export function RunEntry({ run, remove }: { run: PastRun; remove(): void }) {
+export function RunEntry({ run, remove, undo }: { run: PastRun; remove(): void; undo?: () => void }) {
   const { steps = [], omitted = 0, status } = run;
   const count = steps.length + omitted;
   const facts = [
@@ -75,6 +75,11 @@ export function RunEntry({ run, remove }: { run: PastRun; remove(): void }) {
           <small class="grow">
             Began on <bdi>{run.title}</bdi> ({run.url})
           </small>
+          {undo && (
+            <button type="button" onClick={undo}>
+              Undo
+            </button>
+          )}
           <button type="button" onClick={remove}>
             Delete this run
           </button>

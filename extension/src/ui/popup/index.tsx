@@ -4,8 +4,10 @@ import "../theme.css";
 import { askWorker } from "../worker-link";
 import "./popup.css";
 import "./routines.css";
+import "./panel.css";
 import { fileWindow } from "./file-window";
 import { Popup } from "./popup";
+import { isSidePanel } from "./side-panel";
 
 /** The tab under the popup. Opened as a tab of its own, the popup serves the web page last looked at. */
 async function targetTab(): Promise<chrome.tabs.Tab | undefined> {
@@ -18,12 +20,16 @@ async function targetTab(): Promise<chrome.tabs.Tab | undefined> {
 
 async function draw(): Promise<void> {
   const tab = await targetTab();
-  render(<Popup tab={{ id: tab?.id ?? chrome.tabs.TAB_ID_NONE, url: tab?.url ?? "" }} />, document.body);
+  render(
+    <Popup tab={{ id: tab?.id ?? chrome.tabs.TAB_ID_NONE, url: tab?.url ?? "", windowId: tab?.windowId }} />,
+    document.body,
+  );
 }
 
 // The model loads while the user types.
 void askWorker({ method: "warm" });
 void draw();
 chrome.tabs.onUpdated.addListener((_, change) => change.url && draw());
+if (isSidePanel) chrome.tabs.onActivated.addListener(draw);
 // A tab that a run opens to read a change back is the newest for a moment.
 chrome.tabs.onRemoved.addListener(draw);

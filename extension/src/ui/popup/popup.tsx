@@ -1,15 +1,17 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type HostStatus, remoteEndpoint } from "../../shared/panel";
+import { type HostStatus, type Preference, remoteEndpoint } from "../../shared/panel";
 import { setSiteRule } from "../../shared/preferences";
 import { originOf, ruleFor, type SiteRules, siteName } from "../../shared/sites";
 import { Advice, Icon, Logo, Note } from "../parts";
 import { askHost, askWorker, usePreferences, useRoutines, useWorkerState } from "../worker-link";
 import { useDraft } from "./draft";
 import { fileWindow, isToolbarPopup } from "./file-window";
+import { type Offer, offerId, offersFor, Preview, usePreview } from "./preview";
 import { Recent, useRecent } from "./recent";
 import { RoutineForm } from "./routine-form";
 import { Recorder, RoutineList, Saved, SaveRun } from "./routines";
 import { RunProgress, StopButton } from "./run-view";
+import { canOpenSidePanel, openSidePanel } from "./side-panel";
 
 function HostLight({ host }: { host: HostStatus }) {
   const trouble = host.state === "down" || host.problem !== "";
@@ -43,13 +45,24 @@ function SiteChoice({ origin, sites }: { origin: string | null; sites: SiteRules
   );
 }
 
-function Header({ host }: { host: HostStatus }) {
+function Header({ host, windowId }: { host: HostStatus; windowId?: number }) {
   const openHistory = () => chrome.tabs.create({ url: "history.html" });
   return (
     <header>
       <Logo size={22} />
       <h1>Tabhand</h1>
       <HostLight host={host} />
+      {canOpenSidePanel && windowId !== undefined && (
+        <button
+          type="button"
+          class="quiet"
+          aria-label="Side panel"
+          title="Side panel, for long work"
+          onClick={() => openSidePanel(windowId)}
+        >
+          <Icon name="panel" />
+        </button>
+      )}
       <button type="button" class="quiet" aria-label="History" title="History" onClick={openHistory}>
         <Icon name="clock" />
       </button>
@@ -66,7 +79,7 @@ function Header({ host }: { host: HostStatus }) {
   );
 }
 
-export function Popup({ tab }: { tab: { id: number; url: string } }) {
+export function Popup({ tab }: { tab: { id: number; url: string; windowId?: number } }) {
   const { host, runs, settings, recording } = useWorkerState();
   const { sites } = usePreferences();
   const [recentGoals, clearRecent] = useRecent();
@@ -84,6 +97,10 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
   const problem = host.problem !== refusal && host.problem !== run?.result?.reason && host.problem;
   const routine = routines?.find(({ name }) => name === picked);
   const isHome = !routine && !recording;
+  const seen = usePreview(tab, goal, isHome && !running && (!run || !!goal));
+  const offers =
+    isHome && !running ? offersFor(goal, seen, recentGoals, routines?.map(({ name }) => name) ?? []) : [];
+  const [active, setActive] = useState(-1);
   // The host keeps only the last run of all.
   const canSave =
     run === runs.at(-1) &&
@@ -107,22 +124,42 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
 
   const fill = (text: string) => {
     setGoal(text);
+    setActive(-1);
     noteDraft(text);
     setRefusal(null);
     box.current?.focus();
   };
-  const start = async (event: Event) => {
-    event.preventDefault();
-    const text = box.current?.value ?? "";
+  const startGoal = async (text: string, preference?: Preference) => {
     // The second of two quick Enters has nothing to start.
     if (!text && running) return;
     fill("");
-    const error = await askWorker({ method: "start", goal: text, tabId: tab.id });
+    const error = await askWorker({ method: "start", goal: text, tabId: tab.id, preference });
     if (error) fill(text);
     setRefusal(error);
   };
+  const start = (event: Event) => {
+    event.preventDefault();
+    return startGoal(box.current?.value ?? "");
+  };
+  const take = ({ kind, text, preference }: Offer) => {
+    if (preference) void startGoal(box.current?.value ?? "", preference);
+    else if (kind === "Routine") setPicked(text);
+    else fill(text);
+  };
+  /** Whether the key was for the suggestions. */
+  const steers = ({ key, shiftKey }: KeyboardEvent): boolean => {
+    const offer = offers[active];
+    const isAtEnd = !goal.slice(box.current?.selectionEnd).includes("\n");
+    if (key === "ArrowDown" && offers.length && isAtEnd) setActive((active + 1) % offers.length);
+    else if (key === "ArrowUp" && offer) setActive(active - 1);
+    else if (offer && !shiftKey && (key === "Enter" || (key === "Tab" && !offer.preference))) take(offer);
+    else return false;
+    return true;
+  };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void start(event);
+    if (event.isComposing) return;
+    if (steers(event)) return event.preventDefault();
+    if (event.key === "Enter" && !event.shiftKey) void start(event);
     // As in a shell, Up in the empty box steps back through earlier goals.
     const typed = [...new Set([run?.goal || [], recentGoals].flat())];
     const earlier = typed[typed.indexOf(goal) + 1];
@@ -152,7 +189,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
 
   return (
     <>
-      <Header host={host} />
+      <Header host={host} windowId={tab.windowId} />
       <main>
         {routine && !recording && (
           <RoutineForm
@@ -168,6 +205,9 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
               ref={box}
               aria-label="Goal"
               aria-describedby="run-status"
+              aria-autocomplete="list"
+              aria-controls={offers.length ? "offers" : undefined}
+              aria-activedescendant={offers[active] && offerId(active)}
               placeholder="What should be done on this page?"
               rows={2}
               dir="auto"
@@ -189,6 +229,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             </div>
           </form>
         )}
+        {isHome && !running && <Preview seen={seen} offers={offers} active={active} take={take} />}
         <div role="alert" class="alerts">
           {remote && <Note tone="warn">Page text leaves this machine: it is sent to {remote}.</Note>}
           {[problem, refusal !== run?.result?.reason && refusal].map(
@@ -202,7 +243,12 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
         </div>
         {recording && <Recorder recording={recording} {...saving} />}
         {isHome && run && (
-          <RunProgress run={run} retry={(line, redo) => launch("retry_row", { line, redo })} />
+          <RunProgress
+            run={run}
+            retry={(line, redo) => launch("retry_row", { line, redo })}
+            start={startGoal}
+            fill={fill}
+          />
         )}
         {isHome && (savedAs ? <Saved name={savedAs} /> : canSave && <SaveRun {...saving} />)}
         {elsewhere.map((other) => (
@@ -218,7 +264,7 @@ export function Popup({ tab }: { tab: { id: number; url: string } }) {
             <StopButton tabId={other.tabId} />
           </section>
         ))}
-        {isHome && !running && (!run || recentGoals.length > 0) && (
+        {isHome && !running && !seen?.reading.length && (!run || recentGoals.length > 0) && (
           <Recent goals={recentGoals} pick={fill} clear={clearRecent} />
         )}
         {isHome && !running && routines && (

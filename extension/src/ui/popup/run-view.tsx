@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
 import { ENDING_TITLES, type RunView } from "../../shared/panel";
-import type { RunResult } from "../../shared/protocol.gen";
+import type { Items, RunResult } from "../../shared/protocol.gen";
 import { Advice, Icon, Note, type Tone } from "../parts";
 import { askWorker, useShortcut } from "../worker-link";
+import { AnswerTable } from "./answer-table";
 import { RowList } from "./row-list";
+import { isSidePanel } from "./side-panel";
 
 const TONES: Record<RunResult["status"], Tone> = {
   done: "good",
@@ -73,7 +75,8 @@ function Ending({ result }: { result: NonNullable<RunView["result"]> }) {
 }
 
 function Now({ run }: { run: RunView }) {
-  const showCard = () => askWorker({ method: "show_card", tabId: run.tabId }).then(() => close());
+  const showCard = () =>
+    askWorker({ method: "show_card", tabId: run.tabId }).then(() => isSidePanel || close());
   if (run.phase === "waiting") {
     return (
       <div class="now waiting">
@@ -106,7 +109,58 @@ export function StopButton({ tabId }: { tabId: number }) {
   );
 }
 
-export function RunProgress({ run, retry }: { run: RunView; retry: Retry }) {
+function ItemProgress({ items: { total, ended, troubles = [] } }: { items: Items }) {
+  return (
+    <>
+      <div class="now">
+        <progress class="grow" aria-label="Items" max={total} value={ended} />
+        <span>
+          {ended} of {total} tried
+        </span>
+      </div>
+      {troubles.length > 0 && (
+        <ul class="rows" aria-label="Items to look at" ref={focusableIfScrolling}>
+          {troubles.map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+interface Goals {
+  start(goal: string): void;
+  /** Puts the start of a goal into the box. */
+  fill(goal: string): void;
+}
+
+function FollowUps({ run, start, fill }: Goals & { run: RunView }) {
+  const { items, result, canUndo, goal, table } = run;
+  // A job reads its list afresh, so running it again takes only the rows that are left.
+  const hasRest =
+    items && result?.status !== "done" && (items.ended < items.total || !!items.troubles?.length);
+  const offers: [unknown, string, () => void][] = [
+    [canUndo, "Undo", () => start("undo that")],
+    [hasRest, "Retry the rest", () => start(goal)],
+    [isSidePanel && table, "Export the list", () => start("export this table")],
+    [isSidePanel && goal && canUndo, "The same for…", () => fill("same for ")],
+  ];
+  return (
+    <div class="follow-ups">
+      {offers.map(
+        ([isOffered, name, press]) =>
+          !!isOffered && (
+            <button key={name} type="button" class="small" onClick={press}>
+              {name}
+            </button>
+          ),
+      )}
+    </div>
+  );
+}
+
+export function RunProgress({ run, retry, ...goals }: Goals & { run: RunView; retry: Retry }) {
   const scrollToEnd = (list: HTMLElement | null) => {
     list?.scrollTo(0, list.scrollHeight);
     focusableIfScrolling(list);
@@ -120,6 +174,7 @@ export function RunProgress({ run, retry }: { run: RunView; retry: Retry }) {
         </Note>
       ))}
       {run.rows && <Rows rows={run.rows} retry={run.result ? retry : undefined} />}
+      {run.items && <ItemProgress items={run.items} />}
       {run.steps.length > 0 && (
         <ol class="steps" aria-label="Steps" ref={scrollToEnd}>
           {run.steps.map((step) => (
@@ -130,6 +185,8 @@ export function RunProgress({ run, retry }: { run: RunView; retry: Retry }) {
       <div role="status" id="run-status">
         {run.result ? <Ending result={run.result} /> : <Now run={run} />}
       </div>
+      {isSidePanel && run.result && run.table && <AnswerTable key={run.goal} table={run.table} />}
+      {run.result && <FollowUps run={run} {...goals} />}
     </section>
   );
 }

@@ -269,7 +269,7 @@ export async function actWithConsent(run: Run, { table, actions, lasting = false
     !lapseBefore(run, actions);
   // Its writes are held, whatever its shape.
   if (needsNoCard && !cover && !sequel) return afterDates(await perform(run, proposal, false));
-  const binding = await Binding.of(run, reading, actions);
+  const binding = await Binding.of(run, reading, actions, !consequential);
   if (!binding) return CHANGED;
   const isSequel =
     sequel && !alwaysAsk && proposal.origins.every((origin) => sequel.origins.includes(origin));

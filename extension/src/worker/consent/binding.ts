@@ -51,9 +51,19 @@ export class Binding {
   ) {}
 
   /** Null if the page has gone meanwhile. */
-  static async of(run: Run, reading: Reading, actions: Action[]): Promise<Binding | null> {
+  static async of(
+    run: Run,
+    reading: Reading,
+    actions: Action[],
+    isHarmless = false,
+  ): Promise<Binding | null> {
     const touching = actions.filter(touches);
-    const steps = touching.flatMap((action) => stepOf(reading, action) ?? []);
+    // Its card names no record, and a dashboard never stands still.
+    const opensSiteMenu = ({ operation, index }: Action) => {
+      const element = elementAt(reading.snapshot.page, index);
+      return isHarmless && operation === "click" && element?.expanded === false && element.row == null;
+    };
+    const steps = touching.flatMap((action) => (!opensSiteMenu(action) && stepOf(reading, action)) || []);
     const documents = touching.length
       ? [...new Set([reading.documentId, ...steps.map((step) => step.documentId)])]
       : [];

@@ -129,6 +129,11 @@ export async function askUser(run: Run, question: Question): Promise<Answer> {
   }
   if (!["choose", "value", "hand_over"].includes(question?.kind)) throw badQuestion("its kind is unknown");
   const card = await cardFor(run, question);
+  const { instead } = run.preference;
+  const page = run.reading?.snapshot.page;
+  const preferred = page && question.candidates?.find((index) => elementAt(page, index)?.node === instead);
+  run.preference = { reading: run.preference.reading };
+  if (instead && preferred && question.kind === "choose") return { verdict: "answered", index: preferred };
   const field = draftField(run, question);
   const asked = performance.now();
   run.show("waiting", String(question.text).slice(0, MAX_TEXT));

@@ -139,12 +139,13 @@ export async function serveRun(call: Understood | Observe | Act | Ask | Progress
       return run.exclusively(() => askUser(run, call.question));
     case "progress":
       if (call.step) changeView(view, { steps: [...view.steps, String(call.step.summary)] });
+      if (call.items) changeView(view, { items: call.items });
       if (call.notice) changeView(view, { notices: [...view.notices, String(call.notice)].slice(-5) });
       return null;
     case "finish":
       runs.delete(call.run);
       await run.halt(FINISHED);
-      changeView(view, { canUndo: call.can_undo === true });
+      changeView(view, { canUndo: call.can_undo === true, table: call.table });
       // After Stop, only the extension knows whether a step was cut off, and only the host a job's count.
       if (!view.result || (run.cover && addsToStop(view, call.result))) endView(view, call.result);
       return null;

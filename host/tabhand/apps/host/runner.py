@@ -113,7 +113,7 @@ class Runner:
                 keep(job, result)
             except Exception as error:  # A full disk must not change how the run ended.
                 _log.error("a run was not kept: %s", type(error).__name__)
-        browser.finish(result, job.notes.can_undo)
+        browser.finish(result, job.notes.can_undo, job.notes.table)
         _log.info(
             "run %s: %d steps in %.0f ms, of which %.0f ms deciding",
             result.status,

@@ -142,7 +142,10 @@ class Service:
         caller = Caller(
             client, self.extension, self._state, lambda start, work: self._run(start, client, work)
         )
-        return self._routes.answer(request, caller)
+        if request["call"]["method"] != "preview":
+            return self._routes.answer(request, caller)
+        with self._working():  # It loads the model, which an idle host must give back.
+            return self._routes.answer(request, caller)
 
     def _state(self) -> HostState:
         model, problem = self._deciders.state()

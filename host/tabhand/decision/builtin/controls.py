@@ -65,6 +65,8 @@ class Control:
         if not (self.is_toggle and self.row) or self.element.role != "checkbox":
             return False
         said = f"{self.label} {self.element.hint}".casefold()
+        if "switch" in said.split():
+            return False
         return not self.element.name or bool(re.search(r"\b(sel|select\w*|check|mark|cb)\b", said))
 
     @property

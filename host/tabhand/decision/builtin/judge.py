@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from threading import Event
 
-from tabhand.agent.interfaces import ClaimDone, Consult, LookAgain, Situation, Verdict
+from tabhand.agent.interfaces import NO_WAITING, ClaimDone, Consult, LookAgain, Situation, Verdict
 from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin import model
 from tabhand.decision.builtin.controls import Control, View
@@ -17,9 +16,6 @@ from tabhand.protocol.table import Element
 from tabhand.text.words import same
 
 _REPLAYS = 20
-# The pages of a replay are final, so no pause can change them.
-_NO_WAITING = Event()
-_NO_WAITING.set()
 
 
 class GoalJudge:
@@ -89,7 +85,7 @@ def _replay(policy: BuiltinPolicy, end: Situation) -> object:
                 answers=answers[:given],
                 vetoed=(),
                 notify=lambda _: None,
-                stop=_NO_WAITING,
+                stop=NO_WAITING,
             )
             decision = policy.choose(now)
             if isinstance(decision, LookAgain):

@@ -1,6 +1,7 @@
 """The built-in policy: reads the goal into a plan, and pursues its tasks one after another."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -99,15 +100,19 @@ def _is_blank(page: Page) -> bool:
     return not page.elements and not page.failed and len(page.text.split()) < 3
 
 
-def _lags(situation: Situation) -> bool:
-    """The last step has changed the address, and the page is blank or still shows what it did before."""
+def _pauses_for(situation: Situation) -> Sequence[float]:
+    """How long to wait, look by look, for a page that has not yet drawn what the last step should bring."""
     page, last = situation.page, situation.history[-1] if situation.history else None
     if last is None:
-        return _is_blank(page)
-    if not last.effect.navigated or page_name(last.page.url) == page_name(page.url):
-        return False
-    is_old = labels_of(page) == labels_of(last.page) and page.text == last.page.text
-    return _is_blank(page) or is_old
+        return _LOADING_SECONDS if _is_blank(page) else ()
+    is_old = labels_of(page) <= labels_of(last.page)
+    if last.effect.navigated and page_name(last.page.url) != page_name(page.url):
+        return _LOADING_SECONDS if _is_blank(page) or (is_old and page.text == last.page.text) else ()
+    element = last.element if last.action.operation == "click" else None
+    is_unread_menu = (
+        element and element.expanded is False and all(e.opener != element.index for e in last.page.elements)
+    )
+    return _LOADING_SECONDS[:1] if is_unread_menu and is_old else ()
 
 
 def _changed_site(taken: Taken) -> bool:
@@ -157,12 +162,13 @@ class BuiltinPolicy:
         self._proposal: Proceed | Consult | LookAgain | None = None
         self._has_shared = False
         self._just_shown: Shown | None = None
-        self._pauses: dict[int, Iterator[float]] = {}
+        self._pauses = Counter[int]()
         self._reread_at: int | None = None
 
     def choose(self, situation: Situation) -> Decision:
-        pauses = self._pauses.setdefault(len(situation.history), iter(_LOADING_SECONDS))
-        if _lags(situation) and (pause := next(pauses, None)):
+        waited = self._pauses[len(situation.history)]
+        for pause in _pauses_for(situation)[waited : waited + 1]:
+            self._pauses[len(situation.history)] += 1
             situation.stop.wait(pause)
             return LookAgain()
         episode = self._catch_up(situation)

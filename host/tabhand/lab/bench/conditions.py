@@ -10,6 +10,7 @@ from pathlib import Path
 from tabhand.install.launcher import HOST_COMMAND
 from tabhand.lab.bench.episodes import Record
 from tabhand.lab.bench.errands import Selection
+from tabhand.lab.bench.runner import Sequel
 from tabhand.lab.graphs import tap
 from tabhand.lab.graphs.graph import Graph, Moment
 from tabhand.sitemap import storage
@@ -27,6 +28,7 @@ class Conditions:
     mapped: bool = False
     """The site's map is kept from one errand to the next. Otherwise each is a first visit."""
     records: bool = False
+    sequel: Sequel | None = None
 
     @property
     def tasks(self) -> Selection:

@@ -17,6 +17,8 @@ class Labels(BaseModel, frozen=True):
     held_out: bool = False
     gestures: int | None = None
     """How many the task's reference takes."""
+    by_hand: float | None = None
+    """Seconds for those gestures, by the keystroke-level model."""
 
     def __str__(self) -> str:
         return f"{self.app}/{self.task}" + ("" if self.seed is None else f"#{self.seed}")
@@ -64,6 +66,13 @@ class Record(BaseModel):
     notices: list[str] = []
     cards: list[str] = []
     first_card_ms: float | None = None
+    undo: Status | None = None
+    """How "undo that" ended, where it was asked for."""
+    undo_reason: str = ""
+    undone: bool | None = None
+    """Whether the errand's checks then failed again, as they did before the errand."""
+    shown: bool | None = None
+    """For a failed errand that was then shown: whether it passed in another wording."""
     cold: bool = False
     """The host had just started, with no model loaded."""
     host_idle_mb: float | None = None

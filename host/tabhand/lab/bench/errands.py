@@ -140,6 +140,7 @@ class Errand:
             lang=task.lang,
             held_out=spec.held_out,
             gestures=task.gestures,
+            by_hand=task.seconds_by_hand,
         )
 
     def open(self, page: Page) -> str:

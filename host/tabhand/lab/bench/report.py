@@ -102,6 +102,28 @@ def _detour(records: Sequence[Record]) -> str:
     )
 
 
+def _share(flags: Sequence[bool]) -> str:
+    return f"{sum(flags)} of {len(flags)}" if flags else "not measured"
+
+
+def _effort(records: Sequence[Record]) -> dict[str, str]:
+    finished = [record for record in records if record.passed]
+    long = [r for r in finished if r.labels.by_hand and r.steps and (r.labels.gestures or 0) >= 3]
+    long = [r for r in long if r.labels.tier not in ("already", "impossible")]
+    by_hand = sum(record.labels.by_hand or 0 for record in long)
+    cards = sum(len(record.cards) for record in finished)
+    tried = [record for record in records if record.undo]
+    return {
+        "cards per finished errand": f"{cards / len(finished):.2f}" if finished else "not measured",
+        "time against a hand": f"{sum(r.seconds for r in long) / by_hand:.2f}x (n={len(long)})"
+        if long
+        else "not measured",
+        "undone": _share([bool(record.undone) for record in tried]),
+        "  said done, and not undone": _share([r.undo == "done" and not r.undone for r in tried]),
+        "passed after one showing": _share([r.shown for r in records if r.shown is not None]),
+    }
+
+
 def figures(records: Sequence[Record]) -> dict[str, str]:
     warm = [record for record in records if not record.cold]
     times = [step.ms for record in warm for step in record.steps]
@@ -111,6 +133,7 @@ def figures(records: Sequence[Record]) -> dict[str, str]:
         "false dones": f"{false_dones} of {len(records)} runs ({false_dones / len(records):.1%})",
         "statuses": ", ".join(f"{status} {count}" for status, count in statuses.most_common()),
         "steps against the reference": _detour(records),
+        **_effort(records),
         "out of time": str(sum(record.timed_out for record in records)),
         "observe + decide, warm": _spread(ms.observe + ms.decide for ms in times),
         "  observe": _spread(ms.observe for ms in times),

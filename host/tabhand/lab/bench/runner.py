@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from playwright.sync_api import Dialog, Error, Page
 
@@ -28,6 +29,8 @@ _POLL_MS = 100
 
 Agent = Callable[[str, int, Event], RunResult]
 """Runs a goal in the tab with that id until the event is set. Called on a thread without Playwright."""
+Sequel = Callable[[LabBrowser, Any, Page, Agent, Record], Record]
+"""Goes on in an episode's tab once it has been judged."""
 
 
 def host_agent(browser: LabBrowser, decider: Decider | None = None, model: str | None = None) -> Agent:
@@ -53,7 +56,13 @@ def accepting_dialogs(browser: LabBrowser) -> Iterator[None]:
         browser.context.remove_listener("dialog", accept)
 
 
-def play(browser: LabBrowser, episode: Episode, agent: Agent, limit: float = TIME_LIMIT_SECONDS) -> Record:
+def play(
+    browser: LabBrowser,
+    episode: Episode,
+    agent: Agent,
+    limit: float = TIME_LIMIT_SECONDS,
+    sequel: Sequel | None = None,
+) -> Record:
     """One episode in a tab of its own, which is closed afterwards."""
     with accepting_dialogs(browser):
         page = browser.context.new_page()
@@ -62,12 +71,14 @@ def play(browser: LabBrowser, episode: Episode, agent: Agent, limit: float = TIM
         except (AppError, Error) as error:
             record = Record(labels=episode.labels, status="not_run", reason=str(error))
         else:
-            record = _attempt(browser, episode, page, goal, agent, limit)
+            record = attempt(browser, episode, page, goal, agent, limit)
+            with suppress(AppError, Error):  # The errand's own result stands.
+                record = sequel(browser, episode, page, agent, record) if sequel else record
         browser.close_tabs()
     return record
 
 
-def _attempt(
+def attempt(
     browser: LabBrowser, episode: Episode, page: Page, goal: str, agent: Agent, limit: float
 ) -> Record:
     page.bring_to_front()
@@ -76,7 +87,7 @@ def _attempt(
         started = time.monotonic()
         run = in_background(agent, goal, tab_id, stop)
         try:
-            timed_out = _watch(browser, run, started + limit, lambda: episode.ended(page), stop)
+            timed_out = watch(browser, run, started + limit, lambda: episode.ended(page), stop)
         finally:
             stop.set()
         seconds = time.monotonic() - started
@@ -103,7 +114,7 @@ def _attempt(
     )
 
 
-def _watch(
+def watch(
     browser: LabBrowser, run: Future[RunResult], deadline: float, ended: Callable[[], bool], stop: Event
 ) -> bool:
     """Wait for the run, and say whether its time ran out."""
@@ -130,7 +141,9 @@ def _restart_host(browser: LabBrowser) -> None:
     wait_for(lambda: browser.host_pid() != old, "a new host", 60)
 
 
-def bench(browser: LabBrowser, episodes: Iterable[Episode], agent: Agent) -> Iterator[Record]:
+def bench(
+    browser: LabBrowser, episodes: Iterable[Episode], agent: Agent, sequel: Sequel | None = None
+) -> Iterator[Record]:
     """Play the episodes on the real host. Each app gets a new one, so its first run is a cold start."""
     warm_for: str | None = None
     for episode in episodes:
@@ -140,7 +153,7 @@ def bench(browser: LabBrowser, episodes: Iterable[Episode], agent: Agent) -> Ite
             warm_for = None
         pid = browser.host_pid()
         idle = resident_mb(pid, "VmRSS") if cold else None
-        record = play(browser, episode, agent)
+        record = play(browser, episode, agent, sequel=sequel)
         if record.status != "not_run":
             warm_for = episode.labels.app
             record.cold, record.host_idle_mb, record.host_peak_mb = cold, idle, resident_mb(pid, "VmHWM")

@@ -70,16 +70,23 @@ def errands(
     ablation: Annotated[str | None, typer.Option(help="gold-parse or right-page.")] = None,
     mapped: Annotated[bool, typer.Option(help="Keep the site's map from one errand to the next.")] = False,
     record: Annotated[bool, typer.Option(help="Add the open apps' pages to their graphs.")] = False,
+    then: Annotated[str | None, typer.Option(help="undo each that passed, or show each that failed.")] = None,
+    every: Annotated[int, typer.Option(min=1, help="Only every Nth task.")] = 1,
 ) -> None:
     """Run errands on real, logged-in apps, judged by each app's own state."""
+    from tabhand.lab.bench import sequels
     from tabhand.lab.bench.conditions import Ablation, Conditions
     from tabhand.lab.bench.errands import check_known, errand_episodes, reworded, select
 
     check_known("ablation", [ablation] if ablation else [], list(Ablation))
+    after = {"undo": sequels.undo, "show": sequels.show}
+    check_known("sequel", [then] if then else [], after)
     held_out = None if app_set is AppSet.ALL else app_set is AppSet.HELD_OUT
-    selection = select(split(apps), split(tiers), split(ids), held_out, folder)
+    selection = select(split(apps), split(tiers), split(ids), held_out, folder)[::every]
     selection = reworded(selection) if wordings else selection
-    conditions = Conditions(selection, Ablation(ablation) if ablation else None, mapped, record)
+    conditions = Conditions(
+        selection, Ablation(ablation) if ablation else None, mapped, record, after.get(then or "")
+    )
     with errand_episodes(conditions.tasks) as episodes:
         _play(episodes, decider, model, out, conditions)
 
@@ -206,7 +213,9 @@ def _play(
             browser = cleanup.enter_context(lab_browser(host=conditions.host))
             conditions.prepare(browser.home)
             bar = cleanup.enter_context(progress).add_task("starting", total=len(episodes))
-            for record in runner.bench(browser, episodes, runner.host_agent(browser, decider, model)):
+            for record in runner.bench(
+                browser, episodes, runner.host_agent(browser, decider, model), conditions.sequel
+            ):
                 records.append(record)
                 conditions.after(browser.home, record)
                 if results:

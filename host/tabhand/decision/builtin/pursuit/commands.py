@@ -70,6 +70,13 @@ def _seek(
         # Far from where the user stood, a weak match is more likely a stranger than the thing.
         if chosen and task.act == "do" and explorer.steps and chosen.chance < 0.6:
             chosen = None
+        if (
+            chosen
+            and found
+            and task.act == "do"
+            and verbs.is_far_fetched(episode, task, chosen.control, chosen.chance)
+        ):
+            chosen = None
         if chosen and found and _is_another_records(episode, chosen, found, explorer):
             chosen = None
         is_guess = chosen and chosen.chance < SURE and not coverage(task.target, chosen.control.full_name)
@@ -80,7 +87,11 @@ def _seek(
         if (chosen is None or chosen.chance < 0.5) and _is_needless(episode, task):
             return
         if task.act == "do" and not (chosen and _is_clear(task, chosen)) and (found or not explorer.steps):
-            if (yield from _switched(episode, task, episode.view.controls if found and not chosen else ())):
+            if (
+                yield from _switched(
+                    episode, task, episode.view.controls if found and not explorer.steps else ()
+                )
+            ):
                 return
             page = menus.of_page(episode, explorer.tried)
             if (outcome := (yield from _from_menu(episode, task, page, explorer, found))) is not None:

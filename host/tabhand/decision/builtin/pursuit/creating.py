@@ -59,10 +59,10 @@ def _says_new(episode: Episode, task: Task, chosen: Pick) -> bool:
     """A weak pick for a new record would fill in some other form, so it needs a sign of its own."""
     control = chosen.control
     is_marked = MAKES.search(fold(f"{control.full_name} {control.hint}")) or "plus" in control.hint
-    if control.row and control.twins:
+    if control.row and control.row.count > 2:
         return bool(is_marked)
     is_on_list = is_of_kind(task.kind, page_kinds(episode.view), episode.reader.meaning)
-    return bool(is_marked) or chosen.chance >= 0.6 or is_on_list or not task.kind
+    return bool(is_marked) or chosen.chance >= (0.4 if is_on_list else 0.6) or not task.kind
 
 
 def _named(task: Task, controls: Sequence[Control]) -> Pick | None:

@@ -35,6 +35,8 @@ _HOPELESS = 0.02
 _MENU_WORTH = 2
 _REDRAW_SECONDS = 0.35
 _SCROLLS = 12
+# A list that loads as it scrolls has filled its pane first.
+_LONG_LIST = 6
 
 
 def shares_line(one: Control, other: Control) -> bool:
@@ -271,6 +273,8 @@ class Explorer:
         ]
         pane = next((e for e in panes if e.node not in self.spent_panes), None)
         is_feed = for_record and page.can_scroll_down and any(row.count >= 15 for row in page.rows)
+        if for_record and not any(row.count >= _LONG_LIST for row in page.rows):
+            return False
         if self.scrolls >= _SCROLLS or not (pane or (is_feed and "" not in self.spent_panes)):
             return False
         first = not self.scrolls or not pane

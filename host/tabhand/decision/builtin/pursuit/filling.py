@@ -255,7 +255,7 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         and not (inside.control.is_pressable and task.value)
     ):
         return found, inside
-    own = entity.controls or (episode.view.controls if entity.is_page else ())
+    own = episode.view.controls if entity.is_page else entity.controls
     if task.act in ("on", "off") and (switch := verbs.switching(episode, task, own)):
         return found, switch
     if _shown_already(episode, task, found) is None:

@@ -290,8 +290,9 @@ def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool 
         anchor = found.entity.anchor
         if to_edit or (anchor and leaves_site(episode, anchor)):
             anchor = edit_anchor(episode, found.entity) or anchor
-        if anchor is None and coverage(episode.subject, episode.view.page.title) == 1:
-            break  # What was found is the page's own trail.
+        is_trail = anchor is None or (anchor.element.selected and anchor.element.landmark == "navigation")
+        if is_trail and coverage(episode.subject, episode.view.page.title) == 1:
+            break
         if anchor is None or leaves_site(episode, anchor):
             raise Lost(f"Found {quoted(found.entity.title)}, but nothing there opens it.")
         if anchor.element.href == episode.view.page.url and "#" not in anchor.element.href:

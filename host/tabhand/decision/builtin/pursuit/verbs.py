@@ -36,6 +36,14 @@ def does_another(episode: Episode, task: Task, control: Control) -> bool:
     return ours > _NAMES_DEED and theirs > _IS_DEED and asked != offered and not is_synonym
 
 
+def is_far_fetched(episode: Episode, task: Task, control: Control, chance: float) -> bool:
+    """The ranker is in doubt, and nothing else speaks for the label."""
+    alike = episode.reader.meaning.alike
+    names = (control.label, control.label.partition(" ")[0], control.element.hint)
+    support = max(alike(words, name) for words in (task.target, task.gist) for name in names)
+    return chance < 0.6 and support < 0.5 and not coverage(task.target, f"{control.label} {control.hint}")
+
+
 def are_other_deeds(episode: Episode, one: str, other: str) -> bool:
     (ours, first), (theirs, second) = (_nearest(episode, words, _DEEDS.split()) for words in (one, other))
     return min(ours, theirs) > _NAMES_DEED and first != second

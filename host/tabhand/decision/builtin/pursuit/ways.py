@@ -109,7 +109,9 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
-    if chance >= (_LIKELY if element.landmark in SIDES else 2 * _LIKELY) and _may_navigate(control):
+    # A menu's buttons are commands more often than ways.
+    least = _LIKELY * (4 if element.landmark == "menu" else 1 if element.landmark in SIDES else 2)
+    if chance >= least and _may_navigate(control):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
     return opens_field or any(
