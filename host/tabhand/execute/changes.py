@@ -165,7 +165,9 @@ class Change:
         """The rows that a list's own command was given for, whoever ticked them."""
         for step in self.steps:
             if step.element and step.element.row is None and (commands(step) or step is self.last):
-                boxes = (e for e in step.page.elements if e.role == "checkbox" and e.checked)
+                boxes = (
+                    e for e in step.page.elements if e.role == "checkbox" and e.checked and not e.is_switch
+                )
                 if step.element.form is not None:
                     boxes = (e for e in boxes if e.form == step.element.form)
                 rows = {row.id: row for e in boxes if (row := step.page.row_of(e)) and not e.in_header}

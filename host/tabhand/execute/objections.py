@@ -99,7 +99,9 @@ def _complaint(change: Change) -> Objection | None:
     if errors:
         is_here = change.form_is_back or not change.is_fresh or change.after.url == change.last.page.url
         return Objection(f"the page says {quoted(' '.join(errors[:2]), _SENTENCE)}", is_here, quotes=True)
-    if not change.form_is_back or change.is_fresh:
+    # "This can't be undone" is part of a question, and no complaint.
+    is_asking = not change.writes and bool(new_dialog(change.last.page, change.after)) and change.removes
+    if not change.form_is_back or change.is_fresh or is_asking:
         return None
     remarks = [*(notice.text for notice in notices), *_remarks(change)]
     if said := next(filter(cues.fails, remarks), None):

@@ -1,4 +1,4 @@
-"""Finishes a goal's last words with a name from the page or the site's map, and has ideas for an empty box."""
+"""Finishes a goal with a name from the page or the site's map, and has ideas for an empty box."""
 
 import re
 from collections import Counter

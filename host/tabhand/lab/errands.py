@@ -75,7 +75,7 @@ class Task(_Strict):
 
     @property
     def seconds_by_hand(self) -> float:
-        """By Card, Moran and Newell's keystroke-level model, for an average typist and a site with no delay."""
+        """By Card, Moran and Newell's keystroke-level model: an average typist, a site with no delay."""
         think, point, click, reach, key = 1.35, 1.1, 0.2, 0.4, 0.28
         texts = _TYPED.findall(self.reference)
         typing = sum(2 * reach + key * len(text) for _, text in texts)

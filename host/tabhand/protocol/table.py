@@ -108,6 +108,11 @@ class Element(Wire):
     can_scroll_up: bool = False
     can_scroll_down: bool = False
 
+    @property
+    def is_switch(self) -> bool:
+        """Also a tick box that is drawn as one. In a row, it is a setting and selects nothing."""
+        return self.role == "switch" or "switch" in self.hint.split("; ")
+
 
 class Notice(Wire):
     """An alert, toast or validation message."""

@@ -53,7 +53,7 @@ def test_a_toolbar_that_a_tick_brings_up_and_its_question_take_one_more_card(con
         "Delete {name}? Its 40 runs go with it.",
         "This will also close your account. Are you sure?",
         "Deleting {name} costs €9. Are you sure?",
-        "Delete {name} and send a notice to the team?",
+        "Delete {name} and publish a notice to the team?",
     ],
 )
 def test_a_question_about_more_than_the_card_named_gets_its_own(console, question):

@@ -8,6 +8,7 @@ import type { Survey } from "../see/survey";
 import { gridOf, tableOf } from "../see/tables";
 import { oneLine, textOf } from "../see/text";
 import { checkedOf, selectedOf } from "../see/values";
+import { isDrawnAsSwitch } from "../see/widgets";
 import { isFieldPopup, linesOf, steady, type TextLine } from "./lines";
 
 export interface Place {
@@ -127,6 +128,7 @@ function tickedRow(mark: Element, survey: Survey): TickedRow | null {
   if (!row || (table && gridOf(table)?.headers.includes(row)) || mark.closest("thead")) return null;
   if (box.control?.role === "switch" || box.closest((above) => /^(tablist|menu)$/.test(above.role)))
     return null;
+  if (box.control && isDrawnAsSwitch(box.control.surface)) return null;
   // A row's later boxes are its own fields, such as Active.
   const first = controlsIn(row).find((control) => /^(checkbox|radio)$/.test(control.role));
   if (row !== box && first && first.box !== box) return null;

@@ -23,6 +23,7 @@ import {
 } from "./text";
 import type { Tree } from "./tree";
 import { menuTitle } from "./values";
+import { isDrawnAsSwitch } from "./widgets";
 
 export interface Naming {
   name: string;
@@ -229,15 +230,6 @@ function titleAndAbout(card: Box): { title: string; about: string } | null {
   const first = lines.length > 1 && card.find((inner) => !isInline(inner) && textOf(inner) === title);
   const below = first && first.rect.height < card.rect.height * 0.6;
   return below && /\p{L}{2}/u.test(title) ? { title, about: rest.join(" ") } : null;
-}
-
-/** By its class, or by its shape: a tick box is square. */
-function isDrawnAsSwitch(surface: Box): boolean {
-  const { width, height } = surface.rect;
-  return (
-    surface.marks.includes(" switch ") ||
-    (!textOf(surface) && width > 1.6 * height && width < 2.6 * height && height < 36)
-  );
 }
 
 function nameOfField(control: Control, tree: Tree): Naming {

@@ -168,3 +168,12 @@ export function standIn(box: Box, tree: Tree): Box | null {
   if (parent && TOGGLE_MARK.test(parent.marks) && parent.kids.length <= 4) return parent;
   return drawn(next) && (next.tag === "label" || TOGGLE_MARK.test(next.marks)) ? next : null;
 }
+
+/** By its class, or by its shape: a tick box is square. */
+export function isDrawnAsSwitch(surface: Box): boolean {
+  const { width, height } = surface.rect;
+  return (
+    surface.marks.includes(" switch ") ||
+    (!textOf(surface) && width > 1.6 * height && width < 2.6 * height && height < 36)
+  );
+}

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from tabhand.agent.validation import is_reachable
 from tabhand.protocol.table import Element, Page, Row
 from tabhand.text.lexicon import MAKES
-from tabhand.text.words import fold, words
+from tabhand.text.words import fold, same, words
 
 # "+ Invoice" is read as "Add Invoice".
 _PLUS = re.compile(r"[+＋]\s*(?=[^\W\d])")
@@ -62,11 +62,9 @@ class Control:
     @property
     def selects_row(self) -> bool:
         """A row's tick box for bulk actions, which is no setting of the record."""
-        if not (self.is_toggle and self.row) or self.element.role != "checkbox":
+        if not (self.is_toggle and self.row) or self.element.role != "checkbox" or self.element.is_switch:
             return False
         said = f"{self.label} {self.element.hint}".casefold()
-        if "switch" in said.split():
-            return False
         return not self.element.name or bool(re.search(r"\b(sel|select\w*|check|mark|cb)\b", said))
 
     @property
@@ -96,6 +94,8 @@ class View:
         if not is_reachable(self.page, element):
             return
         row = self.rows.get(element.row) if element.row is not None else None
+        if row and row.count < 4 and element.role == "button" and same(row.text, element.name):
+            row = None  # A few buttons side by side are a toolbar.
         opener = self._elements.get(element.opener or 0)
         name = element.name or element.placeholder or element.column or element.hint
         if not name and element.input_type == "text" and element.value and element.focused:

@@ -38,7 +38,7 @@ def undo(browser: LabBrowser, errand: Errand, page: Page, agent: Agent, record: 
 
 
 def show(browser: LabBrowser, errand: Errand, page: Page, agent: Agent, record: Record) -> Record:
-    """The reference steps are the user's hand. Then the app is reseeded, and the errand given in other words."""
+    """The reference steps are the user's hand. Then the errand is given afresh, in other words."""
     if record.passed or errand.task.restraint:
         return record
     try:

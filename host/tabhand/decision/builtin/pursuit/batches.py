@@ -15,7 +15,7 @@ from tabhand.decision.builtin.pursuit.records import Locator
 from tabhand.decision.builtin.tasks import VALUE_ACTS
 from tabhand.page.date_order import order_on, two_days
 from tabhand.text import lexicon
-from tabhand.text.words import coverage, fold
+from tabhand.text.words import coverage, fold, same
 
 
 def only_opens(episode: Episode, fill: Fill) -> bool:
@@ -123,6 +123,11 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
             ),
             None,
         )
+        if now and now.is_toggle and _named_its_state(fill, now):
+            yield from episode.use(now)
+            episode.leave_form()
+            episode.prove(None)
+            continue
         proof = entries.state_of(now) if now and not now.is_pressable else None
         episode.prove(
             proof
@@ -131,6 +136,12 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
         )
         yield from _move_across(episode, step)
     return len(fills)
+
+
+def _named_its_state(fill: Fill, now: Control) -> bool:
+    """A switch that read "Light" and now reads "Dark" was as wanted before, and is put back."""
+    wanted = fill.task.value
+    return bool(wanted) and same(wanted, fill.control.label) and not coverage(wanted, now.label)
 
 
 def _move_across(episode: Episode, step: Taken) -> Steps[None]:

@@ -61,6 +61,11 @@ def _says_new(episode: Episode, task: Task, chosen: Pick) -> bool:
     is_marked = MAKES.search(fold(f"{control.full_name} {control.hint}")) or "plus" in control.hint
     if control.row and control.row.count > 2:
         return bool(is_marked)
+    links = (c for c in episode.view.controls if c.element.href and not c.is_chosen)
+    if not is_marked and any(
+        coverage(task.kind, c.label) == coverage(c.label, task.kind) == 1 for c in links
+    ):
+        return False  # The list of such records is the likelier place.
     is_on_list = is_of_kind(task.kind, page_kinds(episode.view), episode.reader.meaning)
     return bool(is_marked) or chosen.chance >= (0.4 if is_on_list else 0.6) or not task.kind
 

@@ -27,7 +27,7 @@ from tabhand.execute.identity import is_same_document
 from tabhand.protocol.actions import Action
 from tabhand.sitemap.frontier import Frontier, Lead
 from tabhand.sitemap.places import SIDES, exit_name, page_name
-from tabhand.text.words import coverage, same
+from tabhand.text.words import coverage, same, words
 
 STEPS = 12
 _HOPELESS = 0.02
@@ -140,7 +140,9 @@ class Explorer:
         """What is to be done to a record is never found on another's page."""
         if self.knows_list and link.row and link.element.landmark not in SIDES:
             return False
-        if link.row and 0 < coverage(task.record, link.row.text) < 1 and link.element.landmark not in SIDES:
+        is_record = link.row is not None and link.element.landmark not in SIDES
+        text = link.row.text if link.row else ""
+        if is_record and coverage(task.record, text) and not set(words(task.record)) <= set(words(text)):
             return False
         if not self.bound or belongs_to(self.home, link):
             return True

@@ -247,6 +247,9 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         return found, Fill(task, box, entries.entry(task, box, episode.view))
     if selects_row and entity.anchor and not entity.anchor.element.href:
         return found, Fill(task, entity.anchor, Action(operation="click", index=entity.anchor.element.index))
+    own = episode.view.controls if entity.is_page else entity.controls
+    if task.act in ("on", "off") and (switch := verbs.switching(episode, task, own)):
+        return found, switch
     inside = choose(episode, replace(task, ordinal=""), entity.controls, odds=1.5) if entity.row else None
     if (
         inside
@@ -255,9 +258,6 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         and not (inside.control.is_pressable and task.value)
     ):
         return found, inside
-    own = episode.view.controls if entity.is_page else entity.controls
-    if task.act in ("on", "off") and (switch := verbs.switching(episode, task, own)):
-        return found, switch
     if _shown_already(episode, task, found) is None:
         is_open = entity.row is not None and (
             yield from _from_its_row(episode, locator.explorer, task, found)

@@ -14,7 +14,11 @@ def _row_boxes(episode: Episode) -> list[Control]:
     """The first box of each row. Later ones are the record's own fields."""
     boxes: dict[int, Control] = {}
     for control in episode.view.controls:
-        if control.row and control.element.role == "checkbox" and not control.element.in_header:
+        if (
+            control.row
+            and control.element.role == "checkbox"
+            and not (control.element.in_header or control.element.is_switch)
+        ):
             boxes.setdefault(control.row.id, control)
     return list(boxes.values())
 

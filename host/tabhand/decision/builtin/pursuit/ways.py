@@ -24,6 +24,8 @@ _REVEALS = (
     "actions",
     "account",
     "advanced",
+    "profile",
+    "preferences",
 )
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency|toggle|mode)\b", re.IGNORECASE)
@@ -109,9 +111,11 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
-    # A menu's buttons are commands more often than ways.
-    least = _LIKELY * (4 if element.landmark == "menu" else 1 if element.landmark in SIDES else 2)
-    if chance >= least and _may_navigate(control):
+    # A menu's buttons are commands more often than ways, so the goal's own words must speak for one.
+    is_item = element.landmark == "menu" or element.role == "menuitem"
+    if is_item and max(alike(control.label, words) for words in (task.target, task.kind, task.place)) < 0.45:
+        chance = 0
+    if chance >= _LIKELY * (1 if element.landmark in SIDES else 2) and _may_navigate(control):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
     return opens_field or any(
