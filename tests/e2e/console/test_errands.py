@@ -94,10 +94,8 @@ def test_a_line_of_the_commit_is_edited_and_another_struck_out(browser, console)
     cdp.evaluate(card.target, "document.querySelector('[aria-label^=\"Strike out 2\"]').click()")
     cdp.evaluate(card.target, "document.querySelector('[aria-label=\"Edit Owner\"]').click()")
     browser.scratch.wait_until(card.target, "!!document.querySelector('textarea')")
-    cdp.evaluate(
-        card.target,
-        "Object.assign(document.querySelector('textarea'), {value: 'Farid'}).dispatchEvent(new Event('input'))",
-    )
+    typed = "Object.assign(document.querySelector('textarea'), {value: 'Farid'})"
+    cdp.evaluate(card.target, f"{typed}.dispatchEvent(new Event('input'))")
     browser.cards.press("Approve")
     result = running.result(60)
     assert [sent for *_, sent in console.writes] == [

@@ -64,7 +64,8 @@ function isOffstage(box: Box, style: CSSStyleDeclaration): boolean {
   if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath))
     return true;
   if (box.position === "fixed") return right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
-  if (right + scrollX > 0 && bottom + scrollY > 0) return false;
+  // A portal is a line of no height along the page's top edge, and its menus hang from it.
+  if (right + scrollX > 0 && (height ? bottom + scrollY > 0 : top + scrollY >= 0)) return false;
   return !box.closest((above) => above.element.scrollTop || above.element.scrollLeft);
 }
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tabhand.agent.interfaces import Move, Taken
 from tabhand.agent.narration import quoted
 from tabhand.agent.validation import is_fill
+from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose, in_group
