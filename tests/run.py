@@ -55,6 +55,9 @@ LANES = {
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
         ("popup", "tests/e2e/popup", """extension/src/ui extension/src/content/card
             extension/src/shared/sites.ts extension/src/worker/privacy host/tabhand/memory/history.py"""),
+        ("console", "tests/e2e/console", """host/tabhand/undo host/tabhand/interpreter host/tabhand/sitemap
+            host/tabhand/decision/builtin/pursuit extension/src/worker/consent extension/src/worker/undo
+            extension/src/worker/preview.ts extension/src/ui/popup fixtures/pages/console.html"""),
         ("faults", "tests/e2e/test_faults.py", """host/tabhand/apps/host host/tabhand/bridge
             host/tabhand/agent host/tabhand/protocol extension/src/worker/host extension/src/worker/run"""),
         ("lab", "tests/lab",

@@ -25,6 +25,8 @@ def for_login(page: Page) -> Question | None:
     secrets = [field for field in fields if field.secret]
     if len(secrets) != 1 or secrets[0].filled or len(fields) > 3:
         return None
+    if secrets[0].input_type != "password" and page.rows:
+        return None  # a list with a filter for a key or a token
     choices = (e for e in page.elements if e.checked is not None or "select" in e.operations)
     if sum(e.form == secrets[0].form for e in choices) > 3:
         return None  # a page of settings, with a key among them

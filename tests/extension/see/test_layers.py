@@ -28,6 +28,13 @@ def test_a_modal_puts_the_rest_behind_it(read, dialog):
     assert named(table, "Title").form == named(table, "Save").form is not None
 
 
+def test_a_menu_hangs_from_a_portal_of_no_height(read):
+    table = read("""<button>More</button><div style="position:absolute;top:0;left:0;width:100%"><div>
+        <ul role=menu style="position:absolute;top:40px"><li role=menuitem>Rename</li></ul></div></div>
+        <div style="position:absolute;top:-900px;left:0"><button>Parked</button></div>""")
+    assert [e.name for e in table.elements if e.state == "ready"] == ["More", "Rename"]
+
+
 def test_a_full_screen_app_is_no_modal(read):
     table = read("""<div style="position:fixed;inset:0;background:#eee"></div>
         <div style="position:absolute;inset:0"><button>Work</button></div>""")

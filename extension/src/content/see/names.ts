@@ -275,7 +275,7 @@ function nameOfField(control: Control, tree: Tree): Naming {
     control.role === "checkbox" && isDrawnAsSwitch(surface) ? "switch" : "",
     control.role === "slider" && / (rate|rating) /.test(box.marks) ? "stars" : "",
   ];
-  name ||= nameByColumn(box, toggle);
+  name ||= nameByColumn(box, toggle, control.role === "switch" || (toggle && isDrawnAsSwitch(surface)));
   if (!name && kind === "select") name = menuTitle(control);
   if (!name && toggle) name = toggleText(surface) || tooltip;
   if (!name && !toggle) {

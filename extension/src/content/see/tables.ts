@@ -129,7 +129,7 @@ export const tableOf = (row: Box): Box | null =>
     : null;
 
 /** A field alone in a data table's cell is named by its column: the cells beside it are data, not labels. */
-export function nameByColumn(field: Box, toggles: boolean): string {
+export function nameByColumn(field: Box, toggles: boolean, isSwitch = false): string {
   const cell =
     field.closest((above) => above.tag === "td" || above.tag === "th", 4) ?? field.closest(isDeclaredCell, 6);
   const row = cell?.closest(isRow, 3);
@@ -144,6 +144,8 @@ export function nameByColumn(field: Box, toggles: boolean): string {
       ? "Select row"
       : "";
   const header = cellsOf(row, grid).find(([one]) => one === cell)?.[1];
+  // The cell before it is another of the record's values, and no label.
+  if (!header && isSwitch && cellsIn(row).length > 2) return "Switch";
   if (header || !toggles || cellsIn(row).indexOf(cell) > 1) return header ?? "";
   return grid.headers.includes(row) ? "Select all" : "Select row";
 }

@@ -51,6 +51,7 @@ export function offersFor(goal: string, seen: Seen | null, recent: string[], rou
     texts.filter((text) => typed.length > 1 && text.toLowerCase().includes(typed)).slice(0, OWN_MATCHES);
   const { others = [], rivals = [], completions = [], nodes = [] } = seen ?? {};
   const offers: Offer[] = [
+    ...completions.map((text): Offer => ({ kind: typed ? "Complete" : "Try", text })),
     ...rivals.map(
       (reading): Offer => ({ kind: "Or", text: reading.replace(/\n\s*/g, " · "), preference: { reading } }),
     ),
@@ -62,7 +63,6 @@ export function offersFor(goal: string, seen: Seen | null, recent: string[], rou
         preference: { of: nodes[0], instead: node },
       }),
     ),
-    ...completions.map((text): Offer => ({ kind: typed ? "Complete" : "Try", text })),
     ...matching(routines).map((text): Offer => ({ kind: "Routine", text })),
     ...matching(recent.filter((text) => text !== goal.trim())).map(
       (text): Offer => ({ kind: "Recent", text }),

@@ -49,6 +49,8 @@ class UndoCover implements Cover {
   spend(page: Page, [action, ...others]: Action[]): boolean {
     if (!action || others.length) return false;
     this.earlier = [this.waiting, this.begun];
+    if (action.operation === "reload")
+      return !page.posted && this.waiting.some(({ address }) => address === page.url);
     // A field that holds its old value already is passed over. A button never is: it says which record is meant.
     const after = (steps: ReversalStep[]) => {
       const at = steps.findIndex((step) => plans(step, page, action));

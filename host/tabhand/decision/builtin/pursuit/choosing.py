@@ -30,6 +30,7 @@ from tabhand.text.words import coverage, fold, same
 _GUESSED = 0.6
 # The similarity from which a label is taken to name the same field in other words.
 _NAMES_FIELD = 0.65
+_RELATED = 0.3
 _PROSE = ("text", "content", "contents", "body", "says", "saying")
 
 
@@ -132,7 +133,7 @@ def _choose(
     doubt = (1 - scored.none) / (1 - ranking.none) if ranking.ranked else 1
     if ranking.best is None and (fallback := _obvious_fields(episode, task, among)):
         ranking, doubt = episode.reader.control(task, view, fallback).without_none(), _GUESSED
-    if (best := ranking.best) is None:
+    if (best := ranking.best) is None or (scope is None and _is_a_strangers(episode, task, best)):
         return None
     option = _option(task, best, view) if best.option is not None and task.act in VALUE_ACTS else None
     if option and option.key != best.key:
@@ -148,6 +149,15 @@ def _choose(
             (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _is_a_strangers(episode: Episode, task: Task, control: Control) -> bool:
+    """A row's toggle, where neither it nor its row is anything like what the goal names."""
+    if not (task.act in TOGGLE_ACTS and control.row and task.target) or episode.subject:
+        return False
+    names = (control.label, control.row.text)
+    alike = episode.reader.meaning.alike
+    return not any(coverage(task.target, name) or alike(task.target, name) > _RELATED for name in names)
 
 
 def named_list(task: Task, among: Sequence[Control]) -> Control | None:
