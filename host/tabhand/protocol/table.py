@@ -111,7 +111,7 @@ class Element(Wire):
     @property
     def is_switch(self) -> bool:
         """Also a tick box that is drawn as one. In a row, it is a setting and selects nothing."""
-        return self.role == "switch" or "switch" in self.hint.split("; ")
+        return "switch" in (self.role, self.name.casefold(), *self.hint.split("; "))
 
 
 class Notice(Wire):
