@@ -61,6 +61,8 @@ def could_hold(episode: Episode, task: Task, control: Control) -> bool:
     value, element = task.value, control.element
     if not value or task.act not in VALUE_ACTS:
         return True
+    if task.manner.chooses and task.widget == "menu" and control.is_field and not control.is_select:
+        return False
     if task.sign:
         return shifting(task, control, episode.view) is not None and not _only_narrows(episode, control)
     if task.act == "set" and _only_narrows(episode, control):

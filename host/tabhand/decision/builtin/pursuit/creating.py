@@ -58,7 +58,9 @@ def _makes_another(episode: Episode, task: Task, control: Control) -> bool:
 def _says_new(episode: Episode, task: Task, chosen: Pick) -> bool:
     """A weak pick for a new record would fill in some other form, so it needs a sign of its own."""
     control = chosen.control
-    is_marked = MAKES.search(fold(f"{control.full_name} {control.hint}")) or "plus" in control.hint
+    # Its menu may say "New" for it, if it names the kind.
+    name = control.full_name if not task.kind or coverage(task.kind, control.label) else control.label
+    is_marked = MAKES.search(fold(f"{name} {control.hint}")) or "plus" in control.hint
     if control.row and control.row.count > 2:
         return bool(is_marked)
     links = (c for c in episode.view.controls if c.element.href and not c.is_chosen)

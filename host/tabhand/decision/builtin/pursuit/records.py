@@ -291,7 +291,7 @@ def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool 
         if to_edit or (anchor and leaves_site(episode, anchor)):
             anchor = edit_anchor(episode, found.entity) or anchor
         is_trail = anchor is None or (anchor.element.selected and anchor.element.landmark == "navigation")
-        if is_trail and coverage(episode.subject, episode.view.page.title) == 1:
+        if is_trail and coverage(anchor.label if anchor else episode.subject, episode.view.page.title) == 1:
             break
         if anchor is None or leaves_site(episode, anchor):
             raise Lost(f"Found {quoted(found.entity.title)}, but nothing there opens it.")

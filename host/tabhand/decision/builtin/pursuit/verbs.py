@@ -67,6 +67,7 @@ def switching(episode: Episode, task: Task, controls: Iterable[Control]) -> Fill
         not switch.element.name
         or max(
             coverage(episode.subject, switch.label),
+            coverage(switch.label, episode.view.heading),
             _nearest(episode, switch.label, (*_SWITCHING, "switch", "toggle", "active", "status"))[0],
         )
         > _NAMES_DEED
