@@ -60,6 +60,15 @@ def armed_centre(page):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def edit_line(browser, name, text):
+    """Gives a line of the waiting commit another value."""
+    card, scratch = browser.cards.wait().target, browser.scratch
+    scratch.cdp.evaluate(card, f"document.querySelector('[aria-label=\"Edit {name}\"]').click()")
+    scratch.wait_until(card, "!!document.querySelector('textarea')")
+    typed = f"Object.assign(document.querySelector('textarea'), {{value: {json.dumps(text)}}})"
+    scratch.cdp.evaluate(card, f"{typed}.dispatchEvent(new Event('input'))")
+
+
 def window_card(puppet, page):
     return until(page, lambda: (card := puppet.cards.current()) and card.in_window and card)
 

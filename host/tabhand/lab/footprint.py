@@ -1,5 +1,6 @@
-"""The host's memory, and the time from Enter to the first card: `python -m tabhand.lab.footprint`."""
+"""The host's memory, and the waits for the preview and the first card: `python -m tabhand.lab.footprint`."""
 
+import json
 import statistics
 import time
 from collections import defaultdict
@@ -16,6 +17,14 @@ from tabhand.scratch.cdp import wait_for
 
 _ROUNDS = 5
 _IDLE_SECONDS = 6
+_PREVIEWED = """((goal) => new Promise((resolve) => {
+  const box = document.querySelector("textarea"), started = performance.now();
+  new MutationObserver(() => {
+    if (document.querySelector(".preview")?.dataset.for === goal) resolve(performance.now() - started);
+  }).observe(document.body, {subtree: true, attributes: true});
+  box.value = goal;
+  box.dispatchEvent(new Event("input", {bubbles: true}));
+}))"""
 
 
 def _host(browser: ScratchBrowser) -> psutil.Process:
@@ -30,6 +39,16 @@ def _seconds_to_card(browser: ScratchBrowser, tab: str) -> float:
     browser.enter_goal(popup, GOAL)
     seconds = browser.cards.wait(120).seen_at - started
     browser.cards.press("Deny")
+    browser.close_popup()
+    return seconds
+
+
+def _seconds_to_previews(browser: ScratchBrowser, tab: str) -> list[float]:
+    """From the last key of each word of the goal."""
+    popup, said = browser.open_popup(tab), GOAL.split()
+    browser.wait_until(popup, "document.querySelector('.preview')?.dataset.for !== undefined")
+    starts = (json.dumps(" ".join(said[:count])) for count in range(1, len(said) + 1))
+    seconds = [browser.cdp.evaluate(popup, f"{_PREVIEWED}({start})") / 1000 for start in starts]
     browser.close_popup()
     return seconds
 
@@ -52,10 +71,11 @@ def measure() -> dict[str, list[float]]:
             samples["Enter to first card, model cold (s)"].append(_seconds_to_card(browser, tab))
             samples["Host CPU in that time (s)"].append(sum(host.cpu_times()[:2]) - before)
             samples["Enter to first card, model warm (s)"].append(_seconds_to_card(browser, tab))
+            samples["Last key to preview (s)"] += _seconds_to_previews(browser, tab)
             samples["With the built-in model (MB)"].append(host.memory_info().rss / 1e6)
     return samples
 
 
 if __name__ == "__main__":
     for name, values in measure().items():
-        print(f"{name}: median {statistics.median(values):.2f}, {min(values):.2f} to {max(values):.2f}")
+        print(f"{name}: median {statistics.median(values):.3f}, {min(values):.3f} to {max(values):.3f}")

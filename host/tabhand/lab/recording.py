@@ -18,11 +18,15 @@ from tabhand.apps.demo.tour import sign_in
 from tabhand.bridge.client import hosts
 from tabhand.models import weights
 from tabhand.scratch.browser import LOOPBACK_ONLY, ScratchBrowser, scratch_browser
+from tabhand.scratch.cards import approve_run
 from tabhand.scratch.cdp import CdpError, wait_for
 
 _WINDOW = "--window-size=1000,760"
 _POPUP_MARGIN = 10
 _PATIENCE_SECONDS = 120
+_IS_PREVIEWED = (
+    "document.querySelector('.preview').dataset.for?.trim() === document.querySelector('textarea').value.trim()"
+)
 _HAS_ENDED = """!!document.querySelector("[role=status] .note")"""
 
 
@@ -62,8 +66,9 @@ def record(path: Path) -> None:
         film.shoot(1000, popup)
         for word in GOAL.split():
             browser.cdp.send("Input.insertText", {"text": f"{word} "}, popup)
-            film.shoot(140, popup)
-        film.shoot(900, popup)
+            browser.wait_until(popup, _IS_PREVIEWED, _PATIENCE_SECONDS)
+            film.shoot(260, popup)
+        film.shoot(2000, popup)
         browser.enter_goal(popup, GOAL)
         browser.close_popup()
 
@@ -75,7 +80,7 @@ def record(path: Path) -> None:
             wait_for(lambda: shop.cart or is_armed(), "a card to approve", _PATIENCE_SECONDS)
             if not shop.cart:
                 film.shoot(2200)
-                browser.cards.press("Approve")
+                browser.cards.press(approve_run(browser.cards.wait()) or "Approve")
         if shop.cart != {WANTED: 1}:
             raise SystemExit(f"The run left {shop.cart} in the cart.")
 

@@ -1,7 +1,7 @@
 """The shapes of single-page apps, judged by the server's state and by how many cards they took."""
 
 import pytest
-from support.consent import until
+from support.consent import edit_line, until
 from tabhand.bridge.client import request_run
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.messages import Start
@@ -92,10 +92,7 @@ def test_a_line_of_the_commit_is_edited_and_another_struck_out(browser, console)
     )
     card, cdp = browser.cards.wait(), browser.scratch.cdp
     cdp.evaluate(card.target, "document.querySelector('[aria-label^=\"Strike out 2\"]').click()")
-    cdp.evaluate(card.target, "document.querySelector('[aria-label=\"Edit Owner\"]').click()")
-    browser.scratch.wait_until(card.target, "!!document.querySelector('textarea')")
-    typed = "Object.assign(document.querySelector('textarea'), {value: 'Farid'})"
-    cdp.evaluate(card.target, f"{typed}.dispatchEvent(new Event('input'))")
+    edit_line(browser, "Owner", "Farid")
     browser.cards.press("Approve")
     result = running.result(60)
     assert [sent for *_, sent in console.writes] == [
