@@ -14,12 +14,18 @@ def is_older(made, *sources):
 
 
 @pytest.fixture(scope="session")
-def components():
-    """Serves pages made with the real libraries, which are installed and bundled on demand."""
-    installed = COMPONENTS / "node_modules" / ".package-lock.json"
-    if is_older(installed, COMPONENTS / "package-lock.json"):
+def installed():
+    """The real libraries are installed on demand."""
+    receipt = COMPONENTS / "node_modules" / ".package-lock.json"
+    if is_older(receipt, COMPONENTS / "package-lock.json"):
         options = ["--ignore-scripts", "--no-audit", "--prefer-offline", "--silent"]
         subprocess.run([shutil.which("npm"), "ci", *options], cwd=COMPONENTS, check=True)
+    return receipt
+
+
+@pytest.fixture(scope="session")
+def components(installed):
+    """Serves the pages that are bundled with them."""
     if is_older(COMPONENTS / "dist" / "mui.html", installed, *(COMPONENTS / "src").rglob("*.js*")):
         subprocess.run([shutil.which("node"), "build.mjs"], cwd=COMPONENTS, check=True)
     with serving(COMPONENTS / "dist") as site:

@@ -1,13 +1,14 @@
 """A single-page console with no forms, on a server that stores its jobs and settings."""
 
 import json
+import mimetypes
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "fixtures" / "pages" / "console.html"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def _jobs():
@@ -21,6 +22,7 @@ def _jobs():
 
 @dataclass
 class Console:
+    home: Path
     jobs: dict = field(default_factory=_jobs)
     settings: dict = field(default_factory=lambda: {"banner": "Welcome", "quota": "10"})
     question: str = "Are you sure that you want to delete {name}? This can't be undone."
@@ -42,7 +44,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         console = self.server.console
         if self.path != "/api/state":
-            return self._send(PAGE.read_bytes(), "text/html; charset=utf-8")
+            path = FIXTURES / "components" / self.path.partition("?")[0].lstrip("/")
+            path = path if path.is_file() else console.home
+            return self._send(path.read_bytes(), mimetypes.guess_type(path)[0] or "font/woff2")
         state = {"jobs": console.jobs, "settings": console.settings, "question": console.question}
         return self._send(json.dumps(state).encode())
 
@@ -67,9 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving_console():
+def serving_console(home=FIXTURES / "pages" / "console.html"):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.console = Console(url=f"http://127.0.0.1:{server.server_port}")
+        server.console = Console(home, url=f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server.console

@@ -77,7 +77,7 @@ def test_enter_starts_a_run_in_the_tab_under_the_real_popup(puppet, host, shop):
         expect(popup.get_by_label("Goal", exact=True)).to_have_value("open my orders")
         assert_accessible(popup)
     assert host.starts == [
-        {"method": "start", "goal": "open my orders", "tab_id": puppet.browser.tab_id(shop)}
+        {"method": "start", "goal": "open my orders", "tab_id": puppet.browser.tab_id(shop), "may_show": True}
     ]
     assert any(call.get("warm") for call in puppet.host.received)
 

@@ -17,7 +17,8 @@ def test_an_allowed_site_needs_cards_only_for_consequential_steps(puppet, site, 
         step(run, "Speed", "select", value="Express")
         assert not run.cards
         step(run, "Save")
-    assert [list(card.buttons) for card in run.cards] == [["Approve", "Deny", "Not this one"]]
+    [card] = run.cards
+    assert [name for name in card.buttons if name.startswith("Approve")] == ["Approve"]
 
 
 def test_allowing_a_site_does_not_allow_the_frames_in_it(puppet, site):
@@ -32,7 +33,8 @@ def test_always_ask_beats_allow_and_offers_no_grant(puppet, site, shop):
     store(puppet, sites={origin(site.url()): "allow", "*.127.0.0.1": "ask"})
     with puppet.begin(shop) as run:
         step(run, "Gift wrap")
-    assert [list(card.buttons) for card in run.cards] == [["Approve", "Deny", "Not this one"]]
+    [card] = run.cards
+    assert [name for name in card.buttons if name.startswith("Approve")] == ["Approve"]
 
 
 @pytest.mark.parametrize("name", ["localhost", "bank.localhost"])

@@ -114,7 +114,8 @@ class CustomSelect {
     const reacted = hand.changes.changed && !(ignored && this.control.querySelector("input[role=combobox]"));
     await this.finish();
     if (stayed || !reacted) throw new Failed(`The list did not take “${label}”.`);
-    if (pick && !offer.labels.some((each) => wholeWords(hand.value ?? "", each))) hand.report(label);
+    // Beside its one choice, a control may show its label and an icon's name.
+    if (pick && !(multiple && offer.labels.some((each) => wholeWords(hand.value ?? "", each)))) hand.report(label);
     return undefined;
   }
 
@@ -136,7 +137,9 @@ class CustomSelect {
     this.known = this.popups.standing();
     hand.begin();
     if (this.lists().length) return;
-    const surface = surfaceOf(control);
+    // The line for its messages is part of the control, and opens nothing.
+    const [trigger] = within(control, "div:is([role=combobox], [aria-haspopup=listbox])", 1).filter(isVisible);
+    const surface = trigger ?? surfaceOf(control);
     // The input of a searchable select is a sliver inside the box that takes the click.
     const box = bringIntoReach(surface) ? surface : (ancestors(surface, 3).find(aimAt) ?? surface);
     await hand.click(box);

@@ -111,6 +111,7 @@ export function isTitle(box: Box): boolean {
     CARD_TITLE.test(box.marks) &&
     textOf(box).length < 60 &&
     !box.find(isHeading) &&
+    !!textWithout(box, (inner) => inner.tag === "button" && !inner.attribute("aria-expanded")) &&
     !box.closest((above) => above.tag === "th" || above.role === "columnheader", 5)
   );
 }

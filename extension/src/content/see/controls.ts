@@ -325,6 +325,8 @@ export class ControlFinder {
 
   private offer(box: Box, hears: number, pointer: boolean): void {
     if (isDisabled(box) || !this.hasArea(box) || BACKDROP.test(box.marks)) return;
+    // It only draws the press, for the control that it lies over.
+    if (box.marks.includes(" ripple ") && !box.kids.length && !textOf(box)) return;
     const items = hears & HEARS_CLICK || pointer ? itemsOf(box) : [];
     if (items.length && (!box.controls || box.cursor === "pointer") && !box.element.matches(SCRIPTED)) {
       for (const item of items)

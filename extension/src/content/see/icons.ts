@@ -1,14 +1,16 @@
 /** What an icon means, from its tooltip, its classes, its SVG, its file name or its glyph. */
 
 import { type Box, spacedWords } from "./box";
+import { referenced } from "./flat";
 import { scriptedTooltip } from "./listeners";
 import { scrub } from "./secrets";
 import { hasWords, isLigature, oneLine, textOf } from "./text";
 
-const ICON_CLASS =
-  /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon|(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]+(?:-[a-z]+)?)[-_]icon$/i;
+const SET_CLASS =
+  /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon)[-_]+([\w-]+)$/i;
+const ICON_CLASS = /^(?:(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]{2,}(?:-[a-z]+)?)[-_]icon$/i;
 const NOISE =
-  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|anticon|chakra|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem)$/;
+  /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|anticon|chakra|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem|size)$/;
 const TOOLTIPS =
   "title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title data-tippy-content data-tip data-title mattooltip ptooltip nztooltiptitle ngbtooltip".split(
     " ",
@@ -27,7 +29,7 @@ const MEANINGS: [RegExp, string][] = [
   [/^(x|times|xmark|cross|closethick|[×✕✖✗✘⨯❌])$/u, "close"],
   [/\b(magnifier|magnify|magnifying|loupe)\b|[🔍🔎]/u, "search"],
   [/\b(bars|hamburger|burger)\b|[☰≡]/u, "menu"],
-  [/\b(ellipsis|kebab|dots|meatballs)\b|[⋮⋯…]|^\.\.\.$/u, "more"],
+  [/\b(ellipsis|kebab|dots|meatballs|more (vert|horiz))\b|[⋮⋯…]|^\.\.\.$/u, "more"],
   [/^(plus|plusthick|[+＋➕])$/u, "add"],
   [/^(minusthick|[-−–➖])$/u, "minus"],
   [/\b(chevron|angle|arrow|caret|triangle) (double )?right\b|^[›»→>▶❯]+$/u, "next"],
@@ -39,7 +41,7 @@ const MEANINGS: [RegExp, string][] = [
   [/\b(thumbs? up)\b|👍/u, "like"],
   [/\bbell\b|🔔/u, "notifications"],
   [/\benvelope\b|✉/u, "mail"],
-  [/\b(floppy|diskette)\b|💾/u, "save"],
+  [/\b(floppy|diskette|content save)\b|💾/u, "save"],
   [/\bpaperclip\b|📎/u, "attach"],
   [/\bpaper ?plane\b/, "send"],
   [/\b(sync|arrow clockwise|arrow repeat|rotate)\b|[↻⟳]/u, "refresh"],
@@ -48,6 +50,7 @@ const MEANINGS: [RegExp, string][] = [
   [/^eye$/, "show"],
   [/^eye (slash|off|closed)$/, "hide"],
   [/^[✓✔✅]$/u, "check"],
+  [/^check$/, "confirm"],
   [/^\?$|\bquestion\b/, "help"],
   [/🛒/u, "cart"],
 ];
@@ -73,8 +76,12 @@ function ownIcon(box: Box): string {
   const { tag, classes } = box;
   if (isLigature(box)) return plainWords(textOf(box));
   const names = classes ? classes.split(/\s+/) : [];
-  const fromClass = names.flatMap((name) => ICON_CLASS.exec(name)?.slice(1) ?? []).join(" ");
-  const fromName = fromClass.trim() && plainWords(fromClass);
+  const by = (pattern: RegExp) => {
+    const said = names.flatMap((name) => pattern.exec(name)?.slice(1) ?? []).join(" ");
+    return said.trim() && plainWords(said);
+  };
+  // Beside an icon set's class, the others only give its size or its state.
+  const fromName = by(SET_CLASS) || by(ICON_CLASS);
   if (fromName) return fromName;
   if (tag === "i" && names.includes("icon")) return plainWords(classes);
   if (tag === "use") return fileWords(box.attribute("href") || box.attribute("xlink:href"));
@@ -133,6 +140,10 @@ export function tooltipOf(box: Box): string {
     const text = box.element.getAttribute(name);
     if (text) return oneLine(text);
   }
+  const described = box.attribute("aria-describedby") ? referenced(box.element, "aria-describedby") : [];
+  const bubble = described.find(({ role }) => role === "tooltip");
+  const isItsOwn = bubble && document.querySelectorAll(`[id="${CSS.escape(bubble.id)}"]`).length < 2;
+  if (isItsOwn && bubble.textContent) return oneLine(bubble.textContent);
   return box.element instanceof SVGElement
     ? oneLine(box.element.querySelector(":scope>title")?.textContent ?? "") || scriptedTooltip(box)
     : scriptedTooltip(box);

@@ -22,7 +22,7 @@ import {
   textWithout,
 } from "./text";
 import type { Tree } from "./tree";
-import { menuTitle } from "./values";
+import { isOwnLabel, menuTitle } from "./values";
 import { isDrawnAsSwitch } from "./widgets";
 
 export interface Naming {
@@ -246,7 +246,10 @@ function nameOfField(control: Control, tree: Tree): Naming {
     const shown = textOfElement(label, drawn);
     return hasWords(shown) || !drawn ? shown : tooltipOf(drawn) || pictureText(drawn) || unseenText(drawn);
   };
-  const label = first((source) => labelsOf(source).map(labelText).find(hasWords));
+  const within = kind === "select" ? box.find((part) => isOwnLabel(part) && textOf(part)) : null;
+  // A select that is a label itself holds its value, and no name.
+  const apart = (source: Element) => labelsOf(source).filter((one) => one !== box.element);
+  const label = within ? textOf(within) : first((source) => apart(source).map(labelText).find(hasWords));
   const declared = first((source) => labelledBy(source, tree, box) || source.getAttribute("aria-label"));
   const aria = STOCK_LABEL.test(declared) && (kind === "code" || nameByColumn(box, true)) ? "" : declared;
   const tooltip = tooltipOf(box) || (surface === box ? "" : tooltipOf(surface) || pictureText(surface));

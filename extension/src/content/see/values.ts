@@ -3,6 +3,7 @@
 import type { Box, Control } from "./box";
 import { tagBoxOf, tagsIn } from "./chips";
 import { referenced } from "./flat";
+import { iconWords } from "./icons";
 import { hasStateClass, TOGGLE_ROLES } from "./roles";
 import { segmentedValue } from "./segments";
 import { hasWords, oneLine, textOf, textWithout } from "./text";
@@ -15,6 +16,7 @@ export interface RawOption {
 const ACTIVE_CLASS = /^(?!not?[-_])([\w-]*[-_])?(active|selected|current)$|^current[-_]/i;
 const CHECKED_CLASS = /^(?!not?[-_])([\w-]*[-_])?checked$/i;
 const ON_CLASS = /^(?!not?[-_])([\w-]*[-_])?(on|active|enabled|selected)$/i;
+const TICKED_ICON = /^(checkbox marked|check box|radiobox marked)$/;
 const OPEN_CLASS = /^(is-|[\w-]*dropdown-)?(open|opened|show|expanded)$/;
 const NOT_THE_VALUE = /remove|clear|delete|arrow|indicator|a11y|close/i;
 const PLACEHOLDER_CLASS = /placeholder|^(\w+-)?default$/i;
@@ -47,7 +49,7 @@ export function checkedOf(control: Control): boolean | null {
   const { box } = control;
   const own =
     box.element.hasAttribute("checked") || hasStateClass(box, CHECKED_CLASS) || hasStateClass(box, ON_CLASS);
-  return own || !!box.findOwn((inner) => hasStateClass(inner, CHECKED_CLASS));
+  return own || !!box.findOwn((inner) => hasStateClass(inner, CHECKED_CLASS)) || TICKED_ICON.test(iconWords(box));
 }
 
 export function selectedOf(control: Control): boolean | null {
@@ -146,6 +148,11 @@ export const isMultiSelect = (box: Box): boolean =>
   /multi(ple)? /.test(box.marks) ||
   !!box.element.querySelector("[class*=ultiValue],[class*=ulti-value],[class*=-tag][class*=closable]");
 
+/** Material's fields have their label inside them. A list's options may be labels too, of tick boxes. */
+export const isOwnLabel = (inner: Box): boolean =>
+  / label (floating|resting) | field label /.test(inner.marks) ||
+  (inner.tag === "label" && inner.floats && !inner.element.querySelector("input"));
+
 /** What a closed custom select shows, less its placeholder and its icons. */
 function drawnValue(box: Box): string {
   if (box.element.getAttribute("data-placeholder") === "") return "";
@@ -153,7 +160,8 @@ function drawnValue(box: Box): string {
     (inner.role === "listbox" && inner.floats) ||
     hasStateClass(inner, NOT_THE_VALUE) ||
     isPlaceholder(inner) ||
-    / label (floating|resting) /.test(inner.marks) ||
+    isOwnLabel(inner) ||
+    inner.tag === "legend" ||
     (inner.floats && OPTION_LIST.test(inner.marks));
   const chipsIn = (outer: Box): string[] =>
     outer.shownKids.flatMap((kid) => {
@@ -164,7 +172,8 @@ function drawnValue(box: Box): string {
   const text = (chips.length > 1 ? chips.join(", ") : textWithout(box, skip)).replace(/ ?[×▾▼]/g, "");
   return hasWords(text)
     ? oneLine(text)
-    : (box.element.querySelector<HTMLInputElement>("input[readonly]")?.value ?? "");
+    : (box.element.querySelector<HTMLInputElement>("input[readonly], input[type=text]:not(:focus)")?.value ??
+        "");
 }
 
 /** A filter menu shows its own name, such as "Author", where a select shows the chosen option. */

@@ -8,7 +8,7 @@ import type { Tree } from "./tree";
 
 const CODE_EDITOR = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
 const SELECT_CLASS =
-  /(^| )(select2-container|chosen-container|choices|ts-wrapper|selectize-control|bootstrap-select|multiselect|v-select|ng-select|ant-select|el-select|ss-main|nice-select|ui-selectmenu-button)( |$)/;
+  /(^| )(select2-container|chosen-container|choices|ts-wrapper|selectize-control|bootstrap-select|multiselect|v-select|q-select|ng-select|ant-select|el-select|ss-main|nice-select|ui-selectmenu-button)( |$)/;
 const SELECT_MARK = / (select(?!ed|able|or)\w*|multiselect|dropdown|choices|chosen|combobox|picker) /;
 const SELECT_VALUE =
   '[class*="ingleValue"],[class*="ingle-value"],[class*="ultiValue"],[class*="ulti-value"],[class*="placeholder"]';
@@ -46,6 +46,8 @@ export function backingSelect(box: Box, tree: Tree): Element | null {
     inner.length === 1 ? [inner[0]] : [box.element.previousElementSibling, box.element.nextElementSibling];
   for (const candidate of near) {
     if (candidate?.localName !== "select") continue;
+    // Options with no text are there for a form or for autofill, and say nothing of what is shown.
+    if (candidate.firstElementChild && !candidate.textContent?.trim()) continue;
     const drawn = tree.boxes.get(candidate);
     if (!drawn || isUndrawn(drawn) || candidate.getAttribute("aria-hidden") === "true") return candidate;
   }
@@ -128,8 +130,10 @@ export function backingTextarea(box: Box): Element | undefined {
 
 /** An input that only carries the value of the widget beside it into a form. */
 export function isFormCopy(box: Box): boolean {
-  if (box.attribute("aria-hidden") !== "true" || !isUndrawn(box)) return false;
   const isWidget = (other: Box) => /^(checkbox|radio|switch|combobox)$/.test(other.role);
+  if (box.display === "none" && box.parent?.closest((above) => isWidget(above) && above.attribute("aria-checked"), 2))
+    return true;
+  if (box.attribute("aria-hidden") !== "true" || !isUndrawn(box)) return false;
   return !!box.parent?.kids.some((kid) => kid !== box && isWidget(kid));
 }
 

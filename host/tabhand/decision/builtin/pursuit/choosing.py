@@ -309,6 +309,11 @@ def _obvious_fields(episode: Episode, task: Task, among: Sequence[Control]) -> l
             ]
         if len(alike) == 1 and (shape == "text" or not task.target):
             return alike
+        # A list takes only its own options, so trying one on the record's form can't enter a wrong value.
+        lists = [c for c in among if c.is_select and c.element.state == "ready" and not c.element.options]
+        is_its_form = any(same(episode.subject, c.element.value or "") for c in fields)
+        if lists and is_its_form and shape == "text" and not renames(episode, task):
+            return lists
     if task.implied:
         return [c for c in empty if c not in long][:1] or empty[:1]
     if task.act in ("post", "append"):

@@ -94,6 +94,14 @@ def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
     return Pick(best, 1 if is_exact else 0.7)
 
 
+def _bare_add(episode: Episode, task: Task, controls: Sequence[Control]) -> Pick | None:
+    """The one "Add" or plus sign on a list of such records."""
+    buttons = (c for c in controls if c.is_pressable and c.element.state == "ready" and not c.row)
+    bare = [c for c in buttons if MAKES.fullmatch(fold(c.label)) and not _sends_blanks(episode, c)]
+    is_listed = task.kind and any(coverage(task.kind, name) == 1 for name in page_kinds(episode.view))
+    return Pick(bare[0], 0.8) if len(bare) == 1 and is_listed else None
+
+
 def _by_its_icon(controls: Sequence[Control]) -> Pick | None:
     """A site may have a word of its own for making things, beside the usual plus sign."""
     links = (c for c in controls if c.element.href and not c.row and not MAKES.search(fold(c.label)))
@@ -193,7 +201,7 @@ def _reach_form(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]
             continue
         untried = [c for c in episode.view.controls if key_of(c) not in explorer.tried]
         task = replace(task, kind=episode.reader.meaning.respell(task.kind, episode.view.vocabulary))
-        chosen = _named(task, untried)
+        chosen = _named(task, untried) or _bare_add(episode, task, untried)
         if not chosen and has_values and (blank := _quick_entry(episode, task)):
             episode.form = blank.element.form
             return episode.prove("the form is open", 0.7)

@@ -26,8 +26,8 @@ def just_shown(episode: Episode, task: Task) -> Fill | None:
     history = episode.situation.history
     if not history or history[-1].effect.navigated or episode.unsaved:
         return None
-    fresh = [control for control in episode.new_controls(history[-1]) if control.is_field]
-    fill = choose(episode, task, fresh) if fresh else None
+    fresh = [control for control in episode.new_controls(history[-1]) if not control.is_pressable]
+    fill = choose(episode, task, fresh) if any(control.is_field for control in fresh) else None
     return fill if fill and (not fill.is_guess or len(fresh) == 1) else None
 
 

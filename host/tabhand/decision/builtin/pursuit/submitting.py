@@ -53,7 +53,9 @@ def button_for(episode: Episode, task: Task, field: Element | None) -> Control |
     """The control that sends the form in which `field` was filled."""
     view = episode.view
     now = next((e for e in view.page.elements if field and e.node == field.node), None)
-    among = episode.allowed(eligibility.sending(task, view, now))
+    opening = _opening(episode, now)
+    opener = opening and opening.element and opening.element.node
+    among = [c for c in episode.allowed(eligibility.sending(task, view, now)) if c.element.node != opener]
     ranking = episode.reader.rank("save", replace(task, act="submit", value="", record=""), view, among, now)
     means_saving = (
         not task.target or SAVING.match(fold(task.target)) or _nearness(episode, task.target, _SAVES) > 0.6
@@ -73,7 +75,22 @@ def button_for(episode: Episode, task: Task, field: Element | None) -> Control |
     # A long page's one Save may stand far from the field, in a bar of its own.
     saves = [c for c in among if now and means_saving and c.element.state == "ready" and not c.row]
     saves = [c for c in saves if _nearness(episode, c.label, _STORES) > 0.85 and len(c.label) < 20]
+    if now and means_saving and not saves:
+        saves = _woken(episode, [*episode.unsaved[:1], *filter(None, [opening])])
     return saves[0] if len({c.label for c in saves}) == 1 else None
+
+
+def _opening(episode: Episode, field: Element | None) -> Taken | None:
+    """The step that brought the field up. Its control is no way to send it."""
+    steps = reversed(episode.situation.history) if field else ()
+    return next((t for t in steps if field and all(e.node != field.node for e in t.page.elements)), None)
+
+
+def _woken(episode: Episode, steps: Sequence[Taken]) -> list[Control]:
+    """A button that came with the field, or that its change enabled, is its Save wherever it stands."""
+    fresh = episode.allowed([control for step in steps for control in episode.new_controls(step)])
+    buttons = (c for c in fresh if c.is_pressable and c.element.state == "ready" and not c.element.href)
+    return [c for c in buttons if not c.row and _nearness(episode, c.label, (*_KEEPS, "confirm")) > 0.85]
 
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:
@@ -283,8 +300,8 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
         offered = [
             c for c in offered if not arrived or (c.element.form_method == "post" and not taken.effect.wrote)
         ]
-    if any(c.element.primary and not same(c.label, "cancel") for c in offered):
-        # The question may be about cancelling, and a bare Cancel still only closes it.
+    # Also where the question is about cancelling, a bare Cancel most often only closes it.
+    if not coverage("cancel", asked) or any(c.element.primary and not same(c.label, "cancel") for c in offered):
         offered = [c for c in offered if not same(c.label, "cancel")]
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
     return episode.reader.rank("confirm", asking, view, offered, taken.element).best
