@@ -1,7 +1,7 @@
 """A card names what its step will touch, and goes stale if that is otherwise at the moment of acting."""
 
 import pytest
-from support.consent import PATIENCE, index_of, propose, step, until
+from support.consent import PATIENCE, index_of, propose, step, store, until
 from tabhand.lab.puppet import in_background
 from tabhand.protocol.actions import Action, ActResult
 from tabhand.protocol.bulk import CoverItems, ListedItem
@@ -49,6 +49,7 @@ def test_a_page_that_swaps_what_the_card_showed_gets_nothing(puppet, site, desk)
 
 def test_a_card_names_what_is_touched_and_outlasts_what_moves_by_itself(puppet, site, desk):
     desk.evaluate("liven(); tick('Globex', 'Hooli'); profile.nick.value = 'Zed'")
+    store(puppet, sites={desk.evaluate("origin"): "ask"})  # so that each Yes has a card
     with puppet.begin(desk, cards=None) as run:
         texts = {}
         for name in ("Delete invoice", "Discard", "Delete selected", "Yes", "Remove Initech", "Yes", "Save"):

@@ -79,7 +79,9 @@ export class Popups {
       return outside && !holds(each, anchor) && this.isNear(each) && this.isFloating(each);
     };
     const belongs = (each: Element) =>
-      each.matches("[role=listbox]:not(nav *)") || holds(anchor, each) || anchor.parentElement === each.parentElement;
+      each.matches("[role=listbox]:not(nav *)") ||
+      holds(anchor, each) ||
+      anchor.parentElement === each.parentElement;
     const open = [...this.before].filter((each) => each.matches(LIKELY) && belongs(each) && hangs(each));
     return [...this.declared(), ...open];
   }

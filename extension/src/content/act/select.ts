@@ -115,7 +115,8 @@ class CustomSelect {
     await this.finish();
     if (stayed || !reacted) throw new Failed(`The list did not take “${label}”.`);
     // Beside its one choice, a control may show its label and an icon's name.
-    if (pick && !(multiple && offer.labels.some((each) => wholeWords(hand.value ?? "", each)))) hand.report(label);
+    if (pick && !(multiple && offer.labels.some((each) => wholeWords(hand.value ?? "", each))))
+      hand.report(label);
     return undefined;
   }
 
@@ -138,7 +139,9 @@ class CustomSelect {
     hand.begin();
     if (this.lists().length) return;
     // The line for its messages is part of the control, and opens nothing.
-    const [trigger] = within(control, "div:is([role=combobox], [aria-haspopup=listbox])", 1).filter(isVisible);
+    const [trigger] = within(control, "div:is([role=combobox], [aria-haspopup=listbox])", 1).filter(
+      isVisible,
+    );
     const surface = trigger ?? surfaceOf(control);
     // The input of a searchable select is a sliver inside the box that takes the click.
     const box = bringIntoReach(surface) ? surface : (ancestors(surface, 3).find(aimAt) ?? surface);

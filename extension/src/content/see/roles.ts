@@ -64,7 +64,9 @@ export const isFileInput = (box: Box): boolean => box.tag === "input" && box.att
 const HEADING_CLASS = /(^| )(text-h[1-6]|[\w-]*(toolbar|app-bar)[-_]+title)( |$)/;
 
 export const isHeading = (box: Box): boolean =>
-  (box.tag.length === 2 && /h[1-6]/.test(box.tag)) || box.role === "heading" || HEADING_CLASS.test(box.classes);
+  (box.tag.length === 2 && /h[1-6]/.test(box.tag)) ||
+  box.role === "heading" ||
+  HEADING_CLASS.test(box.classes);
 
 export const isDialog = (box: Box): boolean =>
   box.tag === "dialog" || box.role === "dialog" || box.role === "alertdialog";

@@ -130,8 +130,7 @@ export const tableOf = (row: Box): Box | null =>
 
 /** A field alone in a data table's cell is named by its column: the cells beside it are data, not labels. */
 export function nameByColumn(field: Box, toggles: boolean, isSwitch = false): string {
-  const cell =
-    field.closest((above) => above.tag === "td" || above.tag === "th" || isDeclaredCell(above), 6);
+  const cell = field.closest((above) => above.tag === "td" || above.tag === "th" || isDeclaredCell(above), 6);
   const row = cell?.closest(isRow, 3);
   const table = cell && row && !textOf(cell) ? tableOf(row) : null;
   const grid = table && gridOf(table);

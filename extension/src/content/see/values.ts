@@ -49,7 +49,9 @@ export function checkedOf(control: Control): boolean | null {
   const { box } = control;
   const own =
     box.element.hasAttribute("checked") || hasStateClass(box, CHECKED_CLASS) || hasStateClass(box, ON_CLASS);
-  return own || !!box.findOwn((inner) => hasStateClass(inner, CHECKED_CLASS)) || TICKED_ICON.test(iconWords(box));
+  return (
+    own || !!box.findOwn((inner) => hasStateClass(inner, CHECKED_CLASS)) || TICKED_ICON.test(iconWords(box))
+  );
 }
 
 export function selectedOf(control: Control): boolean | null {

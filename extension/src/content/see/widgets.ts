@@ -131,7 +131,10 @@ export function backingTextarea(box: Box): Element | undefined {
 /** An input that only carries the value of the widget beside it into a form. */
 export function isFormCopy(box: Box): boolean {
   const isWidget = (other: Box) => /^(checkbox|radio|switch|combobox)$/.test(other.role);
-  if (box.display === "none" && box.parent?.closest((above) => isWidget(above) && above.attribute("aria-checked"), 2))
+  if (
+    box.display === "none" &&
+    box.parent?.closest((above) => isWidget(above) && above.attribute("aria-checked"), 2)
+  )
     return true;
   if (box.attribute("aria-hidden") !== "true" || !isUndrawn(box)) return false;
   return !!box.parent?.kids.some((kid) => kid !== box && isWidget(kid));

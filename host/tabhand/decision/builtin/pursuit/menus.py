@@ -75,7 +75,7 @@ def opening(episode: Episode, entity: Entity, tried: set[str]) -> Action | None:
 
 
 def _key(entity: Entity, control: Control, action: Action) -> str:
-    button = f"{control.label} {control.hint}" * (action.operation == "click")
+    button = f"{control.label} {control.hint} {control.element.landmark}" * (action.operation == "click")
     return f"{action.operation} {entity.title} {button}"
 
 

@@ -284,6 +284,13 @@ def leaves_site(episode: Episode, link: Control) -> bool:
     return urlsplit(link.element.href).netloc not in ("", urlsplit(episode.view.page.url).netloc)
 
 
+def _title_in(episode: Episode, found: Found, row: Control) -> Control | None:
+    """A library listens on every row, also where the app opens a record only by its title."""
+    nodes = {c.element.node for c in found.entity.controls if c is not row and not row.element.href}
+    own = (c for c in episode.view.controls if c.element.node in nodes and c.is_pressable)
+    return next((c for c in own if coverage(episode.subject, c.label) == 1), None)
+
+
 def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool = False) -> Steps[Found]:
     """Ends on the record's own page, or with its details showing."""
     while not found.is_open and not found.entity.is_page:
@@ -297,7 +304,9 @@ def open_record(episode: Episode, locator: Locator, found: Found, to_edit: bool 
             raise Lost(f"Found {quoted(found.entity.title)}, but nothing there opens it.")
         if anchor.element.href == episode.view.page.url and "#" not in anchor.element.href:
             break
-        if (yield from episode.look(anchor, found.choices, found.chance > 0.7)):
+        if taken := (yield from episode.look(anchor, found.choices, found.chance > 0.7)):
+            if not taken.effect.changed and (title := _title_in(episode, found, anchor)):
+                yield from episode.look(title, sure=True)
             break
         found = yield from locator.locate()
     return found

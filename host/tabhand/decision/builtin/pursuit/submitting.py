@@ -204,8 +204,10 @@ def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control
         return True
     keeps = _nearness(episode, button.label, _KEEPS) >= 0.6
     is_foreign = last.element is not None and last.element.form != button.element.form
-
-    is_formless = button.element.form is None and last.action.operation != "type" and not keeps
+    is_new = any(earlier.act in ("create", "post") for earlier in episode.plan.tasks[: episode.done])
+    # Without a real form, a button belongs to the field only by standing near it.
+    is_near = button.element.form is None or not (button.element.form_method or is_new)
+    is_formless = is_near and last.action.operation != "type" and not keeps
     # Opening the tab that holds a field may change the address's fragment, and sends nothing.
     is_same_page = urldefrag(last.page.url).url == urldefrag(episode.view.page.url).url
     nodes = {element.node for element in episode.view.page.elements}
@@ -301,7 +303,9 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
             c for c in offered if not arrived or (c.element.form_method == "post" and not taken.effect.wrote)
         ]
     # Also where the question is about cancelling, a bare Cancel most often only closes it.
-    if not coverage("cancel", asked) or any(c.element.primary and not same(c.label, "cancel") for c in offered):
+    if not coverage("cancel", asked) or any(
+        c.element.primary and not same(c.label, "cancel") for c in offered
+    ):
         offered = [c for c in offered if not same(c.label, "cancel")]
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
     return episode.reader.rank("confirm", asking, view, offered, taken.element).best
