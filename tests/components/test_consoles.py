@@ -1,4 +1,4 @@
-"""Whole errands in one console as four libraries draw it, from its first page and judged by its server."""
+"""Whole errands in one console as five libraries draw it, from its first page and judged by its server."""
 
 from copy import deepcopy
 
@@ -23,7 +23,7 @@ ERRANDS = {
 
 
 @pytest.mark.parametrize("goal", ERRANDS)
-@pytest.mark.parametrize("library", ["vuetify2", "vuetify", "quasar", "shoelace"])
+@pytest.mark.parametrize("library", ["vuetify2", "vuetify", "quasar", "shoelace", "element"])
 def test_an_errand_changes_what_it_names_and_nothing_else(installed, browser, library, goal):
     name, change = ERRANDS[goal]
     with serving_console(FIXTURES / "components" / "consoles" / f"{library}.html") as console:
@@ -37,7 +37,8 @@ def test_an_errand_changes_what_it_names_and_nothing_else(installed, browser, li
     if name == "settings":
         settings |= change
     elif key is None:
-        assert (made := console.job(name)), told
+        made = console.job(name)
+        assert made, told
         jobs[max(console.jobs, key=int)] = made | change
     elif change is None:
         del jobs[key]

@@ -21,7 +21,7 @@ from tabhand.execute.identity import (
     timeless,
 )
 from tabhand.protocol.table import Page, Row
-from tabhand.text.words import content, fold, presence, words
+from tabhand.text.words import content, coverage, fold, presence, words
 
 # Lists cut long values short.
 _SHOWN_WORDS = 6
@@ -101,6 +101,12 @@ def _is_same_page(source: Page, page: Page) -> bool:
     return len(kept) >= _SAME_PAGE * len(names) and not cues.is_sign_in(page) and not page.failed
 
 
+def _was_text(entry: Entry, row: Row) -> bool:
+    """Whether the row shows the field, or the value that the field held."""
+    old = entry.field.value
+    return entry.field.row is None or bool(old and coverage(old, row.text) == 1)
+
+
 def record_state(change: Change, row: Row, source: Page, page: Page) -> Reading | None:
     name = quoted(row.text, 60)
     taken = [other for other, _ in (change.only and change.ticked) or change.records]
@@ -119,6 +125,9 @@ def record_state(change: Change, row: Row, source: Page, page: Page) -> Reading 
             else None
         )
     if _signature(page, now) == _signature(source, row):
+        # A part of a settings page shows its fields only while it is edited.
+        if change.entries and not row.cells and not any(_was_text(entry, row) for entry in change.entries):
+            return None
         return Reading(False, f"{name} is still {'there' if change.removes else 'as it was'}")
     if change.removes and not cues.removes(" ".join(set(words(now.text)) - set(words(row.text)))):
         return Reading(False, f"{name} is still there")

@@ -24,7 +24,10 @@ from tabhand.scratch.cdp import CdpError, wait_for
 _WINDOW = "--window-size=1000,760"
 _POPUP_MARGIN = 10
 _PATIENCE_SECONDS = 120
-_IS_PREVIEWED = "document.querySelector('.preview').dataset.for?.trim() === document.querySelector('textarea').value.trim()"
+_IS_PREVIEWED = (
+    "document.querySelector('.preview').dataset.for?.trim() === "
+    "document.querySelector('textarea').value.trim()"
+)
 _HAS_ENDED = """!!document.querySelector("[role=status] .note")"""
 
 

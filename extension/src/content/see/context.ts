@@ -52,6 +52,9 @@ interface Placed {
 function ownLandmark(box: Box, outer: Landmark): Landmark {
   if (box.control && box.control.kind !== "scroller") return "";
   const declared = BY_ROLE[box.role] ?? BY_TAG[box.tag];
+  // A menu that stands in the site's frame, and floats over nothing, is its navigation.
+  const stands = box.role.startsWith("menu") && /^(aside|header|navigation)$/.test(outer);
+  if (stands && declared && !box.closest((above) => above.position === "absolute", 3)) return "navigation";
   if (declared) {
     // Inside content, a header or footer belongs to its article or card.
     const local = !box.role && (declared === "header" || declared === "footer");

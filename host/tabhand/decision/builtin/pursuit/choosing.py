@@ -103,6 +103,7 @@ def _choose(
         and could_hold(episode, task, control)
     ]
     among = episode.allowed(among)
+    task = _without_lists_name(task, among)
     if (
         task.position
         and (boxes := lineup(task, view, episode.reader.meaning))
@@ -149,6 +150,15 @@ def _choose(
             (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _without_lists_name(task: Task, among: Sequence[Control]) -> Task:
+    """In "to the Won stage", the last word is the name of the list."""
+    value, _, last = task.value.rpartition(" ")
+    is_an_option = any(c.option is not None and same(task.value, c.label) for c in among)
+    named = (c.label for c in among if value and c.is_select and same(last, c.label))
+    label = next(named, "") if not (task.literal_value or is_an_option) else ""
+    return replace(task, target=label, value=value) if label else task
 
 
 def _is_a_strangers(episode: Episode, task: Task, control: Control) -> bool:

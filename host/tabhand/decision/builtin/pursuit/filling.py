@@ -18,6 +18,8 @@ from tabhand.decision.builtin.pursuit.forms import (
     just_shown,
     leaves_form,
     next_part,
+    part_editor,
+    part_key,
 )
 from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
@@ -110,6 +112,9 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         elif explorer.steps < 2 and (edit := edit_button(episode, explorer, task)):
             if (yield from episode.look(edit, sure=True)):
                 explorer.tried.add(key_of(edit))
+        elif edit := part_editor(episode, explorer, task):
+            if (yield from episode.look(edit)):
+                explorer.tried.add(part_key(edit))
         elif (yield from _from_page_menu(episode, explorer, task)):
             continue
         elif not (

@@ -6,13 +6,15 @@ from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.constraints import renames
-from tabhand.decision.builtin.pursuit.entities import is_search_box
+from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
 from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
-from tabhand.text.words import fold, same
+from tabhand.text.words import coverage, fold, same
+
+_RELATED = 0.35
 
 
 def is_about_this_page(episode: Episode, task: Task) -> bool:
@@ -67,6 +69,29 @@ def edit_button(episode: Episode, explorer: Explorer, task: Task) -> Control | N
         key=lambda c: (not fold(c.label).startswith("rename"), c.element.state != "ready"),
         default=None,
     )
+
+
+def part_editor(episode: Episode, explorer: Explorer, task: Task) -> Control | None:
+    """Settings may be shown as text, in parts that each have an Edit."""
+    view, alike = episode.view, episode.reader.meaning.alike
+    if episode.subject or episode.unsaved or view.dialog is not None or not task.target:
+        return None
+    buttons = episode.allowed([c for c in view.controls if c.is_pressable and same(c.label, "edit")])
+    edits = [c for c in buttons if not (c.row and c.row.cells) and part_key(c) not in explorer.tried]
+    kinds = ("settings", "profile", "account")
+    if not edits or not any(is_of_kind(kind, page_kinds(view), episode.reader.meaning) for kind in kinds):
+        return None
+
+    def fit(edit: Control) -> float:
+        names = (edit.element.section, edit.row.text[:200] if edit.row else edit.owner)
+        return max(max(coverage(task.target, name), alike(task.target, name)) for name in names)
+
+    best = max(edits, key=fit)
+    return best if fit(best) > _RELATED else None
+
+
+def part_key(edit: Control) -> str:
+    return f"edit {edit.context} {edit.owner}"
 
 
 def in_own_form(episode: Episode, task: Task) -> Fill | None:

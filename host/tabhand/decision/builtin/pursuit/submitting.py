@@ -15,10 +15,10 @@ from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit.entities import is_search_box
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.tasks import Task
-from tabhand.execute.changes import new_notices
+from tabhand.execute.changes import new_lines, new_notices
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
-from tabhand.text.lexicon import SAVING
+from tabhand.text.lexicon import MAKES, SAVING
 from tabhand.text.words import coverage, fold, same
 
 # Meanings, not labels: the encoder finds their like in any wording.
@@ -202,7 +202,7 @@ def _needs_no_sending(episode: Episode, task: Task, last: Taken, button: Control
     """The page has saved the value itself, or the button would do more than keep it."""
     if last.element and last.element.input_type == "in_place" and last.effect.wrote:
         return True
-    keeps = _nearness(episode, button.label, _KEEPS) >= 0.6
+    keeps = _nearness(episode, button.label, _KEEPS) >= 0.6 and not MAKES.match(fold(button.label))
     is_foreign = last.element is not None and last.element.form != button.element.form
     is_new = any(earlier.act in ("create", "post") for earlier in episode.plan.tasks[: episode.done])
     # Without a real form, a button belongs to the field only by standing near it.
@@ -295,7 +295,8 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     if taken.element and taken.element.expanded is False and not taken.effect.wrote and view.dialog is None:
         # The button only unfolded its variants.
         variants = [c for c in offered if coverage(asked, c.label) == 1]
-        return min(variants, key=lambda control: len(control.label), default=None)
+        if variants or not any(map(_ASKS.search, new_lines(taken.page, view.page))):
+            return min(variants, key=lambda control: len(control.label), default=None)
     if view.dialog is None and not _ASKS.search(view.page.text):
         # A page that asks nothing is where the step has led, and only a form's own button may finish it.
         arrived = taken.effect.navigated or taken.effect.wrote

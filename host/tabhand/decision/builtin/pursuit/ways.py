@@ -112,10 +112,12 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
     # A menu's buttons are commands more often than ways, so the goal's own words must speak for one.
-    is_item = element.landmark == "menu" or element.role == "menuitem"
+    is_navigation = element.landmark == "navigation" and element.state == "ready"
+    is_item = element.landmark == "menu" or (element.role == "menuitem" and not is_navigation)
     if is_item and max(alike(control.label, words) for words in (task.target, task.kind, task.place)) < 0.45:
         chance = 0
-    if chance >= _LIKELY * (1 if element.landmark in SIDES else 2) and _may_navigate(control):
+    needed = _LIKELY * (0.25 if is_navigation else 1 if element.landmark in SIDES else 2)
+    if chance >= needed and _may_navigate(control):
         return True
     opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
     return opens_field or any(
