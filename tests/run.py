@@ -33,7 +33,8 @@ LANES = {
         ("gestures", "tests/extension/act", """extension/src/content/act extension/src/worker/act
             extension/src/content/see fixtures/pages/act fixtures/widgets"""),
         ("components", "tests/components", """extension/src/content/act extension/src/worker/act
-            extension/src/content/see extension/src/worker/see fixtures/components"""),
+            extension/src/content/see extension/src/worker/see fixtures/components
+            host/tabhand/decision/builtin/pursuit"""),
         ("reading", "tests/extension/see tests/extension/pixels tests/e2e/test_pixels.py",
             """extension/src/content/see extension/src/worker/see extension/src/shared/redact.ts
             extension/src/content/pixels extension/src/worker/pixels host/tabhand/pixels"""),

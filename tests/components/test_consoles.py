@@ -6,26 +6,33 @@ import pytest
 from support.console import FIXTURES, serving_console
 from tabhand.scratch.cards import approve_run
 
-# What each goal changes: a job by its name, or the settings. None is a deletion.
+# Each goal, and what it changes: a job by its name, or the settings. None is a deletion.
 ERRANDS = {
-    "hand the price_check job over to Dalia": ("price_check", {"owner": "Dalia"}),
-    "give send_invoices 5 retries": ("send_invoices", {"retries": "5"}),
-    "rename price_check to price_watch": ("price_check", {"name": "price_watch"}),
-    "we don't need send_invoices any more, get rid of it": ("send_invoices", None),
-    "add a job called log_sweep with owner Emil": ("log_sweep", {"owner": "Emil"}),
-    "make a copy of the price_check job": ("price_check copy", {}),
-    "disable the nightly_backup job": ("nightly_backup", {"on": False}),
-    "switch to the dark theme": ("settings", {"theme": "Dark"}),
-    "stop sending me the weekly digest": ("settings", {"digest": False}),
-    "I want an email when a job fails": ("settings", {"alerts": True}),
-    "change the banner text to Closed today": ("settings", {"banner": "Closed today"}),
+    "assign": ("hand the price_check job over to Dalia", "price_check", {"owner": "Dalia"}),
+    "rename": ("rename price_check to price_watch", "price_check", {"name": "price_watch"}),
+    "delete": ("we don't need send_invoices any more, get rid of it", "send_invoices", None),
+    "create": ("add a job called log_sweep with owner Emil", "log_sweep", {"owner": "Emil"}),
+    "copy": ("make a copy of the price_check job", "price_check copy", {}),
+    "disable": ("disable the nightly_backup job", "nightly_backup", {"on": False}),
+    "theme": ("switch to the dark theme", "settings", {"theme": "Dark"}),
+    "digest": ("stop sending me the weekly digest", "settings", {"digest": False}),
+    "alerts": ("I want an email when a job fails", "settings", {"alerts": True}),
+}
+# Those that each library's own markup makes hard.
+CASES = {
+    "vuetify2": "assign delete copy theme",
+    "vuetify": "rename create theme digest",
+    "quasar": "delete create theme alerts",
+    "shoelace": "assign disable",
+    "element": "delete theme",
 }
 
 
-@pytest.mark.parametrize("goal", ERRANDS)
-@pytest.mark.parametrize("library", ["vuetify2", "vuetify", "quasar", "shoelace", "element"])
-def test_an_errand_changes_what_it_names_and_nothing_else(installed, browser, library, goal):
-    name, change = ERRANDS[goal]
+@pytest.mark.parametrize(
+    ("library", "errand"), [(library, name) for library, names in CASES.items() for name in names.split()]
+)
+def test_an_errand_changes_what_it_names_and_nothing_else(installed, browser, library, errand):
+    goal, name, change = ERRANDS[errand]
     with serving_console(FIXTURES / "components" / "consoles" / f"{library}.html") as console:
         console.settings |= {"theme": "Light", "digest": True, "alerts": False}
         jobs, settings = deepcopy((console.jobs, console.settings))

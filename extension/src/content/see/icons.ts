@@ -141,7 +141,7 @@ export function tooltipOf(box: Box): string {
     if (text) return oneLine(text);
   }
   const described = box.attribute("aria-describedby") ? referenced(box.element, "aria-describedby") : [];
-  const bubble = described.find(({ role }) => role === "tooltip");
+  const bubble = described.find((each) => each.matches("[role=tooltip]:not(:has(button))"));
   const isItsOwn = bubble && document.querySelectorAll(`[id="${CSS.escape(bubble.id)}"]`).length < 2;
   if (isItsOwn && bubble.textContent) return oneLine(bubble.textContent);
   return box.element instanceof SVGElement

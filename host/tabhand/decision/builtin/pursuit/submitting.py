@@ -39,6 +39,7 @@ _SAVES = (
 )
 _STORES = ("save", "update", "publish")
 _KEEPS = ("save", "update", "apply", "done")
+_ASKING_SECONDS = 0.4
 _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 
 
@@ -309,7 +310,12 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     ):
         offered = [c for c in offered if not same(c.label, "cancel")]
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
-    return episode.reader.rank("confirm", asking, view, offered, taken.element).best
+    if best := episode.reader.rank("confirm", asking, view, offered, taken.element).best:
+        return best
+    # A question in a bubble has no dialog for the ranker to go by.
+    is_asked = not taken.effect.navigated and any("?" in line for line in new_lines(taken.page, view.page))
+    answers = (c for c in offered if is_asked and c.element.primary)
+    return next((c for c in answers if _nearness(episode, c.label, ("yes", "ok", "confirm")) > 0.85), None)
 
 
 def conclude(
@@ -336,6 +342,12 @@ def conclude(
     task = replace(task, target=next(picked, task.target) if task.act == "submit" else task.target)
     if following and (following.record or following.ordinal):
         following = None  # it is about another record, whatever its verb
+    is_command = taken.element is not None and taken.element.risk == "consequential"
+    is_quiet = not (
+        taken.writes or taken.effect.wrote or taken.effect.navigated or episode.new_controls(taken)
+    )
+    if is_command and is_quiet and not sent:
+        yield from episode.redrawn(_ASKING_SECONDS)
     for _ in range(3):
         button = confirmation(episode, task, taken)
         if button is None or (
