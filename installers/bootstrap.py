@@ -60,8 +60,14 @@ def add_laya(where: Layout, url: str) -> bool:
         # The torch that pip finds for Windows has no CUDA. uv picks the build that suits the GPU's driver.
         uv = (where.python, "-m", "uv", "pip", "install", "--quiet", "--python", where.python)
         succeeds(*uv, "--torch-backend", "auto", "torch")
-    pull = (where.python, "-P", "-m", "tabhand", "model", "pull", LAYA_CHECKPOINT)
-    return pip_install(where, f"tabhand[{extra}] @ {url}") and succeeds(*pull)
+    model = (where.python, "-P", "-m", "tabhand", "model")
+    if not (pip_install(where, f"tabhand[{extra}] @ {url}") and succeeds(*model, "pull", LAYA_CHECKPOINT)):
+        return False
+    if succeeds(*model, "compare", "--apply"):
+        return True
+    # A checkpoint that has not been seen to work must decide nothing.
+    succeeds(*model, "use", "builtin")
+    return False
 
 
 def install(where: Layout, source: str, laya: bool, options: list[str]) -> None:

@@ -25,7 +25,7 @@ PASSED = ROOT / "tests" / "lanes.json"
 LANES = {
     name: (tests.split(), paths.split())
     for name, tests, paths in (
-        ("laya", "tests/laya", """host/tabhand/decision/laya host/tabhand/decision/systemone.py
+        ("laya", "tests/laya", """host/tabhand/decision/laya
             host/tabhand/lab/laya pyproject.toml"""),
         ("packaging", "tests/packaging", """installers host/tabhand/install pyproject.toml NOTICE
             host/tabhand/models/weights.py host/tabhand/models/download.py host/tabhand/scratch
@@ -49,9 +49,9 @@ LANES = {
         ("trees", "tests/e2e/test_whole_goals.py",
             "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),
         ("integrations", "tests/e2e/test_mcp.py tests/e2e/test_writing.py tests/e2e/test_tabs.py "
-            "tests/e2e/test_ollama.py",
+            "tests/e2e/test_ollama.py tests/e2e/test_pictures.py",
             """host/tabhand/api host/tabhand/apps/mcp host/tabhand/writer host/tabhand/interpreter/tabs.py
-            extension/src/worker/agents extension/src/worker/tabs"""),
+            host/tabhand/interpreter/pictures.py extension/src/worker/agents extension/src/worker/tabs"""),
         ("memory", "tests/e2e/test_followups.py tests/e2e/test_corrections.py tests/e2e/test_long_use.py",
             "host/tabhand/memory extension/src/ui/history extension/src/ui/options"),
         ("popup", "tests/e2e/popup", """extension/src/ui extension/src/content/card

@@ -100,3 +100,14 @@ def test_a_faulty_server_causes_no_action_and_stop_works_meanwhile(browser, site
     stop.set()
     assert (run.result(PATIENCE).status, writer.hung_up.wait(PATIENCE)) == ("stopped", True)
     assert (page.input_value("textarea"), site.writes) == ("", [])
+
+
+def test_an_unsure_goal_gets_the_writers_reading_as_one_more_choice(browser, site, writer):
+    goal = "archive the frobnicate except quux"
+    writer.reply = completion({"clauses": [{"words": goal, "act": "search", "value": "frobnicate"}]})
+    page = browser.open(site.page(SHOP))
+    [question] = browser.run(goal, page, cards=deny).cards
+    assert "Search for “frobnicate”" in question.text
+    assert (len(writer.chats), "Secret sale" in writer.seen) == (1, False)
+    browser.run("search for kettle", page)
+    assert len(writer.chats) == 1

@@ -12,6 +12,7 @@ import typesafe_sdk
 from support.commands import succeeded, tabhand
 from support.deciding import one_step, page_of
 from support.systemone import jev_step, served
+from tabhand import settings
 from tabhand.agent.interfaces import Situation, Taken
 from tabhand.decision.deciders import Deciders
 from tabhand.decision.laya.loading import prepare
@@ -170,3 +171,13 @@ def test_decide_asks_a_preset_about_plain_text(checkpoint, tmp_path):
         "score",
         "noul",
     }
+
+
+def test_the_comparison_runs_each_engine_and_leaves_a_checkpoint_off_that_knows_one_flow(checkpoint, runtime):
+    settings.save(Settings(model=checkpoint, runtime=runtime))
+    said = succeeded(tabhand("model", "compare", "--apply"))
+    engines = [line.partition(":")[0] for line in said.splitlines() if line.startswith("Laya on")]
+    assert ["int8" in engine for engine in engines] == ([False, True] if runtime == "torch" else [False]), (
+        said
+    )
+    assert settings.load().decider == "builtin"

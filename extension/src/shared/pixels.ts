@@ -6,6 +6,9 @@ import type { FramePlace, FrameSlot } from "./see";
 /** Starts the node of a target that was read from a picture. */
 export const PAINTED = "painted:";
 
+/** Pictures that take clicks, or any chart or image that is large enough to ask about. */
+export type Subject = "controls" | "figures";
+
 export interface Picture {
   node: string;
   box: Box;
@@ -37,7 +40,7 @@ export interface Sighting {
 
 export interface PixelsApi {
   /** Masks take a walk of the whole document, so they are only for a capture. */
-  scene(withMasks: boolean): Scene;
+  scene(withMasks: boolean, subject: Subject): Scene;
   /** The texts, redacted; null for one that a click would not reach. */
   vetSightings(sightings: Sighting[]): { texts: (string | null)[]; humanCheck: boolean };
 }

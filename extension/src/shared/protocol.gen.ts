@@ -21,6 +21,7 @@ export type Protocol =
   | Ask
   | AskChoice
   | Begin
+  | CaptureFigures
   | CapturePictures
   | CarryValue
   | Cell
@@ -815,6 +816,13 @@ export interface Begin {
   goal: string;
   tab_id?: number | null;
   tab_text?: string | null;
+}
+/**
+ * The charts and images in view, to be looked at and never clicked. Answered with a Shot.
+ */
+export interface CaptureFigures {
+  method: "capture_figures";
+  run: string;
 }
 /**
  * Answered with a Shot.

@@ -27,8 +27,8 @@ from tabhand.protocol.runs import RunResult
 
 if TYPE_CHECKING:
     from tabhand.decision.api import Model, Result
+    from tabhand.decision.laya.systemone import State
     from tabhand.decision.requests import AnyQuestion
-    from tabhand.decision.systemone import State
 
 Tab = int | str | None
 """A tab's id, text in its title or address, or None for the active tab."""

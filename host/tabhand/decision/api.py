@@ -20,6 +20,16 @@ from tabhand.decision.laya import runtimes
 from tabhand.decision.laya.asking import Interview
 from tabhand.decision.laya.loading import Foreign, Local, prepare
 from tabhand.decision.laya.policy import LayaPolicy
+from tabhand.decision.laya.systemone import (
+    Backend,
+    BackendError,
+    Questions,
+    Reply,
+    State,
+    UnanswerableError,
+    choice_answer,
+    read_choice,
+)
 from tabhand.decision.requests import (
     AnyQuestion,
     ChoiceQuestion,
@@ -31,16 +41,6 @@ from tabhand.decision.requests import (
     TableRequest,
 )
 from tabhand.decision.results import ChoiceAnswer, NextStep, NoulAnswer, Result, ScoreAnswer
-from tabhand.decision.systemone import (
-    Backend,
-    BackendError,
-    Questions,
-    Reply,
-    State,
-    UnanswerableError,
-    choice_answer,
-    read_choice,
-)
 from tabhand.decision.teamwork import choose_midway
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.table import Page

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tabhand.decision.laya.formats import TARGET_QUESTIONS, TOGGLES, Control, Format, Scene
-from tabhand.decision.systemone import Questions, State
+from tabhand.decision.laya.systemone import Questions, State
 
 _NAMES = {"operation", "select_option", *TARGET_QUESTIONS.values()}
 _FLAGS = ("checked", "selected", "expanded")

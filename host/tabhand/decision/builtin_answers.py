@@ -10,7 +10,7 @@ from tabhand.decision.browser_step import BrowserStep
 from tabhand.decision.laya.formats import ARROW, HISTORY_LENGTH, TARGET_QUESTIONS, Control
 from tabhand.decision.laya.request import KINDS, OPERATIONS
 from tabhand.decision.laya.shortlist import Rank
-from tabhand.decision.systemone import Reply, UnanswerableError, choice_answer
+from tabhand.decision.laya.systemone import Reply, UnanswerableError, choice_answer
 from tabhand.decision.teamwork import choose_midway
 from tabhand.protocol.actions import Action, Effect
 from tabhand.protocol.table import Element, Option, Page

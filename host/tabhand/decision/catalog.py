@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from tabhand import settings as stored
 from tabhand.agent.validation import check_choice
-from tabhand.decision.endpoint import is_endpoint
 from tabhand.decision.laya import checkpoints, runtimes
+from tabhand.decision.laya.endpoint import is_endpoint
 from tabhand.decision.laya.loading import Foreign, prepare
-from tabhand.decision.systemone import read_choice
+from tabhand.decision.laya.systemone import read_choice
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.settings import ModelInfo, ModelList, Settings
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tabhand import settings as stored
 from tabhand.agent.interfaces import Policy
-from tabhand.decision.endpoint import Endpoint
+from tabhand.decision.laya.endpoint import Endpoint
 from tabhand.decision.laya.loading import Foreign, Local, prepare
 from tabhand.decision.teamwork import Team
 from tabhand.protocol.base import TabhandError

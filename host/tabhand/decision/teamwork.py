@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from tabhand.agent.interfaces import Decision, Policy, Proceed, Situation
-from tabhand.decision.systemone import BackendError, UnanswerableError
+from tabhand.decision.laya.systemone import BackendError, UnanswerableError
 from tabhand.protocol.base import TabhandError
 
 

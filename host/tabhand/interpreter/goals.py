@@ -15,6 +15,7 @@ from tabhand.interpreter import (
     followups,
     languages,
     loops,
+    pictures,
     steps,
     tabs,
     undoing,
@@ -58,7 +59,12 @@ def carry_out(job: Job) -> RunResult:
         return result_of(refused.verdict)
     if isinstance(context, RunResult):
         return context
-    return writing.refusal(context) or answers.stated(context) or context.run(context.goal.root)
+    return (
+        writing.refusal(context)
+        or pictures.described(context)
+        or answers.stated(context)
+        or context.run(context.goal.root)
+    )
 
 
 def read(job: Job, text: str) -> Context | RunResult:
@@ -69,7 +75,7 @@ def read(job: Job, text: str) -> Context | RunResult:
     _tell(job, parse.goal, is_final=not parse.needs_asking, is_first=is_first)
     readings = list(parse.readings)
     if parse.needs_asking:
-        if (chosen := _chosen(job, parse)) is None:
+        if (chosen := _chosen(job, text, parse)) is None:
             job.notes.unrecorded = not job.taken
             return RunResult(status="needs_user", reason="Nothing was done. Say it again in other words.")
         readings = [chosen]
@@ -113,8 +119,9 @@ def _tell(job: Job, goal: Goal, is_final: bool, is_first: bool) -> None:
     job.browser.understood(reading, is_final and is_first and goal.only_reads)
 
 
-def _chosen(job: Job, parse: Parse) -> Reading | None:
+def _chosen(job: Job, goal: str, parse: Parse) -> Reading | None:
     readings = [parse.readings[0], *parse.rivals]
+    readings += [Reading(other, 0) for other in writing.other_readings(job, goal, [r.goal for r in readings])]
     if parse.loose:
         words = ", ".join(map(quoted, dict.fromkeys(parse.loose)))
         text = f"Tabhand found no place for {words} in your goal. Is this all that you meant?"

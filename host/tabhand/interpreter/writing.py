@@ -1,15 +1,17 @@
 """A node that needs writing or judgement: the writer's if one is chosen, and otherwise declined."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tabhand.agent.narration import quoted
-from tabhand.intent.tree import Compose, walk
+from tabhand.intent.tree import Compose, Goal, walk
+from tabhand.intent.wording import reading_of
 from tabhand.interpreter.context import Context
+from tabhand.interpreter.job import Job
 from tabhand.interpreter.results import blocked, in_turn, is_met
 from tabhand.protocol.actions import ActResult
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.writer import ApprovePlan
-from tabhand.writer import kinds, planning
+from tabhand.writer import kinds, parsing, planning
 from tabhand.writer.drafting import Drafting
 from tabhand.writer.server import Server, WriterError
 from tabhand.writer.texts import Author
@@ -18,6 +20,22 @@ _DECLINED = (
     "That needs writing or judgement, which the local model can't do. Give the exact text or choice instead. "
     "A language model on this machine can do it: choose one under Writing in Tabhand's options."
 )
+_READING_SECONDS = 20
+
+
+def other_readings(job: Job, text: str, known: Sequence[Goal]) -> list[Goal]:
+    """The writer's reading, as one more for the user to choose from. It never lifts a prohibition."""
+    if not job.settings.writer_url:
+        return []
+    try:
+        server = Server(job.settings.writer_url, job.browser.stop, _READING_SECONDS)
+        goal = parsing.second_reading(server, job.settings.writer_model, text)
+    except WriterError as error:
+        job.listener.notice(f"The writer gave no second reading of your goal. {error.message}")
+        return []
+    if goal is None or (known[0].forbidden and not goal.forbidden):
+        return []
+    return [] if reading_of(goal) in map(reading_of, known) else [goal]
 
 
 def refusal(context: Context) -> RunResult | None:

@@ -36,6 +36,13 @@ class CapturePictures(Wire):
     run: str
 
 
+class CaptureFigures(Wire):
+    """The charts and images in view, to be looked at and never clicked. Answered with a Shot."""
+
+    method: Literal["capture_figures"]
+    run: str
+
+
 class Shot(Wire):
     """The pictures alone. All around them is blank, and so are the fields and the DOM's text over them."""
 

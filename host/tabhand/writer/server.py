@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tabhand.agent.narration import quoted
-from tabhand.decision.endpoint import is_loopback
+from tabhand.decision.laya.endpoint import is_loopback
 from tabhand.protocol.base import TabhandError
 from tabhand.writer import lm_link
 
@@ -71,9 +71,17 @@ class Server:
         return self._listing()[0][:_MAX_MODELS]
 
     def chat(
-        self, model: str, messages: list[dict[str, str]], tokens: int, schema: dict[str, Any] | None = None
+        self,
+        model: str,
+        messages: list[dict[str, Any]],
+        tokens: int,
+        schema: dict[str, Any] | None = None,
+        png: str = "",
     ) -> Completion:
+        """`png`, in base64, goes with the last message."""
         self._require_local(model)
+        if png:
+            messages = [*messages[:-1], self._with_picture(model, messages[-1], png)]
         try:
             completion = self._complete(model, messages, tokens, schema, may_think=False)
         except _ThinkingRefusedError:
@@ -89,6 +97,16 @@ class Server:
             )
             raise WriterError(f"{quoted(model)} {why}; try again, or choose another model.")
         return completion
+
+    def _with_picture(self, model: str, message: dict[str, Any], png: str) -> dict[str, Any]:
+        if not self._is_ollama:
+            picture = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{png}"}}
+            return message | {"content": [picture, {"type": "text", "text": message["content"]}]}
+        # Some releases drop a picture in silence, and the model then makes one up.
+        shown = self._request("api/show", {"model": model})
+        if not isinstance(shown, dict) or "vision" not in (shown.get("capabilities") or ()):
+            raise WriterError(f"{quoted(model)} can't see pictures: choose a vision model in the options.")
+        return message | {"images": [png]}
 
     def _require_local(self, model: str) -> None:
         """Asked before each text is sent, because a name can be given to another model at any time."""
@@ -122,7 +140,7 @@ class Server:
     def _complete(
         self,
         model: str,
-        messages: list[dict[str, str]],
+        messages: list[dict[str, Any]],
         tokens: int,
         schema: dict[str, Any] | None,
         may_think: bool,

@@ -15,6 +15,7 @@ Counted in UTF-8, because a Chinese character costs about as many tokens as thre
 """
 _LEAST_PAGE_CHARACTERS = 200
 _TOKENS = 1000
+_PICTURE_TOKENS = 300
 _MAX_LENGTH = 10_000
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -39,6 +40,11 @@ class Author:
         if written.cut_off:
             self.notify("The writer's text ran too long and is cut off.")
         return written.text + "…" * written.cut_off
+
+    def about_picture(self, png: str) -> str:
+        messages = [{"role": "user", "content": f"{self.goal}\nAnswer briefly, from the picture alone."}]
+        text, cut_off, _ = self.server.chat(self.model, messages, _PICTURE_TOKENS, png=png)
+        return _UNSEEN.sub("", text[:_MAX_LENGTH]) + "…" * cut_off
 
     def draft(self, page: Page, field: Element) -> Completion:
         held = f"\nIt now holds:\n{field.value}" if field.value else ""

@@ -10,8 +10,8 @@ from tabhand import settings
 from tabhand.agent.interfaces import ClaimDone, GiveUp, Move, Proceed, Situation, Taken
 from tabhand.decision import catalog
 from tabhand.decision.deciders import Deciders
-from tabhand.decision.endpoint import Endpoint, is_loopback
-from tabhand.decision.systemone import BackendError, watched
+from tabhand.decision.laya.endpoint import Endpoint, is_loopback
+from tabhand.decision.laya.systemone import BackendError, watched
 from tabhand.decision.teamwork import Team
 from tabhand.protocol.actions import Action, Effect
 from tabhand.protocol.base import TabhandError

@@ -9,9 +9,9 @@ from tabhand.agent.interfaces import Situation, Taken
 from tabhand.decision.laya.asking import Laya
 from tabhand.decision.laya.formats import V5, V32B
 from tabhand.decision.laya.policy import LayaPolicy
+from tabhand.decision.laya.systemone import UnanswerableError, watched
 from tabhand.decision.laya.tokens import Budget, estimate, instruction_text, option_text
 from tabhand.decision.laya.wording import OWN
-from tabhand.decision.systemone import UnanswerableError, watched
 from tabhand.protocol.actions import Action, Effect
 
 SIZES = {"role": "combobox", "operations": ["select"], "options": [{"label": "Small"}, {"label": "Large"}]}

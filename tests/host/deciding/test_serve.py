@@ -14,7 +14,7 @@ from tabhand.apps.http import zstd
 from tabhand.decision import browser_step
 from tabhand.decision.api import ChoiceQuestion, Model
 from tabhand.decision.deciders import Deciders
-from tabhand.decision.endpoint import Endpoint
+from tabhand.decision.laya.endpoint import Endpoint
 from tabhand.decision.laya.formats import V3, V5
 from tabhand.decision.requests import MAX_BYTES
 from tabhand.protocol.base import TabhandError

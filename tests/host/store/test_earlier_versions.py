@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.commands import tabhand
 from tabhand import settings
-from tabhand.decision.endpoint import Endpoint
+from tabhand.decision.laya.endpoint import Endpoint
 from tabhand.install import registration
 from tabhand.install.browsers import System
 from tabhand.memory import corrections, details, history

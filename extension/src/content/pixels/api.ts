@@ -1,11 +1,11 @@
-import type { PixelsApi, Scene } from "../../shared/pixels";
+import type { PixelsApi, Scene, Subject } from "../../shared/pixels";
 import { framePlace, frameSlot } from "../see/frames";
 import { latestSurvey } from "../see/latest";
 import { soundsLikeCheck } from "../see/obstacle";
 import { elementOf } from "../see/registry";
 import { safeLine } from "../see/secrets";
 import { masks } from "./masks";
-import { inView, isPartOfCheck, pictureOf, receiverAt } from "./pictures";
+import { figureOf, inView, isPartOfCheck, pictureOf, receiverAt } from "./pictures";
 
 const TURNS = ["transform", "rotate", "scale"] as const;
 
@@ -18,8 +18,10 @@ function isUpright(frame: Element): boolean {
   return fits && TURNS.every((turn) => style[turn] === "none");
 }
 
-function scene(withMasks: boolean): Scene {
-  const [images, frames] = [inView("canvas, img, input[type=image]"), inView("iframe, frame")];
+function scene(withMasks: boolean, subject: Subject): Scene {
+  const isFigure = subject === "figures";
+  const images = inView(isFigure ? "canvas, img, svg:not(svg *)" : "canvas, img, input[type=image]");
+  const frames = inView("iframe, frame");
   const hasCanvas = images.some(({ localName }) => localName === "canvas");
   const frame = { place: framePlace(), origin, pixelRatio: devicePixelRatio };
   const empty = { ...frame, hasCanvas, pictures: [], slots: [], masks: [] };
@@ -28,13 +30,13 @@ function scene(withMasks: boolean): Scene {
   if (!first || Math.abs((visualViewport?.scale ?? 1) - 1) > 0.01) return empty;
   const survey = latestSurvey(null, first);
   if (survey.humanCheck.unsolved) return empty;
-  const hidden = withMasks ? masks() : [];
+  const hidden = withMasks ? masks(isFigure) : [];
   const readable = survey.frames.filter(
     (box) => frames.includes(box.element) && !survey.layers.isBehindModal(box) && !isPartOfCheck(box),
   );
   return {
     ...empty,
-    pictures: images.flatMap((element) => pictureOf(element, survey) ?? []),
+    pictures: images.flatMap((element) => (isFigure ? figureOf : pictureOf)(element, survey) ?? []),
     slots: readable
       .filter(({ element }) => isUpright(element))
       .map(({ element }) => ({

@@ -3,7 +3,7 @@
 import type { Box } from "../../shared/card";
 import { overlap, plainBox } from "../../shared/pixels";
 import { flatParent, shadowRootOf } from "../see/flat";
-import { isSecret } from "../see/secrets";
+import { isSecret, scrub } from "../see/secrets";
 import { viewport } from "./pictures";
 
 const FIELDS = `input:not([type=image]), textarea, select, [role=textbox], [role=searchbox], [role=combobox],
@@ -34,12 +34,19 @@ function drawnLines(text: Text, range: Range): DOMRect[] {
   return parent && getComputedStyle(parent).visibility === "visible" ? lines : [];
 }
 
+/** A chart's own label, unless the table would redact it. */
+function labelsChart({ data, parentElement }: Text): boolean {
+  const whole = parentElement instanceof SVGElement && parentElement.closest("text")?.textContent;
+  return !!whole && scrub(whole) === whole && scrub(data) === data;
+}
+
 /** The boxes in view of every field, frame and line of text. Each frame's comes with its element. */
-export function masks(): { box: Box; frame?: Element }[] {
+export function masks(keepsLabels: boolean): { box: Box; frame?: Element }[] {
   const found: { box: Box; frame?: Element }[] = [];
   const [view, range] = [viewport(), new Range()];
   const add = (box: Box, frame?: Element) => overlap(box, view) && found.push({ box: plainBox(box), frame });
   for (const node of nodesOf(document)) {
+    if (keepsLabels && node instanceof Text && labelsChart(node)) continue;
     if (node instanceof Text) for (const line of drawnLines(node, range)) add(line);
     else if (!(node instanceof Element)) continue;
     else if (node.matches(FRAMES)) add(node.getBoundingClientRect(), node);

@@ -15,6 +15,7 @@ import { elementAt, isEnabled, type Point, probePoints } from "../see/visibility
 /** Anything smaller is an icon, with no room for a word. */
 const MIN_WIDTH = 40;
 const MIN_HEIGHT = 14;
+const MIN_FIGURE = 100;
 const WRAPPERS = 3;
 const SAME_PLACE = 4;
 
@@ -84,4 +85,11 @@ export function pictureOf(element: Element, survey: Survey): Picture | null {
   if (!receiver) return null;
   const heard = box.tag !== "canvas" || !!(tree.boxes.get(receiver) ?? box).closest(listens);
   return { node: nodeId(element), box: plainBox(box.rect), bare: standing === "bare", heard };
+}
+
+export function figureOf(element: Element, { tree, layers }: Survey): Picture | null {
+  const box = tree.boxes.get(element);
+  if (!box || layers.isBehindModal(box) || isPartOfCheck(box)) return null;
+  const isLarge = Math.min(box.rect.width, box.rect.height) >= MIN_FIGURE;
+  return isLarge ? { node: nodeId(element), box: plainBox(box.rect), bare: true, heard: true } : null;
 }

@@ -217,6 +217,8 @@ export const recordOf = perBox((box): Member | null => {
       ? recordOf(box.parent)
       : null;
   if (!own || box.controls > 40 || (own.strength === "plain" && box.fold && outer)) return outer;
+  // A part of a card that holds only a button is no record of its own.
+  if (outer && isCompact(outer) && !own.boxes.some(textOf)) return outer;
   const [around] = outer?.boxes ?? [];
   // In an outline, an item that is only a title over its sublist is not the record of what is in it.
   const nested =

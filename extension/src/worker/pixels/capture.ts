@@ -1,6 +1,7 @@
 /** Screenshots. The raw one never leaves this file, and the masked one lives only in memory. */
 
 import type { Box } from "../../shared/card";
+import type { Subject } from "../../shared/pixels";
 import type { Cdp } from "../act/debugger";
 import type { Reading, Run } from "../run/run";
 import { isShowing } from "../run/tabs";
@@ -128,8 +129,8 @@ const layoutOf = ({ width, height, pictures }: View): string =>
   JSON.stringify([width, height, pictures.map(({ node, box }) => [node, box])]);
 
 /** Null if no picture is in view. The page is measured before and after, since it may move meanwhile. */
-export async function capture(run: Run, reading: Reading): Promise<Capture | null> {
-  const measure = () => viewOf(reading, run.driver.cdp, true);
+export async function capture(run: Run, reading: Reading, subject?: Subject): Promise<Capture | null> {
+  const measure = () => viewOf(reading, run.driver.cdp, true, subject);
   // A card in the page detaches the debugger.
   if (!run.driver.cdp) await run.driver.ready();
   if (run.driver.dialog !== null) return null;

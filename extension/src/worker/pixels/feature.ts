@@ -1,6 +1,6 @@
 /** The host's requests about controls that are only pixels. */
 
-import { PAINTED, pointNode } from "../../shared/pixels";
+import { PAINTED, pointNode, type Subject } from "../../shared/pixels";
 import type {
   ActResult,
   AddTexts,
@@ -48,12 +48,13 @@ async function findPictures(run: Run, reading: Reading): Promise<Pictures> {
   return { count: view.pictures.length, share, canvas: view.hasCanvas };
 }
 
-async function capturePictures(run: Run, reading: Reading): Promise<Shot> {
+async function capturePictures(run: Run, reading: Reading, subject: Subject): Promise<Shot> {
   if (reading.snapshot.page.obstacle || labelled.has(reading)) return {};
   try {
-    const taken = await whileThere(run, () => capture(run, reading));
+    const taken = await whileThere(run, () => capture(run, reading, subject));
     if (!taken) return {};
-    captures.set(reading, taken);
+    // Nothing in a figure can become a target.
+    if (subject === "controls") captures.set(reading, taken);
     for (const { origin } of taken.pictures) run.originsRead.add(origin);
     return { png: await asBase64(taken), scale: taken.scale };
   } catch (error) {
@@ -138,7 +139,8 @@ function onReading<Call extends { run: string }>(
 export const pixels: Feature = {
   calls: {
     find_pictures: onReading(findPictures, {}),
-    capture_pictures: onReading(capturePictures),
+    capture_pictures: onReading((run, reading) => capturePictures(run, reading, "controls")),
+    capture_figures: onReading((run, reading) => capturePictures(run, reading, "figures")),
     add_texts: onReading(addTexts),
     click_text: onReading(clickText, CHANGED),
   },

@@ -1,7 +1,7 @@
 /** The pictures of a tab's frames, each with all that must be masked over it, in the top frame's viewport. */
 
 import type { Box } from "../../shared/card";
-import { overlap, type Picture, type Scene } from "../../shared/pixels";
+import { overlap, type Picture, type Scene, type Subject } from "../../shared/pixels";
 import type { Cdp } from "../act/debugger";
 import { callAllFrames, callFrame } from "../frames";
 import type { Reading } from "../run/run";
@@ -50,9 +50,14 @@ async function pageListens(cdp: Cdp | null): Promise<boolean> {
   return heard.includes(true);
 }
 
-export async function viewOf(reading: Reading, cdp: Cdp | null, withMasks: boolean): Promise<View> {
+export async function viewOf(
+  reading: Reading,
+  cdp: Cdp | null,
+  withMasks: boolean,
+  subject: Subject = "controls",
+): Promise<View> {
   const { tabId, documentId } = reading;
-  const top = await callFrame({ tabId, documentId }, "scene", withMasks);
+  const top = await callFrame({ tabId, documentId }, "scene", withMasks, subject);
   const layouts = top.slots.length ? await callAllFrames(tabId, "frameLayout") : [];
   const { width, height } = top.place;
   const view: View = { width, height, pixelRatio: top.pixelRatio, hasCanvas: false, pictures: [] };
@@ -73,7 +78,7 @@ export async function viewOf(reading: Reading, cdp: Cdp | null, withMasks: boole
       if (!child || rival || !visible || ++frames > MAX_FRAMES) continue;
       const { frameId, documentId } = child;
       // A frame that does not answer stays masked.
-      const within = await callFrame({ tabId, documentId }, "scene", withMasks).catch(() => null);
+      const within = await callFrame({ tabId, documentId }, "scene", withMasks, subject).catch(() => null);
       const offset = { x: inner.left, y: inner.top };
       const others = [...above, ...own.filter((_, at) => at !== slot.mask)];
       if (within) await add(within, { frameId, documentId, offset }, visible, others);

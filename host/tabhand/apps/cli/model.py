@@ -1,4 +1,4 @@
-"""`tabhand model list | pull | use | writer`."""
+"""`tabhand model list | pull | use | compare | writer`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -69,8 +69,8 @@ def use(
     """Choose the model for later runs."""
     from tabhand import settings
     from tabhand.decision import catalog
-    from tabhand.decision.endpoint import Endpoint, is_endpoint
     from tabhand.decision.laya import checkpoints, loading
+    from tabhand.decision.laya.endpoint import Endpoint, is_endpoint
 
     current = settings.load()
     if name == catalog.BUILTIN:
@@ -98,6 +98,29 @@ def use(
         loading.prepare(chosen)
     except TabhandError as error:
         say(error.message)
+
+
+@commands.command()
+def compare(
+    apply: Annotated[bool, typer.Option("--apply", help="Turn Laya on if it helps, and off if not.")] = False,
+) -> None:
+    """Compare the chosen Laya, its int8 copy and the built-in model on recorded pages, on this machine."""
+    from tabhand import settings
+    from tabhand.decision.laya import comparison
+    from tabhand.models import weights
+
+    current, count, scores = settings.load(), len(comparison.cases()), list[comparison.Score]()
+    weights.fetch()
+    for score in comparison.scores(current):
+        together = "" if score.right_under_auto is None else f"; {score.right_under_auto} under auto"
+        say(f"{score.name}: {score.right} of {count} right{together}; {score.seconds * 1000:.0f} ms a step")
+        scores.append(score)
+    best = comparison.helpful(scores[0], scores[1:])
+    say(f"{best.name} helps on this machine." if best else "Laya does not help on this machine.")
+    if apply:
+        chosen = best.settings if best and best.settings else current
+        settings.save(chosen.model_copy(update={"decider": "auto" if best else "builtin"}))
+        say("It now takes the unsure steps." if best else "The built-in model takes every step.")
 
 
 @commands.command()

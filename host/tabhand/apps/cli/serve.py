@@ -24,8 +24,8 @@ def serve(
     from tabhand.apps.http import create_app
     from tabhand.decision import catalog
     from tabhand.decision.api import Model
-    from tabhand.decision.endpoint import is_endpoint
     from tabhand.decision.laya import runtimes
+    from tabhand.decision.laya.endpoint import is_endpoint
 
     if model is None and is_endpoint(settings.load().model):
         # That endpoint may be this very server.

@@ -9,9 +9,9 @@ from tabhand.agent.interfaces import Choice
 from tabhand.agent.validation import check_choice
 from tabhand.decision.laya.fitting import deal, fit, head_size
 from tabhand.decision.laya.formats import Format
+from tabhand.decision.laya.systemone import Ask, Questions, read_choice
 from tabhand.decision.laya.tokens import Budget
 from tabhand.decision.laya.wording import Wording
-from tabhand.decision.systemone import Ask, Questions, read_choice
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tabhand.decision.laya.systemone import UnanswerableError
 from tabhand.decision.laya.tokens import OPTION_TOKENS, Budget, instruction_text, option_text, serialise
-from tabhand.decision.systemone import UnanswerableError
 
 _SEPARATORS = 4
 _MIN_INSTRUCTION_TOKENS = 16

@@ -11,9 +11,9 @@ import numpy as np
 import onnxruntime
 
 from tabhand.decision.laya.checkpoints import CONFIG, WEIGHTS, Checkpoint
+from tabhand.decision.laya.systemone import Questions, Reply, State, choice_answer
 from tabhand.decision.laya.tokens import Vocabulary
 from tabhand.decision.laya.wording import OWN
-from tabhand.decision.systemone import Questions, Reply, State, choice_answer
 from tabhand.home import folder, write_private
 
 _VERSION = 3

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tabhand.decision.endpoint import Endpoint, is_endpoint
 from tabhand.decision.laya import checkpoints, runtimes, wording
 from tabhand.decision.laya.asking import Laya
+from tabhand.decision.laya.endpoint import Endpoint, is_endpoint
 from tabhand.decision.laya.formats import FORMATS, V5, Format
 from tabhand.decision.laya.process import LayaProcess, worker_command
+from tabhand.decision.laya.systemone import Backend, BackendError, watched
 from tabhand.decision.laya.tokens import Budget, Vocabulary, estimate
-from tabhand.decision.systemone import Backend, BackendError, watched
 from tabhand.protocol.settings import Settings
 
 

@@ -10,7 +10,7 @@ from threading import Event, Lock, Thread, Timer
 from time import monotonic
 from typing import Any
 
-from tabhand.decision.systemone import (
+from tabhand.decision.laya.systemone import (
     ANSWER_SECONDS,
     POLL_SECONDS,
     BackendError,

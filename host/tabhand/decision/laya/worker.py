@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO, NoReturn
 
-from tabhand.decision.systemone import Backend, Questions, Reply, State
+from tabhand.decision.laya.systemone import Backend, Questions, Reply, State
 from tabhand.protocol.settings import Runtime
 
 

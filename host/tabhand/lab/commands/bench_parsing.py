@@ -1,5 +1,6 @@
 """`tabhand bench parsing`: how often a goal that the parser never saw becomes the right tree."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,9 @@ _TRAINING = Path(__file__).parents[4] / "fixtures" / "training"
 def parsing(
     tuning: Annotated[
         bool, typer.Option(help="Use the tuning goals, and list those that are misread.")
+    ] = False,
+    writer: Annotated[
+        bool, typer.Option(help="Also ask the chosen writer for a second reading of the unsure goals.")
     ] = False,
 ) -> None:
     """Parse the held-out goals of fixtures/training, and compare each tree with its label's."""
@@ -34,3 +38,35 @@ def parsing(
         say(f"{name}: {count[1]} goals, median {measures.median_ms:.0f} ms")
         for what, share in shares:
             say(f"  {what}: {share:.1%}")
+        if writer:
+            _second_readings(kept)
+
+
+def _second_readings(lines: list[str]) -> None:
+    from tabhand import settings
+    from tabhand.decision.builtin import model
+    from tabhand.lab import markup
+    from tabhand.lab.training.parsing import is_same
+    from tabhand.language.trees import goal_of
+    from tabhand.writer.parsing import second_reading
+    from tabhand.writer.server import Server
+
+    chosen, counts = settings.load(), Counter[str]()
+    for line in lines:
+        text, right = markup.parse(line)[0], goal_of(markup.read_clauses(line)).goal
+        if not (parse := model.load().reader(text).parse(text)).needs_asking:
+            continue
+        second = second_reading(Server(chosen.writer_url), chosen.writer_model, text)
+        is_offered = any(is_same(each.goal, right) for each in (parse.readings[0], *parse.rivals))
+        is_right = second is not None and is_same(second, right)
+        counts.update(
+            {
+                "unsure goals": 1,
+                "whose question offers the right tree": is_offered,
+                "for which the writer gives a tree": second is not None,
+                "and the right one": is_right,
+                "which the question lacked": is_right and not is_offered,
+            }
+        )
+    for what, count in counts.items():
+        say(f"  {what}: {int(count)}")

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
-from tabhand.decision.systemone import (
+from tabhand.decision.laya.systemone import (
     ANSWER_SECONDS,
     BackendError,
     Questions,
