@@ -1,7 +1,7 @@
 """A question about a picture, put to the writer's model. Its answer is only ever shown."""
 
 from tabhand.agent.narration import quoted
-from tabhand.intent.tree import Ask, Compose
+from tabhand.intent.tree import Ask, Compose, Open
 from tabhand.interpreter.context import Context
 from tabhand.interpreter.results import blocked
 from tabhand.protocol.pixels import CaptureFigures, Shot
@@ -14,7 +14,7 @@ from tabhand.writer.texts import Author
 def described(context: Context) -> RunResult | None:
     """None for any other goal, and where no picture is in view: the page's text may still answer."""
     job = context.job
-    if not (job.settings.writer_url and isinstance(context.goal.root, Ask | Compose)):
+    if not (job.settings.writer_url and isinstance(context.goal.root, Ask | Compose | Open)):
         return None
     if not kinds.is_about_a_picture(context.text, context.meaning):
         return None

@@ -38,4 +38,4 @@ def kind_of(request: str, meaning: Meaning) -> Kind:
 
 
 def is_about_a_picture(request: str, meaning: Meaning) -> bool:
-    return _nearest(request, meaning, ("picture", "fact", *_KINDS)) == 0
+    return _nearest(request, meaning, ("picture", "fact", "way", *_KINDS)) == 0
