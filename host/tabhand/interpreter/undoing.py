@@ -1,5 +1,6 @@
 """Reverses an earlier run, the latest change first."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -28,6 +29,8 @@ from tabhand.undo.retracing import Retracing, card_for
 
 _BUDGET = Budget(steps=120, stale_tables=8)
 _NAMED = 3
+# The extension still knows which id stood there.
+_MASKED_ID = re.compile(r"\bredacted-\d+")
 
 
 def undo(context: Context, node: Undo) -> RunResult:
@@ -44,10 +47,10 @@ def undo(context: Context, node: Undo) -> RunResult:
 
 
 def _checked(deed: Deed, job: Job) -> Deed:
-    why = ""
+    why, address = "", _MASKED_ID.sub("", deed.address)
     if not same_site(deed.address, job.tab.url):
         why = "it was done on another site"
-    elif is_masked(deed.model_copy(update={"says": ""}).model_dump_json()):
+    elif is_masked(deed.model_copy(update={"says": "", "address": address}).model_dump_json()):
         why = "it involved a secret, which was not kept"
     return deed.model_copy(update={"kind": "lasting", "why": why}) if why and not deed.why else deed
 

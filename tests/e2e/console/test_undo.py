@@ -31,6 +31,15 @@ def test_the_app_is_as_it_was(console, goal, cards):
     assert console.jobs == before
 
 
+def test_a_page_whose_address_holds_an_id_is_found_again(console):
+    console.page.goto(f"{console.url}/#/odds/3f2b8c1e-9a47-4d6b-b1c0-5e7a2d9f4c63")
+    console.run("set the storage quota to 25")
+    console.page.goto(f"{console.url}/#/reports")
+    ran = console.run("undo that")
+    assert (console.settings["quota"], len(console.writes), len(ran.cards)) == ("10", 2, 1), ran.result
+    assert "3f2b8c1e" not in ran.cards[0].text
+
+
 def test_a_value_that_has_changed_since_is_left(console):
     console.run("set the owner of price_check to Dalia and its retries to 5")
     console.job("price_check")["retries"] = "8"

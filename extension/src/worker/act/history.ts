@@ -5,6 +5,7 @@ import { OPERATIONS } from "../../shared/operations.gen";
 import type { Action } from "../../shared/protocol.gen";
 import { callFrame } from "../frames";
 import { sleep } from "../waiting";
+import { unmasked } from "./masked-addresses";
 import type { HeldTab } from "./tab";
 
 const START_PATIENCE_MS = 2000;
@@ -19,7 +20,9 @@ export async function moveTab(tab: HeldTab, { operation, value }: Action): Promi
     if (!value || !/^https?:\/\//i.test(value) || !URL.canParse(value)) {
       return failed("Only an http or https address can be opened.");
     }
-    await chrome.tabs.update(tab.id, { url: value });
+    const url = unmasked(value);
+    if (!url) return failed("Its address held an id or a token, which was not kept. Open that page first.");
+    await chrome.tabs.update(tab.id, { url });
   } else if (operation === "reload") await chrome.tabs.reload(tab.id);
   else {
     // Chrome's own Back skips pages that were left without a real gesture, as synthetic clicks leave them.

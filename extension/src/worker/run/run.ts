@@ -4,6 +4,7 @@ import type { Preference, RunView } from "../../shared/panel";
 import type { Action, Page } from "../../shared/protocol.gen";
 import { redactText, redactUrl, wellFormed } from "../../shared/redact";
 import type { TabDriver } from "../act/driver";
+import { noteAddress } from "../act/masked-addresses";
 import { Entered } from "../consent/commit";
 import type { Cover, Sequel } from "../consent/cover";
 import { FrameGone } from "../frames";
@@ -178,6 +179,7 @@ export class Run {
       const isAnswer = url.split("#")[0] === frame.url.split("#")[0];
       if (isAnswer && posted) snapshot.page.posted = true;
       this.places.note(snapshot.page, frame.url, isAnswer && redirected);
+      if (this.places.has(frame.url)) noteAddress(snapshot.page.url, frame.url);
       // The run may have to come back, as after a login.
       if (this.places.has(snapshot.page.url)) this.addresses.add(snapshot.page.url);
       return reading;

@@ -49,8 +49,11 @@ class UndoCover implements Cover {
   spend(page: Page, [action, ...others]: Action[]): boolean {
     if (!action || others.length) return false;
     this.earlier = [this.waiting, this.begun];
-    if (action.operation === "reload")
-      return !page.posted && this.waiting.some(({ address }) => address === page.url);
+    const loads =
+      action.operation === "reload" && !page.posted
+        ? page.url
+        : action.operation === "open_url" && action.value;
+    if (loads) return this.waiting.some(({ address }) => address === loads);
     // A field that holds its old value already is passed over. A button never is: it says which record is meant.
     const after = (steps: ReversalStep[]) => {
       const at = steps.findIndex((step) => plans(step, page, action));
