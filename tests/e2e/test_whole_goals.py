@@ -85,16 +85,17 @@ def test_a_rank_goes_by_its_column(run, browser):
 
 
 @pytest.mark.parametrize(
-    ("path", "goal", "name", "value"),
+    ("path", "goal", "name", "value", "status"),
     [
-        ("/products/1", "raise the price by 10%", "Price", "44.00"),
-        ("/products", "we got 30 more kettles in", "Stock", "42"),
+        ("/products/1", "raise the price by 10%", "Price", "44.00", "done"),
+        # The goal names no field, so Stock is a guess.
+        ("/products", "we got 30 more kettles in", "Stock", "42", "unverified"),
     ],
 )
-def test_a_relative_value_starts_from_the_fields(run, server, path, goal, name, value):
+def test_a_relative_value_starts_from_the_fields(run, server, path, goal, name, value, status):
     result = run(path, goal).result
     kettle = {"Name": "Kettle", "Price": "40.00", "Stock": "12", name: value}
-    assert (server.records["products"][1], result.status) == (kettle, "done"), result.reason
+    assert (server.records["products"][1], result.status) == (kettle, status), result.reason
 
 
 def test_a_loop_runs_its_body_on_each_record(run, server):
