@@ -64,7 +64,7 @@ def test_a_draft_is_edited_in_one_card_and_never_becomes_a_step(browser, site, w
 def test_a_draft_keeps_the_fields_text_and_is_sent_only_if_the_goal_says_so(browser, site, writer):
     writer.reply = completion("Gladly.")
     page = browser.open(site.page(MAIL.replace("</textarea>", "Hi</textarea>")))
-    ran = browser.run(f"{DRAFTING} and send it", page)
+    ran = browser.run("write a reply and send it", page)
     assert [(r.path, r.body) for r in site.writes] == [("/sent", "reply=Hi%0D%0A%0D%0AGladly.")]
     assert len(ran.cards) == 2
 

@@ -26,7 +26,7 @@ from tabhand.language.tagger import Tagger
 from tabhand.language.trees import Built, goal_of
 from tabhand.language.wordlists import WORDS
 from tabhand.models.weights import TRAINED, Pretrained
-from tabhand.text.lexicon import FILLERS
+from tabhand.text.lexicon import EVERY, FILLERS
 from tabhand.text.words import fold, words
 
 # Doubts are logarithms: a reading with a doubt of 3 is a twentieth as likely as the best.
@@ -98,6 +98,7 @@ class Parser:
         for reading in readings[1:]:
             is_same_shape = _have_one_shape(reading.goal, best.goal)
             is_close = reading.doubt < (_CLOSE_IN_STEPS if is_same_shape else _CLOSE_IN_SHAPE)
+            is_close &= not _drops_all(reading.goal, best.goal)
             if is_close and len(close) < 3 and all(_differ(reading.goal, other.goal) for other in close):
                 close.append(reading)
         # Only looking harms nothing, so then a rival that writes must be all but as likely.
@@ -128,6 +129,16 @@ def _asks_for_undo(text: str) -> bool:
         and (said & WORDS["undoing"] != {"back"} or said & {"roll", "take", "put", "change"})
         and "me" not in said
     )
+
+
+def _drops_all(rival: Goal, best: Goal) -> bool:
+    """A reading that has no place for the goal's "all" is no rival to one that loops over it."""
+    nodes = list(walk(rival.root))
+    if not any(isinstance(node, ForEach) and node.says_all for node in walk(best.root)):
+        return False
+    steps = [node for node in nodes if isinstance(node, Step)]
+    is_bare = all(not (step.records or step.values or EVERY & set(words(step.target))) for step in steps)
+    return bool(steps) and is_bare and not any(isinstance(node, ForEach) for node in nodes)
 
 
 def _differ(one: Goal, other: Goal) -> bool:

@@ -137,3 +137,13 @@ WORDS = st.sampled_from(
 def test_any_text_is_read_and_no_value_is_invented(builtin, goal):
     for reading in builtin.english.parse(goal).readings:
         assert all(word in goal for value in values_of(reading.goal) for word in value.split())
+
+
+@pytest.mark.parametrize("goal", ["archive all", "star all", "approve all"])
+def test_a_bare_command_for_all_needs_no_question(parse, goal):
+    assert (type(parse(goal).goal.root), parse(goal).needs_asking) == (tree.ForEach, False)
+
+
+def test_what_has_ceased_in_a_remark_is_not_the_command(parse):
+    *_, step = tree.parts(parse("Nobody uses the Q3 model any more, delete it from the registry").goal.root)
+    assert not step.source.manner.ceases
