@@ -46,7 +46,7 @@ def _seconds_to_card(browser: ScratchBrowser, tab: str) -> float:
 def _seconds_to_previews(browser: ScratchBrowser, tab: str) -> list[float]:
     """From the last key of each word of the goal."""
     popup, said = browser.open_popup(tab), GOAL.split()
-    browser.wait_until(popup, "document.querySelector('.preview')?.dataset.for !== undefined")
+    browser.wait_until(popup, "document.body.innerText.includes('Ready')")
     starts = (json.dumps(" ".join(said[:count])) for count in range(1, len(said) + 1))
     seconds = [browser.cdp.evaluate(popup, f"{_PREVIEWED}({start})") / 1000 for start in starts]
     browser.close_popup()
