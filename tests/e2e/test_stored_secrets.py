@@ -78,8 +78,8 @@ def test_no_copy_outlives_delete_clear_or_history_off(browser, site, history, wa
     browser.run_from_popup(f"set the name to Heliotrope{way} and save", page)
     assert len(site.writes) == 1
     if way != "off":
-        (entry,) = (browser.home / "history").iterdir()
-        for kept in (entry, browser.home / "routines" / ".last-run.json"):
+        entry, old_values = (browser.home / "history").iterdir()
+        for kept in (entry, old_values, browser.home / "routines" / ".last-run.json"):
             kept.with_name(f".{kept.name}.draft").write_bytes(kept.read_bytes())
     if way == "delete":
         screen = own_page(browser, "history")

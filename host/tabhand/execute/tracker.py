@@ -219,12 +219,13 @@ class Tracker:
         """The button that entered values still wait for, and whether the goal asked for no more than that."""
         for entry in () if self.is_counted else self.entries(page):
             field = find(page, entry.field, entry.step.page)
-            if field is None or entry.step.aim == "look" or field.row is not None:
+            only_looks = entry.step.aim == "look"
+            if field is None or field.row is not None or (only_looks and field.form_method != "post"):
                 continue
+            # What was taken for a filter may be a record's field, if its form has a Save.
+            takes_any = field.form is not None and not only_looks
             beside = (e for e in page.elements if (e.form, e.dialog) == (field.form, field.dialog))
-            buttons = [
-                e for e in beside if _is_saving_button(e) and (field.form is not None or cues.keeps(e.name))
-            ]
+            buttons = [e for e in beside if _is_saving_button(e) and (takes_any or cues.keeps(e.name))]
             if buttons:
                 return max(buttons, key=lambda e: e.primary), entry.step.aim not in ("change", "create")
         return None
