@@ -1,8 +1,9 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { ForgetLessons, Lessons, Likeness, ListLessons } from "../../shared/protocol.gen";
 import { siteName } from "../../shared/sites";
 import { Note } from "../parts";
-import { askHost, useWorkerState } from "../worker-link";
+import { askHost } from "../worker-link";
+import { useRefresh } from "./refresh";
 
 const CONTEXT_LENGTH = 60;
 
@@ -18,7 +19,6 @@ function Described({ element: { name, hint, role, row, place } }: { element: Lik
 }
 
 export function Learned() {
-  const { host } = useWorkerState();
   const [{ lessons = [], problem = "" }, setLearned] = useState<Lessons>({});
   const ask = (call: ListLessons | ForgetLessons) =>
     askHost<Lessons, typeof call>(call).then(
@@ -26,13 +26,7 @@ export function Learned() {
       (failure: Error) => setLearned((known) => ({ ...known, problem: failure.message })),
     );
   const forget = (ids: string[]) => ask({ method: "forget_lessons", ids });
-  useEffect(() => {
-    if (host.state !== "ready") return;
-    const refresh = () => void ask({ method: "list_lessons" });
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [host.state]);
+  useRefresh(() => void ask({ method: "list_lessons" }));
 
   return (
     <section aria-labelledby="learned">

@@ -1,11 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { EraseMaps, ListMaps, MappedSite, MappedSites } from "../../shared/protocol.gen";
 import { siteName } from "../../shared/sites";
 import { Note } from "../parts";
-import { askHost, useWorkerState } from "../worker-link";
+import { askHost } from "../worker-link";
+import { useRefresh } from "./refresh";
 
 export function Maps() {
-  const { host } = useWorkerState();
   const [sites, setSites] = useState<MappedSite[]>([]);
   const [problem, setProblem] = useState("");
   const ask = (call: ListMaps | EraseMaps) =>
@@ -16,13 +16,7 @@ export function Maps() {
       },
       (failure: Error) => setProblem(failure.message),
     );
-  useEffect(() => {
-    if (host.state !== "ready") return;
-    const refresh = () => void ask({ method: "list_maps" });
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [host.state]);
+  useRefresh(() => void ask({ method: "list_maps" }));
 
   return (
     <section aria-labelledby="maps">
