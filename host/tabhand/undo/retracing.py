@@ -43,7 +43,6 @@ class Retracing(Script):
         """`is_fresh`: the tab shows what the site has, as it does just after a deed was reversed there."""
         super().__init__(browser)
         self._deed, self._is_fresh = deed, is_fresh
-        self.is_needless = False
 
     def steps(self) -> Steps[Verdict]:
         deed = self._deed
@@ -53,7 +52,6 @@ class Retracing(Script):
             for at, move in enumerate(deed.moves):
                 is_first_field = move.old is not None and all(m.old is None for m in deed.moves[:at])
                 if is_first_field and (yield from self._is_as_before()):
-                    self.is_needless = True
                     return Verdict("done", f"{deed.says} is as it was already.", checked=True)
                 yield from self._make(move)
         except Stuck as stuck:
