@@ -14,8 +14,8 @@ from tabhand.bulk.script import Script
 from tabhand.bulk.ways import Way, is_undone_by, own_page_way, way_for
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.intent.records import All, Described, Except, Not, conjuncts
-from tabhand.language.conditions import is_generic, names_list
 from tabhand.language.criteria import Criteria, criteria_of
+from tabhand.language.kinds import is_generic, names_list
 from tabhand.sitemap.places import SIDES
 from tabhand.text import lexicon
 from tabhand.text.words import coverage, words

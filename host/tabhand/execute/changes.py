@@ -88,6 +88,14 @@ class Entry:
         """An edit may change no more than a capital or a comma."""
         return not (is_identical if self.is_text else is_equal)(self.value, state_of(self.field))
 
+    @property
+    def is_of_new_record(self) -> bool:
+        """Its dialog, its page or the end of its address says so."""
+        page = self.step.page
+        ending = page.url.partition("?")[0].rstrip("/").rpartition("/")[2]
+        title = " ".join([self.field.dialog or page.title, *page.headings[:1]])
+        return cues.is_new(title) or ending in ("new", "create", "add")
+
     def is_stored_as(self, now: State) -> bool:
         """A site may spell a value in its own way. But the old spelling is not the new one."""
         return is_equal(now, self.value) and not (self.is_text and is_identical(now, state_of(self.field)))
@@ -211,8 +219,7 @@ class Change:
             in_rows = (entry for entry in self.entries if entry.field.row is not None)
             return any(entry.field.role != "checkbox" or entry.step is self.last for entry in in_rows)
         first, page = self.entries[0], self.entries[0].step.page
-        title = " ".join([first.field.dialog or page.title, *page.headings[:1]])
-        if cues.is_new(title) and not any(e.is_text and e.field.value for e in self.entries):
+        if first.is_of_new_record and not any(e.is_text and e.field.value for e in self.entries):
             return False
         if any(e.is_text and any(map(str.isalpha, e.field.value or "")) for e in self.entries):
             return True

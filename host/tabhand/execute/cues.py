@@ -58,6 +58,7 @@ explains_edit = Cue(
     resumen.de resume.de""",
     "编辑摘要 修改说明",
 )
+takes_back = Cue(r"undo\b restore\b ruckgangig deshacer annuler.l", "撤销")
 goes_on = Cue(r"next continue proceed review preview weiter siguiente continuar suivant", "下一步 继续 预览")
 signs_in = Cue(
     r"(log|sign).?[io]n\b single.sign sso\b saml oauth authenticat authori[sz]e\b anmeld einlogg"
@@ -77,8 +78,9 @@ loses_work = Cue(
     "未保存 离开",
 )
 _DISMISSES = re.compile(
-    r"(close|dismiss|no,? thank|not now|maybe later|later$|skip|got it|schliess|nein,? dank|spater|cerrar"
-    r"|no,? gracias|ahora no|fermer|non,? merci|plus tard|关闭|稍后|[x×✕✖]$)"
+    r"((dialog|modal) )?(close|dismiss|no,? thank|not now|maybe later|later$|skip|got it"
+    r"|schliess|nein,? dank|spater|cerrar|no,? gracias|ahora no|fermer|non,? merci|plus tard"
+    r"|关闭|稍后|[x×✕✖]$)"
 )
 _SAVING = re.compile(
     r"\W*(auto.?)?(saving|syncing|speicher(n|t)(?=\.\.\.)|wird gespeichert|guardando"

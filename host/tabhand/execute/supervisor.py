@@ -138,7 +138,7 @@ class Supervisor:
         """A run that ends half-way may leave a change unchecked, or values in a form."""
         if (change := self._tracker.open) and change.writes:
             self._verifier.witness(change, True)
-        elif hasattr(self, "situation") and (entries := self._tracker.entries(self.situation.page)):
+        elif self._seen and (entries := self._tracker.entries(self.situation.page)):
             fills = [entry.step for entry in entries if entry.step.aim != "look"]
             if fills and not self._tracker.is_counted:
                 self._verifier.witness(Change(fills, self.situation.page), False)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from tabhand.protocol.secrecy import MASK
 from tabhand.protocol.table import Page
 from tabhand.sitemap.atlas import SiteMap
 from tabhand.sitemap.places import SIDES
@@ -29,9 +30,7 @@ def _names(page: Page, site: SiteMap) -> Iterator[str]:
 
 
 def completions(goal: str, page: Page, site: SiteMap) -> list[str]:
-    names = [
-        n for n in dict.fromkeys(_names(page, site)) if 2 < len(n) <= _NAME_LENGTH and "[redacted]" not in n
-    ]
+    names = [n for n in dict.fromkeys(_names(page, site)) if 2 < len(n) <= _NAME_LENGTH and MASK not in n]
     found: dict[str, str] = {}
     for word in list(re.finditer(r"[^\s\"“]+", goal))[-_LONGEST_START:]:
         typed = fold(goal[word.start() :])
@@ -51,15 +50,14 @@ def ideas(page: Page) -> list[str]:
     fields = [
         e for e in own if e.form is not None and not e.secret and {"type", "select"} & set(e.operations)
     ]
-    fields = [e for e in fields if e.role != "searchbox" and "earch" not in e.name]
+    fields = [e for e in fields if not e.is_search]
     commands = Counter(e.name for e in ready if e.row is not None and e.role == "button")
     has_table = sum(bool(row.cells) for row in page.rows) > 2
     found = [
         *(f"{name} called " for name in makers[:1]),
         *(f"{name} " for name, count in commands.most_common(1) if count > 1),
         *(f"Set {field.name} to " for field in fields[:1]),
-        *["Search for "]
-        * any(e.role == "searchbox" or "earch" in e.name for e in ready if "type" in e.operations),
+        *["Search for "] * any(e.is_search for e in ready if "type" in e.operations),
         *["Export this table"] * has_table,
     ]
     return found[:_OFFERED]

@@ -12,7 +12,8 @@ from tabhand.interpreter import steps
 from tabhand.interpreter.context import Context, Row
 from tabhand.interpreter.reading import read
 from tabhand.interpreter.results import NOTHING, as_way, is_met
-from tabhand.language.conditions import grounded, is_generic, names_list
+from tabhand.language.conditions import grounded
+from tabhand.language.kinds import is_generic, names_list
 from tabhand.page import doubts, query
 from tabhand.page.names import Names
 from tabhand.page.table import Table

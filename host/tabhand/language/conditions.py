@@ -25,6 +25,7 @@ from tabhand.intent.records import (
     Text,
 )
 from tabhand.language.criteria import Criteria, Term, criteria_of, is_chinese, split_exceptions
+from tabhand.language.kinds import agree, is_english_word, is_generic, names_list, state_named
 from tabhand.language.ranking import ranking_in
 from tabhand.language.wordlists import WORDS
 from tabhand.models.meaning import Meaning
@@ -33,16 +34,8 @@ from tabhand.page.amounts import amount_of, share_a_sign
 from tabhand.page.names import Names
 from tabhand.page.periods import period_in
 from tabhand.page.table import WHOLE_ROW, Table
-from tabhand.text.words import coverage, fold, is_negated, stem, words
+from tabhand.text.words import fold, stem, words
 
-# Meanings, not words: the encoder finds their like.
-_ANY_RECORD = "items rows entries records things results list table page boxes emails messages mail".split()  # noqa: SIM905
-# The encoder leaves these too far from their English.
-_ELSEWHERE = frozenset(
-    "eintrage eintrag elemente zeilen zeile nachrichten nachricht elementos filas entradas correos correo "  # noqa: SIM905
-    "mensajes mensaje lignes ligne entrees 项目 条目 记录 邮件 消息".split()
-)
-_STATES = ("draft", "spam", "archived", "duplicate", "newsletter", "favourite", "trash", "unread", "overdue")
 # As for the columns of a question.
 _SAME_COLUMN = 0.6
 _REVERSING = re.compile(r"(un|in|im|non.?|未|非)(.+)")
@@ -124,41 +117,6 @@ def _order_in(order: Order, table: Table, meaning: Meaning) -> Order:
     return Order(
         column.key if column else f"{said or order.measure or 'amount'} to rank by", order.descending
     )
-
-
-def names_list(word: str, about: Sequence[str], meaning: Meaning) -> bool:
-    """Whether a list with these titles is one of such things."""
-    if any(coverage(word, title) >= 0.7 for title in about):
-        return True
-    # German says "Anträge" for the rows under "Urlaubsanträge".
-    compound = re.compile(rf"\w{{4,}}{re.escape(fold(word))}\b")
-    if len(word) > 5 and any(compound.search(fold(title)) for title in about):
-        return True
-    # A list of posts is no list of drafts, however close the two words are.
-    state = _state_of(word, meaning)
-    near = 0.75 if state else 0.6 if _is_english(word, meaning) else 0.5
-    return any(meaning.alike(state or word, title) >= near and _agree(word, title) for title in about)
-
-
-def is_generic(word: str, meaning: Meaning) -> bool:
-    """Whether it could be said of any list's rows."""
-    return fold(word) in _ELSEWHERE or any(meaning.alike(word, kind) >= 0.8 for kind in _ANY_RECORD)
-
-
-def _state_of(word: str, meaning: Meaning) -> str | None:
-    state = max(_STATES, key=lambda state: meaning.alike(word, state))
-    return state if meaning.alike(word, state) > (0.7 if _is_english(word, meaning) else 0.45) else None
-
-
-def _is_english(word: str, meaning: Meaning) -> bool:
-    """Across languages, the same meaning scores lower."""
-    return word.isascii() and all(map(meaning.is_word, word.split()))
-
-
-def _agree(one: str, other: str) -> bool:
-    """Opposites lie close together for an encoder."""
-    negative = [is_negated(text) or bool(re.match(r"un|未|非|non", fold(text))) for text in (one, other)]
-    return negative[0] == negative[1]
 
 
 def _all_of(tests: Sequence[Predicate]) -> Predicate:
@@ -367,7 +325,7 @@ class _Reader:
             return True
         # Chinese puts the kind last, after all that describes it.
         is_head = any(term.text in kind for kind in self.kinds) or (term.last and is_chinese(term.text))
-        return is_head and not alone and not _state_of(word, self.meaning)
+        return is_head and not alone and not state_named(word, self.meaning)
 
     def _having(self, term: Term, column: str | None, alone: bool) -> Predicate | None:
         """None for a word that only says what the rows are."""
@@ -404,14 +362,14 @@ class _Reader:
         similarity = {state: self._similarity(text, state[1]) for state in states}
         best = max(similarity, key=similarity.__getitem__, default=None)
         rivals = [score for (_, value), score in similarity.items() if best and value != best[1]]
-        is_english = _is_english(names.spelled(text), self.meaning)
+        is_english = is_english_word(names.spelled(text), self.meaning)
         if best and similarity[best] >= max(0.65 if is_english else 0.45, max(rivals, default=0) + 0.12):
             return _any_of([State(*state) for state in states if state[1] == best[1]])
         is_reversed = len(opposite) > 1 and any(hit.fill == 1 for hit in names.hits(opposite))
         return Not(Text(opposite)) if is_reversed else None
 
     def _similarity(self, text: str, value: str) -> float:
-        if not _agree(text, value) or stem(value) == stem(_REVERSING.sub(r"\2", text)):
+        if not agree(text, value) or stem(value) == stem(_REVERSING.sub(r"\2", text)):
             return 0
         if len(value) > 5 and re.fullmatch(rf"{re.escape(value)}e?[mnrs]?", text):
             return 1

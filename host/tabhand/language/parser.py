@@ -12,11 +12,14 @@ from tabhand.intent.tree import (
     ForEach,
     Goal,
     If,
+    InTab,
+    Intent,
     Literal,
     Relative,
     Source,
     Step,
     Undo,
+    parts,
     walk,
     writes,
 )
@@ -143,10 +146,17 @@ def _drops_all(rival: Goal, best: Goal) -> bool:
 
 def _differ(one: Goal, other: Goal) -> bool:
     """In more than where a field's name ends and its value starts, which the page can tell."""
-    ours, theirs = ([node for node in walk(goal.root) if isinstance(node, Step)] for goal in (one, other))
+    ours, theirs = (list(_steps_on_page(goal.root)) for goal in (one, other))
     if not _have_one_shape(one, other) or len(ours) != len(theirs):
         return True
     return any(_lacks(a, b) or _lacks(b, a) for a, b in zip(ours, theirs, strict=True))
+
+
+def _steps_on_page(root: Intent) -> Iterator[Step]:
+    """The page also tells whether a tab is the browser's or its own."""
+    for part in parts(root):
+        nodes = walk(part.on_page if isinstance(part, InTab) else part)
+        yield from (node for node in nodes if isinstance(node, Step))
 
 
 def _lacks(step: Step, other: Step) -> bool:

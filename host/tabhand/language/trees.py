@@ -38,6 +38,7 @@ from tabhand.language.nesting import TESTS, Branch, nested
 from tabhand.language.selection import all_of, count_test, many_records, one_record
 from tabhand.language.steps import fields_of, source_of, steps_of
 from tabhand.language.wordlists import WORDS
+from tabhand.text.values import shape_of
 from tabhand.text.words import content, fold, words
 
 _VALUE_ACTS = ("fill", "set", "post", "append", "create")
@@ -138,6 +139,10 @@ def _lent(spans: Sequence[Span]) -> list[Span]:
     return [replace(span, start=0, end=0) for span in spans]
 
 
+def _mixes_sorts(values: Sequence[str]) -> bool:
+    return len({shape_of(value) in ("email", "url", "phone") for value in values}) > 1
+
+
 def _without(clause: Clause, tags: str) -> Clause:
     return replace(clause, many=False, spans=tuple(span for span in clause.spans if span.tag not in tags))
 
@@ -228,6 +233,15 @@ class _Builder:
                 yield self._test(branch, body)
             case "each":
                 yield self._loop(clause, body)
+            case "create" if clause.many and _mixes_sorts(clause.all("V")):
+                # A name and an address are one record's fields, and no list of records.
+                name, *others = clause.tagged("V")
+                yield fields_of(
+                    replace(clause, many=False, spans=(*_without(clause, "V").spans, name)), Create
+                )
+                for value in others:
+                    yield from steps_of(replace(clause, act="set", many=False, spans=(value,)))
+                yield from body
             case "create" if clause.many:
                 step = fields_of(clause, Create)
                 for number in range(len(step.values) or 1):

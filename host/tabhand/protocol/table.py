@@ -109,6 +109,11 @@ class Element(Wire):
     can_scroll_down: bool = False
 
     @property
+    def is_search(self) -> bool:
+        is_marked = self.role == "searchbox" or "search" in (self.landmark, self.input_type)
+        return is_marked or ("type" in self.operations and "search" in self.name.casefold().split())
+
+    @property
     def is_switch(self) -> bool:
         """Also a tick box that is drawn as one. In a row, it is a setting and selects nothing."""
         return "switch" in (self.role, self.name.casefold(), *self.hint.split("; "))

@@ -55,10 +55,9 @@ def _role(page: Page, element: Element, record: str) -> Literal["way", "record",
 def is_final(gesture: Gesture, element: Element) -> bool:
     """It gave the command or the value, and was no mere step on the way."""
     is_setting = element.checked is not None and not (element.role == "checkbox" and element.row is not None)
-    is_search = element.role == "searchbox" or element.landmark == "search" or "earch" in element.name
     is_command = gesture.wrote and not element.href and element.expanded is None
     return (
-        (gesture.kind == "edit" and not is_search)
+        (gesture.kind == "edit" and not element.is_search)
         or is_setting
         or (element.risk == "consequential" or is_command)
     )

@@ -28,6 +28,7 @@ _leaves = cues.Cue(
     kauf bestell enviar pagar comprar envoy payer achet""",
     "发送 支付 购买 下单",
 )
+_makes = cues.Cue(r"^create ^clone ^duplicate ^erstell ^crear ^creer ^dupli", "创建 复制")
 _offers_undo = cues.Cue(r"undo$ ruckgangig deshacer annuler.l", "撤销")
 
 
@@ -36,6 +37,8 @@ class Move(BaseModel, frozen=True):
     operation: Operation
     value: str | None = None
     enter: bool = False
+    takes_out: bool = False
+    """`value` was added to a field that holds several, and only it goes."""
     old: State | None = None
     new: State | None = None
     """For a field: what it held before the run, and after it."""
@@ -83,7 +86,7 @@ def is_lasting(command: Element, has_values: bool) -> bool:
     )
 
 
-def _refill(entry: Entry, renamed: dict[str, str]) -> Move | None:
+def _refill(entry: Entry, renamed: dict[str, str], after: Page) -> Move | None:
     page, field, old, new = entry.step.page, entry.field, state_of(entry.field), entry.value
     if field.role == "radio":
         # A choice is taken back by making the earlier one again.
@@ -91,17 +94,17 @@ def _refill(entry: Entry, renamed: dict[str, str]) -> Move | None:
         earlier = next((e for e in rivals if e.checked), None)
         field, old, new = earlier or field, earlier is not None, False
     shown = next((e for e in page.elements if e.node == field.node), field)
-    mark = mark_of(page, shown, renamed)
+    mark, action = mark_of(page, shown, renamed, after), entry.step.action
+    if mark and field.multiple and "select" in field.operations and action.checked is None:
+        return Move(mark=mark, operation="select", value=action.value, takes_out=True, old=old, new=new)
     is_empty_choice = not old and (field.role == "radio" or entry.step.action.operation == "select")
     if mark is None or not is_whole(old) or field.secret or field.multiple or is_empty_choice:
         return None
-    return Move(
-        mark=mark, operation=entry.step.action.operation, enter=entry.step.action.enter, old=old, new=new
-    )
+    return Move(mark=mark, operation=action.operation, enter=action.enter, old=old, new=new)
 
 
-def _press(step: Taken, renamed: dict[str, str]) -> Move | None:
-    mark = mark_of(step.page, step.element, renamed) if step.element else None
+def _press(step: Taken, renamed: dict[str, str], after: Page) -> Move | None:
+    mark = mark_of(step.page, step.element, renamed, after) if step.element else None
     return Move(mark=mark, operation=step.action.operation, value=step.action.value) if mark else None
 
 
@@ -111,9 +114,9 @@ def _retraced(change: Change) -> Iterator[Move | None]:
     renamed = {entry.field.value or "": str(entry.value) for entry in texts}
     for step in change.steps:
         if entry := next((e for e in change.entries if e.step is step), None):
-            yield _refill(entry, renamed)
+            yield _refill(entry, renamed, change.after)
         elif commands(step) and not enters(step) and step.element:
-            yield _press(step, renamed)
+            yield _press(step, renamed, change.after)
 
 
 def _address(change: Change) -> str:
@@ -126,12 +129,28 @@ def _address(change: Change) -> str:
 
 def _makes_record(change: Change) -> bool:
     typed = [entry for entry in change.entries if entry.is_text]
+    if typed and _makes(label_of(change.last.element)):
+        return True  # Its form may come with values, as a copy's does.
     if not typed or change.edits:
         return False
-    page = typed[0].step.page
-    title = " ".join([typed[0].field.dialog or page.title, *page.headings[:1]])
     is_added = cues.sends(label_of(change.last.element)) and not any(entry.field.value for entry in typed)
-    return any(step.aim == "create" for step in change.steps) or cues.is_new(title) or is_added
+    return any(step.aim == "create" for step in change.steps) or typed[0].is_of_new_record or is_added
+
+
+def _is_one_off(change: Change) -> bool:
+    """Its values went with a command, as a reason does, and no field keeps them."""
+    was_blank = not any(state_of(entry.field) for entry in change.entries)
+    return was_blank and commands(change.last) and not (change.edits or change.form_is_back)
+
+
+def _place_of_new(change: Change) -> str:
+    """The list that it was made over, since a row's menu often has the only Delete, or else its own page."""
+    first, after = change.steps[0].page, change.after
+    is_over_list = first.rows and change.entries[0].field.dialog is not None
+    if after.url != first.url and not (after.posted or is_over_list):
+        return after.url
+    lists = [page.url for page in change.earlier if page.rows and not page.posted]
+    return first.url if first.rows or not lists else lists[-1]
 
 
 def _flipped(change: Change, step: Taken) -> Move | None:
@@ -177,17 +196,14 @@ def deed_of(change: Change, is_saved: bool = True) -> Deed:
         return lasting("what is deleted can't be brought back")
     if is_saved and _leaves(label_of(last.element)) and commands(last):
         return lasting("it has been sent")
-    if is_saved and _makes_record(change):
+    if is_saved and not (command and _is_one_off(change)) and _makes_record(change):
         name = next(str(entry.value) for entry in change.entries if entry.is_text)
-        lists = [page.url for page in change.earlier if page.rows and not page.posted]
-        is_own_page = change.after.url != first.page.url and not change.after.posted
-        address = (
-            change.after.url if is_own_page else first.page.url if first.page.rows or not lists else lists[-1]
-        )
+        address = _place_of_new(change)
         return Deed(
             kind="made", says=f"the new {quoted(name, 40)}", record=name, **common | {"address": address}
         )
-    if change.entries and not (change.ticked and pressed and change.records):
+    is_command = (change.ticked and pressed and change.records) or (is_saved and _is_one_off(change))
+    if change.entries and not is_command:
         says = " and ".join(entry.name for entry in change.entries[:3]) + f" of {quoted(record, 40)}" * bool(
             record
         )
@@ -198,7 +214,7 @@ def deed_of(change: Change, is_saved: bool = True) -> Deed:
         return Deed(
             kind="moves", says=says, moves=kept, is_saved=is_saved, **common | {"address": _address(change)}
         )
-    if command and (flip := _flipped(change, command)):
+    if command and len(pressed) == 1 and not change.entries and (flip := _flipped(change, command)):
         return Deed(kind="moves", says=says, moves=(flip,), **common)
     if (opposite := opposite_of(label)) and (record or not change.records):
         return Deed(kind="command", says=says, record=record, opposite=opposite, **common)
@@ -206,6 +222,8 @@ def deed_of(change: Change, is_saved: bool = True) -> Deed:
 
 
 def has_changed_since(move: Move, field: Element) -> bool:
+    if move.takes_out:
+        return False  # What others have added stays.
     now = state_of(field)
     return not any(state is not None and _agrees(now, state) for state in (move.old, move.new))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from tabhand.execute.identity import timeless
+from tabhand.execute.identity import find_row, timeless
 from tabhand.protocol.table import Element, Page, Row
 
 _KEY_LENGTH = 80
@@ -37,8 +37,10 @@ def _place(element: Element) -> str:
     return f"{element.group} {element.section}".strip()
 
 
-def mark_of(page: Page, element: Element, renamed: Mapping[str, str] | None = None) -> Mark | None:
-    """`renamed` gives the texts that the change replaced, since a row may be known by one of them."""
+def mark_of(
+    page: Page, element: Element, renamed: Mapping[str, str] | None = None, after: Page | None = None
+) -> Mark | None:
+    """A row may be known by a text that the change replaced. `renamed` and `after` give the new one."""
     row = page.row_of(element)
     is_one_of_many = row and any(
         e.row not in (None, row.id) and e.role == element.role for e in page.elements
@@ -47,6 +49,9 @@ def mark_of(page: Page, element: Element, renamed: Mapping[str, str] | None = No
     if key is None:
         return None
     name, renamed = element.name, renamed or {}
+    now = find_row(after, row, page) if key and row and after else None
+    if after and now and renamed.get(key, key) not in _texts(after, now):
+        renamed = {**renamed, key: key_of(after, now) or key}
     if key:
         name = name.replace(key, renamed.get(key, key))
     return Mark(

@@ -13,6 +13,7 @@ from tabhand.execute.recovery import Steps, Stuck
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 from tabhand.protocol.undo import CoverUndo, Reversal, ReversalStep
+from tabhand.text.words import coverage
 from tabhand.undo import marks
 from tabhand.undo.deeds import Deed, Move, has_changed_since
 
@@ -23,6 +24,8 @@ _TRIES = 3
 def _action(move: Move, index: int | None = None) -> Action:
     if isinstance(move.old, bool):
         return Action(operation="click", index=index, checked=move.old)
+    if move.takes_out:
+        return Action(operation="select", index=index, value=move.value, checked=False)
     value = move.value if move.old is None else move.old
     return Action(operation=move.operation, index=index, value=value, enter=move.enter, suggestion=False)
 
@@ -106,6 +109,8 @@ class Retracing(Script):
             raise Stuck(f"{quoted(move.mark.name)} has been changed since, to {spelt(state_of(field))}")
 
     def _holds_old(self, move: Move, field: Element) -> bool:
+        if move.takes_out:
+            return coverage(move.value or "", field.value or "") < 1
         return move.old is not None and is_identical(state_of(field), move.old)
 
     def _make(self, move: Move) -> Steps[None]:

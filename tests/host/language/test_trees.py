@@ -29,6 +29,8 @@ READINGS = {
     "{check*} tick [Q all] [R from Acme] {<do} and [T archive] them": "For all “from Acme”: / Archive",
     "{create*} add [K tags] [V a] and [V b] {<set} in [T colour] [V red]": """
         Create tags “a” / Set “colour” to “red” / Create tags “b” / Set “colour” to “red”""",
+    "{create*} new [K guest]: [V Ida Holm], [V ida@fir.example]": """
+        Create guest “Ida Holm” / Enter “ida@fir.example”""",
     "{lower} take [V 5%] off the [T fee] {no} but don't [T publish]": """
         Lower “fee” by “5%” / Never: “publish”""",
     "{take} copy the [T zip], {open} go to the [B map tab] {put} and paste it in [T where]": """

@@ -93,7 +93,7 @@ export class Layers {
             box.attribute("aria-modal") === "true" &&
             hitPoint(box.element) &&
             shareOfViewport(box.rect) > 0.02,
-        ) ?? null;
+        ) ?? this.withDrawnBackdrop(controls);
       if (this.modal)
         this.front = [this.modal, ...this.floating.filter((box) => box.order > (this.modal?.end ?? 0))];
     }
@@ -142,6 +142,22 @@ export class Layers {
             .find(Boolean) ?? dialog);
     }
     return null;
+  }
+
+  /** A dialog's backdrop may be a pseudo-element of its own, which has no box and yet takes the pointer. */
+  private withDrawnBackdrop(controls: Control[]): Box | null {
+    const takesPointerBeside = (dialog: Box) => {
+      const beside = controls
+        .filter(({ surface }) => !dialog.holds(surface) && isOnScreen(surface))
+        .map(({ surface }) => centreOf(surface.rect))
+        .filter((point) => !within(point, dialog.rect));
+      const sample = [beside[0], beside.at(-1)];
+      return sample.every((point) => point && elementAt(point) === dialog.element);
+    };
+    const dialogs = this.floating.filter(
+      (box) => box.controls && (isDialog(box) || DIALOG_MARK.test(box.marks)),
+    );
+    return dialogs.findLast(takesPointerBeside) ?? null;
   }
 
   private boxAt(point: Point): Box | undefined {

@@ -197,7 +197,9 @@ function nameOfPressable(control: Control, tree: Tree): Naming {
       shapeWords(box),
       identifier,
       meaningOf(classes),
-      classes.includes("dropdown toggle") ? "more" : "",
+      classes.includes("dropdown toggle") || /^(true|menu)$/.test(box.attribute("aria-haspopup"))
+        ? "more"
+        : "",
       classes,
     ].find(Boolean) ?? "";
   return { name, hints: [...given, meaning, icon, text, identifier, name ? "" : addressWords(box)] };

@@ -68,8 +68,11 @@ export const isHeading = (box: Box): boolean =>
   box.role === "heading" ||
   HEADING_CLASS.test(box.classes);
 
+/** React Aria gives its toasts the role of an alert dialog that is not modal. */
 export const isDialog = (box: Box): boolean =>
-  box.tag === "dialog" || box.role === "dialog" || box.role === "alertdialog";
+  box.tag === "dialog" ||
+  box.role === "dialog" ||
+  (box.role === "alertdialog" && box.attribute("aria-modal") !== "false");
 
 /** A class, not a variant such as `disabled:opacity-50` that only applies once it is. */
 export function hasStateClass(box: Box, state: RegExp): boolean {

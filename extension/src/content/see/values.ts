@@ -75,6 +75,8 @@ export function expandedOf(control: Control): boolean | null {
   if (declared !== null && !(declared && control.opens && control.role !== "tab")) return declared;
   if (control.role === "tab") return null;
   if (control.opens) return false;
+  const popover = (box.element as HTMLButtonElement).popoverTargetElement;
+  if (popover && box.attribute("popovertargetaction") !== "hide") return popover.matches(":popover-open");
   const opens =
     ariaState(control, "aria-haspopup") ||
     box.marks.includes(" dropdown trigger ") ||

@@ -69,6 +69,15 @@ function isBareSelect(box: Box): boolean {
   return (named || drops) && !list.element.querySelector("a,button,p,label,input,[role^=menuitem]");
 }
 
+/** A form's label belongs to a field, so a button that has one and is styled as a select is that field. */
+function isLabelledTrigger(box: Box): boolean {
+  if (!SELECT_MARK.test(box.marks) && !(box.parent?.kids[0] === box && SELECT_MARK.test(box.parent.marks)))
+    return false;
+  const wrapping = box.element.closest("label");
+  const isOnlyField = wrapping && !(wrapping.control && wrapping.control !== box.element);
+  return !!isOnlyField || labelsOf(box.element).length > 0;
+}
+
 /** Whether this is the outermost element of a custom select. */
 export function isCustomSelect(box: Box, tree: Tree): boolean {
   const { element, tag, classes } = box;
@@ -79,7 +88,7 @@ export function isCustomSelect(box: Box, tree: Tree): boolean {
     return !field || SELECT_MARK.test(box.marks);
   }
   if (tag === "button" || box.role === "button") {
-    if (box.attribute("aria-haspopup") === "listbox") return true;
+    if (box.attribute("aria-haspopup") === "listbox" || isLabelledTrigger(box)) return true;
   }
   if (isBareSelect(box)) return true;
   if (!classes) return false;
@@ -180,7 +189,8 @@ export function standIn(box: Box, tree: Tree): Box | null {
 export function isDrawnAsSwitch(surface: Box): boolean {
   const { width, height } = surface.rect;
   return (
-    surface.marks.includes(" switch ") ||
+    // Material UI builds its tick boxes on a "switch base" too.
+    / switch (?!base )/.test(surface.marks) ||
     (!textOf(surface) && width > 1.6 * height && width < 2.6 * height && height < 36)
   );
 }

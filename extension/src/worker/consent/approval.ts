@@ -131,7 +131,7 @@ async function seekApproval(
     ),
     changes: changes.map(changeLine),
     lapse: lapseBefore(run, actions),
-    terms: warning && !changes.length && mayAskAgain(page, actions) ? CONFIRMS : "",
+    terms: warning && mayAskAgain(page, actions) ? CONFIRMS : "",
     lasting: lasting && warning !== null,
   };
   const spots = actions.flatMap(({ index, to_index }, at) =>

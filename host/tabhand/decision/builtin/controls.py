@@ -13,6 +13,8 @@ from tabhand.text.words import fold, same, words
 
 # "+ Invoice" is read as "Add Invoice".
 _PLUS = re.compile(r"[+＋]\s*(?=[^\W\d])")
+# A switch that shows only its state is called by what stands over it.
+_STATES = ("on", "off", "yes", "no", "true", "false")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,13 @@ def url_words(url: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]{3,}", unquote(f"{parts.path} {parts.query} {parts.fragment}"))[-5:])
 
 
+def _without_record(name: str, row: Row) -> str:
+    """For a screen reader, a row's icon is called "Delete Ann Lee". What it does is "Delete"."""
+    verb, _, rest = name.partition(" ")
+    is_command = verb.isalpha() and fold(verb) not in words(row.text)
+    return verb if is_command and len(rest) > 2 and row.count > 1 and rest in row.text else name
+
+
 class View:
     """One reading of a page, indexed."""
 
@@ -104,7 +113,11 @@ class View:
             name = (
                 name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"
             )
+        if row and element.role in ("button", "link", "menuitem") and element.checked is None:
+            name = _without_record(name, row)
         owner = element.group or (opener.name if opener else "")
+        if element.checked is not None and element.role != "radio" and fold(name) in _STATES and not row:
+            name = owner or element.section or name
         context = " ".join(
             filter(None, (element.section, element.dialog, element.column, row.text[:80] if row else ""))
         )
@@ -152,9 +165,7 @@ class View:
         if button.form in (None, field.form):
             return False
         fields = (c.element for c in self.in_form(button.form) if c.is_field or c.is_select or c.is_toggle)
-        return bool(button.form_method) or any(
-            e.landmark != "search" and "earch" not in e.name for e in fields
-        )
+        return bool(button.form_method) or not all(e.is_search for e in fields)
 
     def in_form(self, form: int | None) -> list[Control]:
         return [c for c in self.controls if c.element.form == form and c.option is None]

@@ -30,7 +30,7 @@ def _serves(task: Task, control: Control) -> bool:
         return (
             control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
         )
-    if task.act == "filter" and element.in_header and element.href:
+    if task.act == "filter" and element.in_header and (element.href or _only_sorts(element)):
         return False  # that sorts
     if task.act == "upload":
         return "upload" in element.operations
@@ -70,6 +70,12 @@ def _serves(task: Task, control: Control) -> bool:
     return task.act not in ("create", "submit") or not control.is_toggle
 
 
+def _only_sorts(header: Element) -> bool:
+    """Or hides its column."""
+    is_in_column_menu = header.checked is not None and header.state != "ready" and not header.column
+    return is_in_column_menu or (header.expanded is None and same(header.name, header.column))
+
+
 def sending(task: Task, view: View, field: Element | None) -> list[Control]:
     """What could store the form that `field` is in: a button of another form only if the goal names it."""
 
@@ -77,7 +83,8 @@ def sending(task: Task, view: View, field: Element | None) -> list[Control]:
         element, named = control.element, coverage(task.target, control.label)
         is_button = not element.href or element.primary or element.dialog is not None or named > 0.5
         is_foreign = field is not None and view.is_apart(element, field)
-        return control.is_pressable and is_button and (not is_foreign or named == 1)
+        is_behind = field is not None and field.dialog is not None and element.dialog is None
+        return control.is_pressable and is_button and (not (is_foreign or is_behind) or named == 1)
 
     return list(filter(may_send, view.controls))
 

@@ -1,6 +1,6 @@
 """Turns feature tables into calibrated probabilities, with "none of these" among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -53,6 +53,13 @@ class Ranking(Generic[T]):
         kept = [number for number, chance in enumerate(chances) if chance]
         items, keys = [self.ranked[n][0] for n in kept], [self.keys[n] for n in kept]
         return Ranking.of(items, keys, [*(chances[n] for n in kept), self.none])
+
+    def favouring(self, items: Mapping[str, T], least: float) -> "Ranking[T]":
+        """These items, by their keys, have at least that chance, whether or not they were ranked."""
+        merged = dict(zip(self.keys, self.ranked, strict=True))
+        merged |= {key: (item, max(least, merged.get(key, (item, 0))[1])) for key, item in items.items()}
+        ranked = merged.values()
+        return Ranking.of([item for item, _ in ranked], list(merged), [*(p for _, p in ranked), self.none])
 
     def expected(self, odds: float) -> "Ranking[T]":
         """With what the scorer can't know: how much likelier it is that the answer is here at all."""

@@ -101,6 +101,7 @@ def _choose(
         and (control.element.node not in spent or takes_several(control, task, spent[control.element.node]))
         and (not is_search_box(control) or may_search(task, control) or episode.form is not None)
         and could_hold(episode, task, control)
+        and not _is_the_lists(episode, control)
     ]
     among = episode.allowed(among)
     task = _without_lists_name(task, among)
@@ -123,6 +124,8 @@ def _choose(
         return Fill(task, option, entries.entry(task, option, view))
     if not task.target and (task.act == "append" or task.manner.replaces):
         among = [c for c in among if c.element.value] or among
+    if task.act == "fill" and not (task.target or task.widget or task.manner.chooses):
+        among = _without_set_lists(among)
     if beside := _in_named_row(task, among) or _for_prose(task, among):
         return Fill(task, beside, entries.entry(task, beside, view), doubt=0.8)
     if holder := _holds_old_name(episode, task, among):
@@ -150,6 +153,19 @@ def _choose(
             (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )
     return Fill(task, best, entries.entry(task, best, view), ranking, doubt)
+
+
+def _without_set_lists(among: list[Control]) -> list[Control]:
+    """A text with no field named belongs in an empty box rather than in a list that has its choice."""
+    has_blank = any(c.is_field and not (c.is_select or c.element.value or is_search_box(c)) for c in among)
+    return [c for c in among if not (has_blank and c.is_select and c.element.value)]
+
+
+def _is_the_lists(episode: Episode, control: Control) -> bool:
+    """A record has none of its fields in its list's header, nor in the list behind its dialog."""
+    element = control.element
+    is_behind = episode.view.dialog is not None and element.dialog is None and control.row is not None
+    return bool(episode.subject) and (is_behind or (element.in_header and element.state != "ready"))
 
 
 def _without_lists_name(task: Task, among: Sequence[Control]) -> Task:
@@ -309,16 +325,16 @@ def _obvious_fields(episode: Episode, task: Task, among: Sequence[Control]) -> l
     if task.act == "set" and episode.subject and episode.situation.history:
         # On a record's form, the new value replaces its name, or the one value of the same shape.
         shape = shape_of(task.value)
-        alike = [c for c in fields if c.element.value and shape_of(c.element.value) == shape]
+        shaped = [c for c in fields if c.element.value and shape_of(c.element.value) == shape]
         if shape == "text":
-            alike = [
+            shaped = [
                 c
-                for c in alike
+                for c in shaped
                 if fuzz.ratio(task.value, c.element.value or "") > 60
                 and same(episode.subject, c.element.value or "")
             ]
-        if len(alike) == 1 and (shape == "text" or not task.target):
-            return alike
+        if len(shaped) == 1 and (shape == "text" or not task.target):
+            return shaped
         # A list takes only its own options, so trying one on the record's form can't enter a wrong value.
         lists = [c for c in among if c.is_select and c.element.state == "ready" and not c.element.options]
         is_its_form = any(same(episode.subject, c.element.value or "") for c in fields)
@@ -328,11 +344,16 @@ def _obvious_fields(episode: Episode, task: Task, among: Sequence[Control]) -> l
         return [c for c in empty if c not in long][:1] or empty[:1]
     if task.act in ("post", "append"):
         addressed = [c for c in empty if c not in long] if task.target == "to" else []
-        return addressed[:1] or (long if len(long) == 1 else [])
+        alike = episode.reader.meaning.alike
+        is_other = task.act == "append" and any(
+            task.target and c.element.name and alike(task.target, c.label) < _RELATED for c in long
+        )
+        return addressed[:1] or (long if len(long) == 1 and not is_other else [])
     if (not task.target or fold(task.target) in lexicon.EVERY) and (task.act == "fill" or underway):
         return long if len(long) == 1 and underway else empty[:1] or fields[:1]
     # A label that is on the page and means something else is a reason to look elsewhere.
     unnamed = [c for c in fields if not c.element.name]
-    if task.act == "fill" and len(fields) == 1 and (unnamed or underway or task.widget):
+    is_lone = len(fields) == 1 and not any(c.is_select and not c.is_field for c in among)
+    if task.act == "fill" and is_lone and (unnamed or underway or task.widget):
         return fields
     return unnamed if len(unnamed) == 1 and (underway or task.act == "fill") else []

@@ -15,12 +15,13 @@ from tabhand.decision.builtin.pursuit.matching import is_a_persons_name
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import arrival
 from tabhand.decision.builtin.pursuit.records import Locator, open_record
-from tabhand.decision.builtin.pursuit.ways import key_of
+from tabhand.decision.builtin.pursuit.ways import key_of, names_kind
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
-from tabhand.text.lexicon import MAKES
-from tabhand.text.words import content, coverage, fold, same
+from tabhand.text.lexicon import FILLERS, MAKES
+from tabhand.text.words import coverage, fold, same, words
 
+_ANY_KIND = "record item entry row"
 _SEARCHED = "a search for the name"
 
 
@@ -39,17 +40,28 @@ def _is_the_form(episode: Episode, task: Task) -> bool:
     )
 
 
+def _made_by(control: Control) -> str:
+    """The kind that its label names. "Add" and "New record" name none."""
+    rest = " ".join(word for word in words(MAKES.sub("", fold(control.label))) if word not in FILLERS)
+    return "" if rest and coverage(rest, _ANY_KIND) else rest
+
+
 def _fits_kind(episode: Episode, task: Task, control: Control) -> bool:
     """A bare "Add" makes whatever its page lists."""
-    if not task.kind or MAKES.sub("", fold(control.label)).strip(" +.…"):
+    if not task.kind or _made_by(control) or coverage(task.kind, control.label):
         return True
+    here = episode.view.page.url
+    if not _bare_add(episode, task, [control]) and any(
+        names_kind(c, task, here) for c in episode.view.controls
+    ):
+        return False
     texts = [control.context, control.hint, control.owner, *page_kinds(episode.view)]
     return is_of_kind(task.kind, texts, episode.reader.meaning)
 
 
 def _makes_another(episode: Episode, task: Task, control: Control) -> bool:
     label, meaning = fold(control.label), episode.reader.meaning
-    made = " ".join(content(MAKES.sub("", label))) if MAKES.search(label) else ""
+    made = _made_by(control) if MAKES.search(label) else ""
     if not (made and task.kind) or coverage(made, f"{task.background} {task.text}"):
         return False
     return max(meaning.alike(task.kind, made), meaning.alike(f"new {task.kind}", label) - 0.2) < 0.4
@@ -97,7 +109,8 @@ def _named(task: Task, controls: Sequence[Control]) -> Pick | None:
 def _bare_add(episode: Episode, task: Task, controls: Sequence[Control]) -> Pick | None:
     """The one "Add" or plus sign on a list of such records."""
     buttons = (c for c in controls if c.is_pressable and c.element.state == "ready" and not c.row)
-    bare = [c for c in buttons if MAKES.fullmatch(fold(c.label)) and not _sends_blanks(episode, c)]
+    adds = (c for c in buttons if MAKES.match(fold(c.label)) and not _made_by(c))
+    bare = list({c.label: c for c in adds if not _sends_blanks(episode, c)}.values())
     is_listed = task.kind and any(coverage(task.kind, name) == 1 for name in page_kinds(episode.view))
     return Pick(bare[0], 0.8) if len(bare) == 1 and is_listed else None
 

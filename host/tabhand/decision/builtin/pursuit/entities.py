@@ -12,7 +12,7 @@ from tabhand.models.meaning import Meaning
 from tabhand.protocol.table import Row
 from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import roles_of
-from tabhand.text.words import coverage, fold, words
+from tabhand.text.words import content, coverage, fold, words
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +151,9 @@ def _page_itself(view: View, phrase: str) -> list[Entity]:
 
 def is_of_kind(kind: str, texts: list[str], meaning: Meaning) -> bool:
     texts = [text for text in texts if text]
-    return any(coverage(kind, text) >= 0.5 for text in texts) or any(
+    # Of several words the last is the kind: a billing role is no part of billing.
+    head = content(kind)[-1] if len(content(kind)) > 1 and kind.isascii() else kind
+    return any(coverage(head, text) >= 0.5 for text in texts) or any(
         meaning.alike(kind, t) > 0.55 for t in texts
     )
 

@@ -17,6 +17,7 @@ from tabhand.decision.builtin.pursuit.ways import (
     is_menu,
     key_of,
     may_lead,
+    names_kind,
     nearness,
     promise,
     uncounted,
@@ -31,6 +32,7 @@ from tabhand.text.words import coverage, same, words
 
 STEPS = 12
 _HOPELESS = 0.02
+_NAMED_WAY = 0.7
 # A look into a menu shows several ways, and needs no step back.
 _MENU_WORTH = 2
 _REDRAW_SECONDS = 0.35
@@ -130,6 +132,8 @@ class Explorer:
     def ways(self, task: Task) -> Ranking[Control]:
         among = [control for control in self._offered(task) if key_of(control) not in self.tried]
         ranking = self.episode.reader.way(task, self.episode.view, among)
+        named = [c for c in among if not self.bound and names_kind(c, task, self.episode.view.page.url)]
+        ranking = ranking.favouring({c.key: c for c in named}, _NAMED_WAY)
         chances = dict(ranking.ranked)
         is_unclear = ranking.chance < 0.5
         return ranking.weighted(

@@ -14,6 +14,7 @@ from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.pursuit.forms import (
     edit_button,
     in_own_form,
+    is_a_namesake,
     is_about_this_page,
     just_shown,
     leaves_form,
@@ -25,10 +26,14 @@ from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick, pick
 from tabhand.decision.builtin.pursuit.pressing import hides_state, press
 from tabhand.decision.builtin.pursuit.records import Locator, edit_anchor, open_record
+from tabhand.decision.builtin.pursuit.returning import go_back
 from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
+from tabhand.protocol.table import Page
 from tabhand.text.words import coverage, same
+
+_SECOND_LOOKS = 3
 
 
 def fill_in(episode: Episode, task: Task) -> Steps[int]:
@@ -55,11 +60,15 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         task = replace(task, target=f"{task.kind} name")
     locator = Locator(episode, explorer, task) if task.record or (task.ordinal and task.kind) else None
     found, home, ahead = None, "", 0
+    fallback: Page | None = None
+    second_looks = 0
     while True:
         if (yield from explorer.reach_place()):
             continue
         if locator:
+            task = rereading.as_value(episode, task)
             found, first = yield from _at_record(episode, locator, task)
+            task = rereading.as_value(episode, task) if first is None else task
             if first is None and (shown := _shown_already(episode, task, found)):
                 episode.prove(shown, 0.85)
                 return 1
@@ -69,12 +78,20 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                     explorer.settle()
                 continue
         else:
+            task = rereading.as_choice(episode, task)
             first = just_shown(episode, task) or in_own_form(episode, task)
             first = first or choose(
                 episode, task, odds=1 if edit_button(episode, explorer, task) else explorer.expectation()
             )
             if first and explorer.steps and not found and first.presence < 0.45 and not first.rest:
                 first = None  # far from where the user stood, a weak match is more likely a stranger
+            if first and not (found or fallback) and is_a_namesake(episode, first):
+                fallback, second_looks = episode.view.page, explorer.steps + _SECOND_LOOKS
+            if fallback and second_looks and (not first or is_a_namesake(episode, first)):
+                if not (yield from explorer.step(task, budget=second_looks)):
+                    second_looks, episode.confidence = 0, min(episode.confidence, 0.6)
+                    yield from go_back(episode, fallback)
+                continue
             if first and found and not _still_on(episode, found, first, episode.view.page.url != home):
                 first = None
             if first is None and found and task.act in ("on", "off") and not explorer.steps:

@@ -10,11 +10,12 @@ from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box,
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
-from tabhand.decision.builtin.tasks import Task
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.sitemap.places import SIDES
-from tabhand.text.words import coverage, fold, same
+from tabhand.text.words import content, coverage, fold, same
 
-_RELATED = 0.35
+_RELATED, _SYNONYM = 0.35, 0.6
+_BEYOND_DOUBT = 0.97
 
 
 def is_about_this_page(episode: Episode, task: Task) -> bool:
@@ -29,7 +30,8 @@ def just_shown(episode: Episode, task: Task) -> Fill | None:
     if not history or history[-1].effect.navigated or episode.unsaved:
         return None
     fresh = [control for control in episode.new_controls(history[-1]) if not control.is_pressable]
-    fill = choose(episode, task, fresh) if any(control.is_field for control in fresh) else None
+    has_place = any(c.is_field or (c.is_toggle and task.act in TOGGLE_ACTS) for c in fresh)
+    fill = choose(episode, task, fresh) if has_place else None
     return fill if fill and (not fill.is_guess or len(fresh) == 1) else None
 
 
@@ -115,3 +117,15 @@ def leaves_form(episode: Episode, task: Task, fill: Fill | None) -> bool:
     return not any(t.act == "create" for t in tasks) and (
         fill is None or fill.control.element.form != last.form
     )
+
+
+def is_a_namesake(episode: Episode, fill: Fill) -> bool:
+    """A setting with another word just where the goal says which is meant: a sender name is no site name."""
+    task, ours, theirs = fill.task, content(fill.task.target), content(fill.control.label)
+    if task.act != "set" or episode.done or episode.subject or episode.view.dialog is not None:
+        return False
+    if min(len(ours), len(theirs)) < 2 or ours[-1] != theirs[-1] or fill.chance >= _BEYOND_DOUBT:
+        return False
+    around = f"{fill.control.full_name} {fill.control.hint} {fill.control.context} {episode.view.heading}"
+    which = " ".join(ours[:-1])
+    return not coverage(which, around) and episode.reader.meaning.alike(which, theirs[-2]) < _SYNONYM

@@ -1,6 +1,7 @@
 """Works a list as a whole: searches it, sorts it, narrows it, ticks all of it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tabhand.agent.interfaces import Move
@@ -10,7 +11,7 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import batches, commands, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import Entity, is_search_box
-from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, certainty, fail_if_refused
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Lost, Steps, certainty, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.matching import match
 from tabhand.decision.builtin.pursuit.picking import pick
@@ -31,15 +32,18 @@ def search(episode: Episode, task: Task) -> Steps[None]:
     while True:
         fields = eligibility.serving(task, episode.view)
         boxes = [c for c in fields if is_search_box(c)] or (fields if len(fields) == 1 else [])
+        if (opener := _folded_search(episode, boxes)) and not explorer.steps:
+            explorer.steps += bool((yield from episode.look(opener, sure=True)))
+            continue
         ranking = (
             episode.reader.control(asked, episode.view, boxes).without_none()
             if boxes
             else episode.reader.control(asked, episode.view, fields)
         )
         if (box := ranking.best) is None:
-            opener = pick(episode, Task("do", "search", "search", "search"))
-            if opener and not explorer.steps:
-                explorer.steps += bool((yield from episode.use(opener.control, opener.choices)))
+            button = pick(episode, Task("do", "search", "search", "search"))
+            if button and not explorer.steps:
+                explorer.steps += bool((yield from episode.use(button.control, button.choices)))
             elif not (yield from explorer.step(asked, budget=3)):
                 raise Lost("Found no search box here.")
             continue
@@ -52,14 +56,22 @@ def search(episode: Episode, task: Task) -> Steps[None]:
     page = episode.view.page
     if page.url == taken.page.url and page.text == taken.page.text:
         # Some boxes don't listen to Enter.
-        button = submitting.button_for(episode, Task("submit", target="search"), taken.element)
-        if button and episode.reader.meaning.alike(button.label, "search") > 0.6:
-            yield from episode.use(button)
+        sender = submitting.button_for(episode, Task("submit", target="search"), taken.element)
+        if sender and episode.reader.meaning.alike(sender.label, "search") > 0.6:
+            yield from episode.use(sender)
     page, episode.subject = episode.view.page, query
     changed = page.url != taken.page.url or page.text != taken.page.text
     episode.prove(
         f"the page shows the results for {quoted(query)}" if changed else None, max(certainty(ranking), 0.5)
     )
+
+
+def _folded_search(episode: Episode, boxes: Sequence[Control]) -> Control | None:
+    """A box in a side bar narrows that bar, where the list has its own behind a button."""
+    if not boxes or any(box.element.landmark not in ("navigation", "aside") for box in boxes):
+        return None
+    own = (c for c in episode.view.controls if c.is_pressable and c.element.landmark == "main" and not c.row)
+    return next((c for c in own if same(c.label, "search") and not c.element.submits), None)
 
 
 def sort(episode: Episode, task: Task) -> Steps[None]:
@@ -108,9 +120,11 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
             return (yield from search(episode, replace(task, act="search", value=task.target, target="")))
         return (yield from commands.command(episode, task))
     while True:
-        fill = choose(episode, task)
+        # A record's own link opens it, and narrows nothing.
+        fill = choose(episode, task, [c for c in episode.view.controls if not _opens_record(c)])
         whole = replace(task, target=f"{task.target} {value}".strip(), value="")
-        tags = [c for c in episode.view.controls if c.element.href and same(value, c.label)]
+        links = (c for c in episode.view.controls if c.element.href and not _opens_record(c))
+        tags = [c for c in links if same(value, c.label)]
         is_tag = (
             tags and len({c.element.href for c in tags}) == 1 and coverage(task.target, tags[0].hint) == 1
         )
@@ -120,6 +134,7 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
             (fill is None or is_search_box(fill.control))
             and (link := pick(episode, whole))
             and not link.control.row
+            and (link.chance >= SURE or coverage(value, link.control.label))
         ):
             return (yield from commands.command(episode, whole))
         if fill is None or is_search_box(fill.control):
@@ -131,6 +146,11 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
         if episode.unsaved[-1].page.url == episode.view.page.url:
             yield from submitting.submit(episode, Task("submit", task.text, "filter", "filter"))
         episode.leave_form()
+
+
+def _opens_record(link: Control) -> bool:
+    first = next(iter(link.row.cells), None) if link.row else None
+    return link.is_pressable and first is not None and link.element.column == first
 
 
 def tick_all(episode: Episode, task: Task) -> Steps[None]:

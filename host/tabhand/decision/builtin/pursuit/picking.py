@@ -113,6 +113,7 @@ def exactly_named(task: Task, among: Sequence[Control]) -> Control | None:
         lambda c: c.label in names,
         lambda c: c.element.state == "ready",
         lambda c: c.option is None,
+        lambda c: not (c.is_toggle and task.act == "do"),
     ):
         named = list(filter(keeps, named)) or named
     one_place = len({key_of(c) for c in named}) == 1 and not any(c.row for c in named[1:])

@@ -11,6 +11,7 @@ from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activ
 from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick
 from tabhand.decision.builtin.tasks import Task
+from tabhand.execute import cues
 from tabhand.protocol.actions import Action
 from tabhand.text.words import content, coverage, fold, reverses, stem, words
 
@@ -21,7 +22,7 @@ def undone_by(task: Task, control: Control) -> bool:
     """ "Unstar" on the page means that it is starred."""
     verbs = {stem(word) for word in content(task.target)}
     label = stem(words(control.label)[0]) if words(control.label) else ""
-    if task.act != "do":
+    if task.act != "do" or control.is_toggle:
         return False
     if task.manner.ceases:
         return label in verbs - {"stop"} and len(words(control.label)) == 1
@@ -118,6 +119,8 @@ def _follow_through(
         episode.prove(f"{quoted(control.label)} is chosen", chance)
         if (following is None or following.act == "open") and page.url == taken.page.url:
             yield from submitting.submit(episode, replace(task, act="submit", target="", implied=True))
+            if cues.removes(control.label) and not episode.situation.history[-1].effect.wrote:
+                episode.prove(None)  # A tick on Delete has deleted nothing yet.
     elif task.act == "do" and not control.is_field:
         sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
         yield from submitting.conclude(episode, task, taken, chance, episode.leave_form() if sends else ())

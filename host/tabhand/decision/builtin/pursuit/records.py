@@ -14,6 +14,7 @@ from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.pursuit.matching import Found, is_a_persons_name, match
 from tabhand.decision.builtin.pursuit.returning import BACK, WAIT
 from tabhand.decision.builtin.tasks import Task
+from tabhand.execute import cues
 from tabhand.page.names import is_lookalike, is_named
 from tabhand.protocol.actions import Action
 from tabhand.sitemap.places import SIDES
@@ -21,6 +22,7 @@ from tabhand.text.lexicon import FILLERS
 from tabhand.text.words import content, coverage, fold, presence, same
 
 _PAGES = 8
+_WORTH_A_STEP = 0.15
 _NO_RESULTS = re.compile(
     r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found"
 )
@@ -103,6 +105,8 @@ class Locator:
         if self.searches and _NO_RESULTS.search(fold(episode.view.page.text)):
             # Such a page echoes the query, often as a link.
             entities = [entity for entity in entities if entity.row and not same(phrase, entity.title)]
+        if self.searches:
+            entities = [entity for entity in entities if not _echoes_query(entity)]
         # "Tab 2" and "order 9876" carry their kind in their name.
         named = [
             t
@@ -236,7 +240,9 @@ class Locator:
         boxes = [c for c in episode.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
         boxes = [box for box in boxes if f"search {box.full_name} {box.hint}" not in self.explorer.tried]
         if self.task.kind and episode.view.page.rows and not self._on_its_list() and self.explorer.steps < 4:
-            boxes = [box for box in boxes if not _searches_only_its_list(episode, box)]
+            has_way = self.explorer.ways(self.task).chance > _WORTH_A_STEP
+            is_table = has_way and any(row.cells for row in episode.view.page.rows)
+            boxes = [box for box in boxes if not _searches_only_its_list(episode, box, is_table)]
         if not boxes:
             return False
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
@@ -258,15 +264,32 @@ class Locator:
                 yield from episode.look(WAIT)
             if not self.here() and episode.view.page.history_index > page.history_index:
                 yield from episode.look(BACK)
+            if not self.here():
+                yield from self._clear(box, query)
         return True
 
+    def _clear(self, box: Control, query: str) -> Steps[None]:
+        """A list that is left narrowed hides its rows from the rest of the search, and from the user."""
+        now = (c.element for c in self.episode.view.controls if c.element.node == box.element.node)
+        if field := next((e for e in now if e.value == query and e.state == "ready"), None):
+            empty = Action(operation="type", index=field.index, value="", enter=True, suggestion=False)
+            if empty not in self.episode.situation.vetoed:
+                yield from self.episode.look(empty)
 
-def _searches_only_its_list(episode: Episode, box: Control) -> bool:
-    """ "Search invoices", above the invoices."""
+
+def _echoes_query(entity: Entity) -> bool:
+    """A search's chip, or its line among the recent searches, bears the name and is no record."""
+    if not entity.controls or (entity.row and entity.row.cells):
+        return False
+    own = entity.controls if entity.row else entity.controls[:1]
+    return all(c.element.state == "collapsed" or cues.removes(c.label.partition(" ")[0]) for c in own)
+
+
+def _searches_only_its_list(episode: Episode, box: Control, is_table: bool) -> bool:
+    """ "Search invoices" above the invoices, or any box above a table."""
     kinds = " ".join(on_page.page_kinds(episode.view)[:3])
-    return box.element.landmark not in SIDES and any(
-        presence(word, kinds) for word in content(box.label)[1:2]
-    )
+    names_list = any(presence(word, kinds) for word in content(box.label)[1:2])
+    return box.element.landmark not in SIDES and (is_table or names_list)
 
 
 def edit_anchor(episode: Episode, entity: Entity) -> Control | None:

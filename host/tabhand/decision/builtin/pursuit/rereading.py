@@ -14,6 +14,7 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
 from tabhand.text.words import coverage, same
 
+_SEEN_PAGES = 4
 _KINDS = ("message", "thread", "issue", "page", "item", "post", "file")
 
 
@@ -43,12 +44,38 @@ def as_page(episode: Episode, task: Task, explorer: Explorer) -> Task | None:
     return whole if link and is_furniture and link.chance > 0.55 and not names_kind_only else None
 
 
+def _column_with(episode: Episode, value: str) -> str:
+    """The one column, of the lists that this run has seen, in which a record has that very value."""
+    pages = (episode.view.page, *(taken.page for taken in episode.situation.history[-_SEEN_PAGES:]))
+    cells = (cell for page in pages for row in page.rows for cell in list(row.cells.items())[1:])
+    columns = {column for column, text in cells if same(value, text)}
+    return columns.pop() if len(columns) == 1 else ""
+
+
+def as_value(episode: Episode, task: Task) -> Task:
+    """In "make her an admin", what was read as a switch or left without a field is a value of a column."""
+    value = task.target if task.act == "on" else task.value if task.act in ("set", "fill") else ""
+    if task.act != "on" and task.target:
+        return task
+    has_switch = any(c.is_toggle and coverage(value, c.label) == 1 for c in episode.view.controls)
+    column = "" if has_switch else _column_with(episode, value)
+    return replace(task, act="set", target=column, value=value) if column else task
+
+
+def as_choice(episode: Episode, task: Task) -> Task:
+    """What is added to a list is picked, and not typed."""
+    lists = (c for c in episode.view.controls if c.is_select and not c.is_field)
+    is_picked = task.act == "append" and any(coverage(task.target, c.label) == 1 for c in lists)
+    return replace(task, act="set") if is_picked else task
+
+
 def as_state(episode: Episode, task: Task) -> Task | None:
     """Where no button marks a record as something, its form may have a list for that."""
     _, joint, state = task.target.partition(" as ")
     if task.act != "do" or not joint:
         return None
-    wanted = replace(task, act="set", target="status", value=state, record="", place="")
+    field = _column_with(episode, state) or "status"
+    wanted = replace(task, act="set", target=field, value=state, record="", place="")
     fill = choose(episode, wanted)
     return wanted if fill and not fill.is_guess and not fill.control.is_pressable else None
 

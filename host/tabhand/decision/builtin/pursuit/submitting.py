@@ -15,11 +15,13 @@ from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit.entities import is_search_box
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps, fail_if_refused
 from tabhand.decision.builtin.tasks import Task
+from tabhand.execute import cues
 from tabhand.execute.changes import new_lines, new_notices
+from tabhand.execute.identity import is_same_document
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Element
 from tabhand.text.lexicon import MAKES, SAVING
-from tabhand.text.words import coverage, fold, same
+from tabhand.text.words import content, coverage, fold, same
 
 # Meanings, not labels: the encoder finds their like in any wording.
 _SAVES = (
@@ -57,6 +59,9 @@ def button_for(episode: Episode, task: Task, field: Element | None) -> Control |
     opening = _opening(episode, now)
     opener = opening and opening.element and opening.element.node
     among = [c for c in episode.allowed(eligibility.sending(task, view, now)) if c.element.node != opener]
+    plain = [c for c in among if c.element.state == "ready" and c.element.expanded is None]
+    if not task.target and any(cues.keeps(c.label) and not c.row for c in plain):
+        among = plain  # A menu beside Save has its variants.
     ranking = episode.reader.rank("save", replace(task, act="submit", value="", record=""), view, among, now)
     means_saving = (
         not task.target or SAVING.match(fold(task.target)) or _nearness(episode, task.target, _SAVES) > 0.6
@@ -265,13 +270,14 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     view, asked = episode.view, label_of(taken.element)
     if re.match(r"(edit|modify|new)\b", fold(asked)):
         return None  # that opens a form, and the form's button is no confirmation
-    if (
-        taken.element
-        and taken.element.dialog is not None
-        and view.dialog is None
-        and not taken.effect.navigated
-    ):
+    is_asking = taken.effect.navigated and not (
+        taken.effect.wrote and is_same_document(taken.page, view.page)
+    )
+    if taken.element and taken.element.dialog is not None and view.dialog is None and not is_asking:
         return None  # the dialog has been answered
+    has_sent = taken.effect.wrote and taken.element is not None and taken.element.dialog is not None
+    if has_sent and not any(map(_ASKS.search, new_lines(taken.page, view.page))):
+        return None  # what follows a dialog's button only tells how it went
     if view.dialog is not None and (taken.element is None or taken.element.dialog != view.dialog):
         offered = [c for c in view.controls if c.element.dialog is not None]
     elif taken.effect.navigated:
@@ -309,6 +315,7 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
         c.element.primary and not same(c.label, "cancel") for c in offered
     ):
         offered = [c for c in offered if not same(c.label, "cancel")]
+    offered = [c for c in offered if not _backs_out(c, asked)]
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
     if best := episode.reader.rank("confirm", asking, view, offered, taken.element).best:
         return best
@@ -316,6 +323,12 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     is_asked = not taken.effect.navigated and any("?" in line for line in new_lines(taken.page, view.page))
     answers = (c for c in offered if is_asked and c.element.primary)
     return next((c for c in answers if _nearness(episode, c.label, ("yes", "ok", "confirm")) > 0.85), None)
+
+
+def _backs_out(button: Control, asked: str) -> bool:
+    """It closes the question or the message, or takes the step back."""
+    is_way_out = cues.dismisses(button.element) or cues.takes_back(button.label)
+    return is_way_out and not coverage(content(asked)[0] if content(asked) else "", button.label)
 
 
 def conclude(

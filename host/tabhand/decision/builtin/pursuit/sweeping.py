@@ -4,7 +4,7 @@ import re
 
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.tasks import Task
-from tabhand.language.conditions import is_generic, names_list
+from tabhand.language.kinds import is_generic, names_list
 from tabhand.models.meaning import Meaning
 from tabhand.sitemap.places import SIDES
 from tabhand.text import lexicon

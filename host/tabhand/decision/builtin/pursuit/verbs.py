@@ -8,6 +8,7 @@ from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
+from tabhand.execute import cues
 from tabhand.text.words import coverage, reverses
 
 # Meanings, not labels. No one of them does another's work.
@@ -19,6 +20,9 @@ _SWITCHING = {"enable": True, "turn on": True, "resume": True, "disable": False,
 _NAMES_DEED = 0.58
 _IS_DEED = 0.8
 _SYNONYMS = 0.66
+_GENTLER = ("unpublish", "disable", "hide", "pause")
+# "Revoke" and "terminate" are above it, and "close", "block" and "mute" are below.
+_MAY_REMOVE = 0.35
 
 
 def _nearest(episode: Episode, words: str, meanings: Iterable[str]) -> tuple[float, str]:
@@ -31,9 +35,18 @@ def does_another(episode: Episode, task: Task, control: Control) -> bool:
         return False
     ours, asked = _nearest(episode, task.target, _DEEDS.split())
     verb = control.label.partition(" ")[0]
+    if cues.removes(verb) and _is_gentler(episode, task):
+        return True
     theirs, offered = _nearest(episode, verb, f"{_DEEDS} {_LOOSE}".split())
     is_synonym = episode.reader.meaning.alike(task.target, control.label) > _SYNONYMS
     return ours > _NAMES_DEED and theirs > _IS_DEED and asked != offered and not is_synonym
+
+
+def _is_gentler(episode: Episode, task: Task) -> bool:
+    """A deletion can't be taken back, so it never stands in for hiding or stopping a thing."""
+    removes = max(_nearest(episode, words, ("delete", "remove"))[0] for words in (task.target, task.gist))
+    keeps = _nearest(episode, task.target, _GENTLER)[0]
+    return (keeps > _NAMES_DEED and keeps > removes) or (episode.reader.is_english and removes < _MAY_REMOVE)
 
 
 def is_far_fetched(episode: Episode, task: Task, control: Control, chance: float) -> bool:

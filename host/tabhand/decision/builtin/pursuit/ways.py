@@ -11,7 +11,7 @@ from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import Task
 from tabhand.sitemap.places import SIDES
 from tabhand.text.lexicon import MAKES
-from tabhand.text.words import coverage, fold, presence
+from tabhand.text.words import content, coverage, fold, presence, stem, words
 
 _REVEALS = (
     "edit",
@@ -84,6 +84,21 @@ def may_lead(episode: Episode, links: Sequence[Control], task: Task) -> list[Con
     return list(filter(leads, links))
 
 
+def names_kind(link: Control, task: Task, here: str) -> bool:
+    """Whether it leads to the list of the task's records, going by its label or the end of its address."""
+    if (
+        not (task.kind and (task.record or task.act == "create"))
+        or link.is_chosen
+        or (link.row and link.row.cells)
+    ):
+        return False
+    kinds = {tuple(map(stem, content(task.kind)[start:])) for start in (0, -1)}
+    if tuple(map(stem, words(" ".join(_parts(here)[-1:])))) in kinds:
+        return False
+    ends = _parts(link.element.href.partition("?")[0])[-1:]
+    return any(tuple(map(stem, words(name))) in kinds for name in (uncounted(link.label), *ends))
+
+
 def _came_by_a_row(episode: Episode) -> bool:
     """Whether the search for a way, and no step of the goal, has just entered a list's record."""
     last = episode.situation.history[-1] if episode.situation.history and not episode.done else None
@@ -114,7 +129,7 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
     # A menu's buttons are commands more often than ways, so the goal's own words must speak for one.
     is_navigation = element.landmark == "navigation" and element.state == "ready"
     is_item = element.landmark == "menu" or (element.role == "menuitem" and not is_navigation)
-    if is_item and max(alike(control.label, words) for words in (task.target, task.kind, task.place)) < 0.45:
+    if is_item and max(alike(control.label, said) for said in (task.target, task.kind, task.place)) < 0.45:
         chance = 0
     needed = _LIKELY * (0.25 if is_navigation else 1 if element.landmark in SIDES else 2)
     if chance >= needed and _may_navigate(control):
