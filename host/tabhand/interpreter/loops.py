@@ -151,7 +151,11 @@ def on_one(context: Context, step: Step, following: Sequence[Intent]) -> RunResu
         if listing:
             listing.walker.close()
             way = in_turn([way, listing.way, listing.moves()])
-        return followed_by(way, steps.pursue(context.on(None), [step, *following]))
+        result = steps.pursue(context.on(None), [step, *following])
+        if listing and result.status == "done" and any(map(writes, (step, *following))):
+            doubt = "The list shows no dates, so its top row was taken for the newest."
+            result = result.model_copy(update={"status": "unverified", "reason": f"{result.reason} {doubt}"})
+        return followed_by(way, result)
     if listing is None:
         return followed_by(way, blocked(f"Found no list here to pick {records_in_words(records)} from."))
     found = _chosen(context, listing, records)

@@ -17,6 +17,7 @@ from tabhand.protocol.table import Element, Page
 from tabhand.text.words import fold, words
 from tabhand.undo.marks import Mark, key_of, mark_of
 
+IS_DELETED = "what is deleted can't be brought back"
 # Either undoes the other.
 _PAIRS = """enable/disable activate/deactivate pause/resume close/reopen archive/restore lock/unlock show/hide
 star/unstar pin/unpin follow/unfollow watch/unwatch mute/unmute block/unblock publish/unpublish flag/unflag
@@ -193,7 +194,7 @@ def deed_of(change: Change, is_saved: bool = True) -> Deed:
         return Deed(kind="lasting", says=says, why=why, **common)
 
     if change.removes:
-        return lasting("what is deleted can't be brought back")
+        return lasting(IS_DELETED)
     if is_saved and _leaves(label_of(last.element)) and commands(last):
         return lasting("it has been sent")
     if is_saved and not (command and _is_one_off(change)) and _makes_record(change):

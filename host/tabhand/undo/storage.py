@@ -1,6 +1,6 @@
 """Each run's deeds, in a file beside the run's own, so that whatever deletes a run deletes them too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tabhand.home import folder, home, write_private
@@ -48,8 +48,12 @@ def replace(run: str, left: Sequence[Deed]) -> None:
         _path(run).unlink(missing_ok=True)
 
 
+def files(root: Path) -> Iterator[Path]:
+    return (root / _FOLDER).glob(f"*{_SUFFIX}")
+
+
 def runs() -> set[str]:
-    return {path.name.removesuffix(_SUFFIX) for path in (home() / _FOLDER).glob(f"*{_SUFFIX}")}
+    return {path.name.removesuffix(_SUFFIX) for path in files(home())}
 
 
 def forget(only: str | None = None) -> None:

@@ -66,9 +66,13 @@ class Record(BaseModel):
     notices: list[str] = []
     cards: list[str] = []
     first_card_ms: float | None = None
+    changed: bool = False
+    """The run sent a change that the site did not refuse. In a failed errand, it may be a wrong one."""
     undo: Status | None = None
     """How "undo that" ended, where it was asked for."""
     undo_reason: str = ""
+    deleted: bool = False
+    """The undo was refused because the errand was a deletion."""
     undone: bool | None = None
     """Whether the errand's checks then failed again, as they did before the errand."""
     shown: bool | None = None

@@ -113,12 +113,14 @@ def _effort(records: Sequence[Record]) -> dict[str, str]:
     by_hand = sum(record.labels.by_hand or 0 for record in long)
     cards = sum(len(record.cards) for record in finished)
     tried = [record for record in records if record.undo]
+    reversible = [record for record in tried if not record.deleted]
     return {
         "cards per finished errand": f"{cards / len(finished):.2f}" if finished else "not measured",
         "time against a hand": f"{sum(r.seconds for r in long) / by_hand:.2f}x (n={len(long)})"
         if long
         else "not measured",
         "undone": _share([bool(record.undone) for record in tried]),
+        "  deletions left out": _share([bool(record.undone) for record in reversible]),
         "  said done, and not undone": _share([r.undo == "done" and not r.undone for r in tried]),
         "passed after one showing": _share([r.shown for r in records if r.shown is not None]),
     }
@@ -131,6 +133,7 @@ def figures(records: Sequence[Record]) -> dict[str, str]:
     statuses = Counter(record.status for record in records)
     return {
         "false dones": f"{false_dones} of {len(records)} runs ({false_dones / len(records):.1%})",
+        "failed, and changed something": _share([r.changed and not r.passed for r in records]),
         "statuses": ", ".join(f"{status} {count}" for status, count in statuses.most_common()),
         "steps against the reference": _detour(records),
         **_effort(records),
@@ -151,6 +154,6 @@ def print_report(records: Sequence[Record], console: Console) -> None:
     if ran:
         console.print(_success_table(ran))
         for name, figure in figures(ran).items():
-            console.print(f"  {name:<29}{figure}", highlight=False, soft_wrap=True)
+            console.print(f"  {name:<31}{figure}", highlight=False, soft_wrap=True)
     if missed := len(records) - len(ran):
         console.print(f"{missed} of {len(records)} episodes could not be set up and are in no figure.")

@@ -23,6 +23,8 @@ from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Decider
 from tabhand.scratch.cards import approve_run
 from tabhand.scratch.cdp import wait_for
+from tabhand.undo import storage
+from tabhand.undo.deeds import Deeds
 
 TIME_LIMIT_SECONDS = 60
 _POLL_MS = 100
@@ -82,7 +84,7 @@ def attempt(
     browser: LabBrowser, episode: Episode, page: Page, goal: str, agent: Agent, limit: float
 ) -> Record:
     page.bring_to_front()
-    tab_id, stop = browser.tab_id(page), Event()
+    tab_id, stop, earlier = browser.tab_id(page), Event(), _deed_files(browser)
     with browser.cards.answering(approve_run) as cards:
         started = time.monotonic()
         run = in_background(agent, goal, tab_id, stop)
@@ -109,9 +111,18 @@ def attempt(
         url=page.url,
         steps=result.steps,
         notices=result.notices,
+        changed=any(map(_has_sent, _deed_files(browser) - earlier)),
         cards=[card.text for card in cards],
         first_card_ms=round((cards[0].seen_at - started) * 1000) if cards else None,
     )
+
+
+def _deed_files(browser: LabBrowser) -> set[Path]:
+    return set(storage.files(browser.home))
+
+
+def _has_sent(file: Path) -> bool:
+    return any(deed.is_saved for deed in Deeds.model_validate_json(file.read_bytes()).deeds)
 
 
 def watch(

@@ -17,6 +17,7 @@ from tabhand.lab.puppet import in_background
 from tabhand.protocol.base import TabhandError
 from tabhand.protocol.messages import Start
 from tabhand.scratch.cards import Card, approve_run
+from tabhand.undo.deeds import IS_DELETED
 
 _SHOWS = "Tabhand watches"
 
@@ -32,8 +33,9 @@ def undo(browser: LabBrowser, errand: Errand, page: Page, agent: Agent, record: 
     while (holds := app.holds(page, stored)) and time.monotonic() < deadline:
         page.wait_for_timeout(250)
     errand.stage.spoilt = True
+    status, reason = ran.result.status, ran.result.reason
     return record.model_copy(
-        update={"undo": ran.result.status, "undone": not holds, "undo_reason": ran.result.reason}
+        update={"undo": status, "undone": not holds, "undo_reason": reason, "deleted": IS_DELETED in reason}
     )
 
 
