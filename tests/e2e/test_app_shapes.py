@@ -63,6 +63,13 @@ SECTIONS = app(
 <details><summary>Throttling</summary><label><input type=checkbox id=slow> Enable</label></details>
 <button onclick="send({hooks: hooks.checked, slow: slow.checked})">Save</button>""",
 )
+CHAT = app(
+    "Mail from Ada",
+    """<span style="cursor: pointer" onclick="box.hidden = false; this.remove()">Reply</span>
+<div id=box hidden>
+<span style="cursor: pointer" title=Send onclick="send({reply: said.value})">➤</span>
+<p><textarea id=said aria-label=Reply></textarea></div>""",
+)
 
 
 @pytest.mark.parametrize(
@@ -74,8 +81,9 @@ SECTIONS = app(
         (SECTIONS, "expand Webhooks, tick enable and save", {"hooks": "true", "slow": "false"}),
         (app("People", table(role_list)), "make Cleo Dunn an owner", {"name": "Cleo Dunn", "role": "Owner"}),
         (app("People", table(bin_button)), "get rid of Ben Castro", {"gone": "Ben Castro"}),
+        (CHAT, 'reply "see you at six"', {"reply": "see you at six"}),
     ],
-    ids=["drawer", "new record", "state as label", "opened section", "column's value", "named icon"],
+    ids=["drawer", "new record", "state as label", "opened section", "column's value", "named icon", "reply"],
 )
 def test_that_and_nothing_else_is_sent(browser, site, html, goal, write):
     ran = browser.run(goal, browser.open(site.page(html)))
@@ -132,3 +140,24 @@ def test_the_question_after_a_commit_needs_no_card(browser, site):
     <button onclick="send({limit: limit.value}); sure.close()">Yes</button></dialog>"""
     ran = browser.run("set the limit to 9", browser.open(site.page(app("Quota", html))), cards=approve_run)
     assert (sent(site), len(ran.cards)) == ([{"limit": "9"}], 2), ran.result
+
+
+def test_a_filter_that_is_only_added_gets_its_value(browser, site):
+    html = """<button aria-haspopup=menu aria-expanded=false onclick="items.hidden = false">
+    Add filter</button>
+    <div id=items role=menu hidden><button role=menuitem
+    onclick="items.hidden = true; slot.innerHTML = `<label>Stage <select><option><option>Lead
+    <option>Negotiation</select></label>`">Stage</button></div><p id=slot></p>"""
+    page = browser.open(site.page(app("Deals", html)))
+    ran = browser.run("show only the deals in negotiation", page)
+    assert page.get_by_label("Stage").input_value() == "Negotiation", ran.result
+
+
+def test_a_menu_that_shuts_the_page_off_asks_nothing(browser, site):
+    html = """<button aria-haspopup=menu aria-expanded=false aria-label="More actions"
+    onclick="items.hidden = false; document.body.style.pointerEvents = 'none'">…</button>
+    <div id=items role=menu hidden style="position: absolute; pointer-events: auto">
+    <button role=menuitem onclick="send({draft: 1})">Unpublish</button>
+    <button role=menuitem>Discard changes</button></div>"""
+    ran = browser.run("open more actions, then unpublish", browser.open(site.page(app("Recipe", html))))
+    assert sent(site) == [{"draft": "1"}], ran.result

@@ -50,9 +50,9 @@ def is_new_in(page: Page, element: Element, before: Page) -> bool:
 def new_dialog(before: Page, after: Page) -> list[Element]:
     """The controls of a dialog that has come up."""
     known = {e.dialog for e in before.elements if e.state == "ready"}
-    return [
-        e for e in after.elements if e.state == "ready" and e.dialog is not None and e.dialog not in known
-    ]
+    new = [e for e in after.elements if e.state == "ready" and e.dialog is not None and e.dialog not in known]
+    # Some libraries shut the page off behind a mere menu.
+    return [] if all(e.landmark == "menu" or e.role == "scroller" for e in new) else new
 
 
 def new_lines(before: Page, after: Page) -> list[str]:

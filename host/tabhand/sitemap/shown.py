@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal
 
 from pydantic import BaseModel
@@ -52,31 +52,57 @@ def _role(page: Page, element: Element, record: str) -> Literal["way", "record",
     return "in_row" if record and row and coverage(record, row.text) == 1 else "way"
 
 
-def is_final(gesture: Gesture, element: Element) -> bool:
-    """It gave the command or the value, and was no mere step on the way."""
+def _sets(gesture: Gesture, element: Element) -> bool:
     is_setting = element.checked is not None and not (element.role == "checkbox" and element.row is not None)
-    is_command = gesture.wrote and not element.href and element.expanded is None
-    return (
-        (gesture.kind == "edit" and not element.is_search)
-        or is_setting
-        or (element.risk == "consequential" or is_command)
-    )
+    return is_setting or (gesture.kind == "edit" and not element.is_search)
 
 
-def way_in(gestures: Sequence[Gesture], record: str) -> tuple[tuple[Hop, ...], Element | None]:
-    """The clicks up to the first use of a control, and that control. Detours that were backed out of go."""
+def _used(gestures: Sequence[Gesture]) -> list[tuple[Gesture, Element]]:
+    return [(gesture, element) for gesture in gestures if (element := gesture.page.element(gesture.index))]
+
+
+def wrote_since(gestures: Sequence[Gesture], first: Gesture) -> bool:
+    return any(gesture.wrote for gesture in dropwhile(lambda gesture: gesture is not first, gestures))
+
+
+def first_value(gestures: Sequence[Gesture]) -> Gesture | None:
+    return next((gesture for gesture, element in _used(gestures) if _sets(gesture, element)), None)
+
+
+def command_in(gestures: Sequence[Gesture]) -> Gesture | None:
+    """The last press before any question of the site's. Not the first that wrote: many apps read by POST."""
+    value = first_value(gestures)
+    before = _used(list(takewhile(lambda gesture: gesture is not value, gestures)))
+    clicks = [(gesture, element) for gesture, element in before if gesture.kind == "click"]
+    if len(clicks) > 1 and not value:
+        (_, asking), (_, answer) = clicks[-2:]
+        is_answer = answer.dialog not in (None, asking.dialog) and answer.landmark != "menu"
+        clicks = clicks[:-1] if is_answer and not asking.href else clicks
+    for gesture, element in clicks[-1:]:
+        leads = element.href or element.expanded is not None or element.landmark == "navigation"
+        asks = value is None or value.kind == "edit"
+        if asks and not leads and wrote_since(gestures, gesture):
+            return gesture
+    return value
+
+
+def way_in(
+    gestures: Sequence[Gesture], final: Gesture | None, record: str, place: str = ""
+) -> tuple[Hop, ...]:
+    """The clicks before the final one. Detours that were backed out of go."""
     hops: list[tuple[Hop, str]] = []
     for gesture, following in pairwise(gestures):
         page, element = gesture.page, gesture.page.element(gesture.index)
+        if gesture is final:
+            break
         if gesture.kind == "back":
             del hops[next((n for n, (_, url) in enumerate(hops) if url == following.page.url), len(hops)) :]
-        elif element and is_final(gesture, element):
-            return tuple(hop for hop, _ in hops[-_MAX_HOPS:]), element
         elif (
             element
             and gesture.kind == "click"
             and element.checked is None
             and "type" not in element.operations
         ):
-            hops.append((Hop(control=name_of(element, record), role=_role(page, element, record)), page.url))
-    return tuple(hop for hop, _ in hops[-_MAX_HOPS:]), None
+            hop = Hop(control=name_of(element, f"{record} {place}"), role=_role(page, element, record))
+            hops.append((hop, page.url))
+    return tuple(hop for hop, _ in hops[-_MAX_HOPS:])

@@ -253,7 +253,7 @@ class BuiltinPolicy:
         if (task := episode.upcoming(0)) is None:
             return
         self._steps, self._just_shown = None, following.learn(episode, task, gestures)
-        has_sent = self._just_shown.means and any(gesture.wrote for gesture in gestures)
+        has_sent = following.has_sent(task, gestures)
         if (task.act == "open" and gestures[1:]) or has_sent:
             rest = episode.plan.tasks[episode.done + 1 :] if has_sent else ()
             episode.done += 1 + len(

@@ -21,6 +21,8 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import coverage, fold, same
 
+_EXPANDS = 0.8
+
 
 def command(episode: Episode, task: Task) -> Steps[None]:
     explorer = Explorer(episode, task.place)
@@ -28,6 +30,8 @@ def command(episode: Episode, task: Task) -> Steps[None]:
         task = page
     if task.record or task.ordinal:
         return (yield from _on_record(episode, task, explorer))
+    if episode.upcoming() and _only_says_expand(episode, task):
+        return (yield from _unfold(episode, replace(task, target="", widget=task.widget or "section")))
     if (
         not task.target
         and not task.kind
@@ -41,6 +45,11 @@ def command(episode: Episode, task: Task) -> Steps[None]:
     has_searched = episode.subject and episode.done and episode.plan.tasks[episode.done - 1].act == "search"
     on_result = partial(_on_record, episode, replace(task, record=episode.subject), explorer)
     yield from seek(episode, task, explorer, for_result=on_result if has_searched else None)
+
+
+def _only_says_expand(episode: Episode, task: Task) -> bool:
+    is_label = any(coverage(task.target, control.label) == 1 for control in episode.view.controls)
+    return not is_label and episode.reader.meaning.alike(task.target, "expand") > _EXPANDS
 
 
 def _unfold(episode: Episode, task: Task) -> Steps[None]:
@@ -85,7 +94,7 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
         names_it = (editor and fold(task.target) == "edit") or (
             anchor and entity.row is None and coverage(task.target, anchor.label) == 1
         )
-        unfolds = anchor and anchor.element.expanded is False and alike(task.target, "expand") > 0.8
+        unfolds = anchor and anchor.element.expanded is False and alike(task.target, "expand") > _EXPANDS
         if anchor and (just_open or names_it or unfolds):
             chosen: Pick | None = Pick(anchor, 1, found.choices)
         else:

@@ -21,6 +21,8 @@ from tabhand.protocol.actions import Action, Question
 from tabhand.text import lexicon
 from tabhand.text.words import coverage, fold, same, words
 
+_SIDE_BARS = ("navigation", "aside")
+
 
 def search(episode: Episode, task: Task) -> Steps[None]:
     explorer = Explorer(episode)
@@ -35,6 +37,8 @@ def search(episode: Episode, task: Task) -> Steps[None]:
         if (opener := _folded_search(episode, boxes)) and not explorer.steps:
             explorer.steps += bool((yield from episode.look(opener, sure=True)))
             continue
+        own = [box for box in boxes if box.element.landmark not in _SIDE_BARS]
+        boxes = own if own and not task.target else boxes
         ranking = (
             episode.reader.control(asked, episode.view, boxes).without_none()
             if boxes
@@ -68,7 +72,7 @@ def search(episode: Episode, task: Task) -> Steps[None]:
 
 def _folded_search(episode: Episode, boxes: Sequence[Control]) -> Control | None:
     """A box in a side bar narrows that bar, where the list has its own behind a button."""
-    if not boxes or any(box.element.landmark not in ("navigation", "aside") for box in boxes):
+    if not boxes or any(box.element.landmark not in _SIDE_BARS for box in boxes):
         return None
     own = (c for c in episode.view.controls if c.is_pressable and c.element.landmark == "main" and not c.row)
     return next((c for c in own if same(c.label, "search") and not c.element.submits), None)
@@ -118,7 +122,11 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
             and coverage(task.target, " ".join(row.text for row in episode.view.page.rows)) == 1
         ):
             return (yield from search(episode, replace(task, act="search", value=task.target, target="")))
-        return (yield from commands.command(episode, task))
+        yield from commands.command(episode, task)
+        if (added := _added_filter(episode, task)) is None:
+            return
+        value = " ".join(word for word in task.target.split() if fold(word) not in lexicon.FILLERS)
+        task = replace(task, target=added.label, value=value)
     while True:
         # A record's own link opens it, and narrows nothing.
         fill = choose(episode, task, [c for c in episode.view.controls if not _opens_record(c)])
@@ -146,6 +154,15 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
         if episode.unsaved[-1].page.url == episode.view.page.url:
             yield from submitting.submit(episode, Task("submit", task.text, "filter", "filter"))
         episode.leave_form()
+
+
+def _added_filter(episode: Episode, task: Task) -> Control | None:
+    """A menu of filters may only bring up a field, which then needs the goal's words."""
+    last = episode.situation.history[-1] if episode.situation.history else None
+    if not (last and last.element) or coverage(last.element.name, task.text):
+        return None
+    fields = (c for c in episode.new_controls(last) if (c.is_field or c.is_select) and not c.element.value)
+    return next((c for c in fields if same(c.label, last.element.name)), None)
 
 
 def _opens_record(link: Control) -> bool:

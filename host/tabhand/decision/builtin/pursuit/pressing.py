@@ -86,6 +86,8 @@ def hides_state(episode: Episode, task: Task, control: Control) -> bool:
     """The goal wants a state, and the control is an icon that flips one without telling which."""
     if not (task.manner.ensures and control.is_pressable) or control.is_toggle or control.element.href:
         return False
+    if cues.removes(control.label):
+        return False  # A second press brings nothing back.
     shown = control.row.text if control.row else episode.view.page.text
     return not coverage(control.label, shown) and control.element.selected is None
 

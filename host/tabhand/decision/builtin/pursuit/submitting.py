@@ -41,6 +41,7 @@ _SAVES = (
 )
 _STORES = ("save", "update", "publish")
 _KEEPS = ("save", "update", "apply", "done")
+_WAKING = (*_KEEPS, "confirm", "send")
 _ASKING_SECONDS = 0.4
 _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 
@@ -96,7 +97,7 @@ def _woken(episode: Episode, steps: Sequence[Taken]) -> list[Control]:
     """A button that came with the field, or that its change enabled, is its Save wherever it stands."""
     fresh = episode.allowed([control for step in steps for control in episode.new_controls(step)])
     buttons = (c for c in fresh if c.is_pressable and c.element.state == "ready" and not c.element.href)
-    return [c for c in buttons if not c.row and _nearness(episode, c.label, (*_KEEPS, "confirm")) > 0.85]
+    return [c for c in buttons if not c.row and _nearness(episode, c.label, _WAKING) > 0.85]
 
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:
