@@ -234,6 +234,7 @@ def test_an_export_stays_text_in_a_spreadsheet(browser, site):
     page.set_content("<textarea></textarea>")
     page.focus("textarea")
     page.keyboard.press("ControlOrMeta+v")
+    page.wait_for_function("document.querySelector('textarea').value")
     assert list(csv.reader(page.input_value("textarea").splitlines(), delimiter="\t")) == expected
 
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -18,6 +18,7 @@ class Request:
     path: str
     query: dict
     body: str
+    headers: dict = field(default_factory=dict, compare=False)
 
 
 class Site:
@@ -57,7 +58,7 @@ class _Handler(SimpleHTTPRequestHandler):
         url = urlsplit(self.path)
         query = {name: values[-1] for name, values in parse_qs(url.query).items()}
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode(errors="replace")
-        request = Request(self.command, url.path, query, body)
+        request = Request(self.command, url.path, query, body, dict(self.headers))
         self.site.requests.append(request)
         time.sleep(int(query.get("delay", 0)) / 1000)
         return request

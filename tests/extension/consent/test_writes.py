@@ -46,6 +46,28 @@ def test_a_denied_write_never_arrives_and_a_read_needs_no_card(puppet, server, t
     assert trial.result.verdict == ("denied" if trial.control.writes else "acted")
 
 
+@pytest.mark.parametrize(
+    "sends",
+    [
+        "fetch('/plan', {method: 'POST'})",
+        "const request = new XMLHttpRequest(); request.open('PUT', '/plan'); request.send()",
+        "document.forms[0].submit()",
+    ],
+    ids=["fetch", "XMLHttpRequest", "form"],
+)
+def test_an_approved_write_keeps_its_login(puppet, site, sends):
+    store(puppet, sites={site.url().rstrip("/"): "allow"})
+    html = f"""<html lang=en><button id=it aria-expanded=false>Details</button><form method=post></form>
+    <script>document.cookie = "login=7; SameSite=Strict; max-age=30";
+    it.addEventListener("click", () => {{ {sends} }})</script>"""
+    page = puppet.open(address := site.page(html))
+    with puppet.begin(page) as run:
+        step(run, "Details")
+    (write,) = site.writes
+    assert "Let the page" in run.cards[0].text
+    assert ("login=7" in write.headers.get("Cookie", ""), write.headers.get("Referer")) == (True, address)
+
+
 def test_an_approved_write_is_sent_once_as_it_was_and_makes_the_step_consequential(puppet, site, wired):
     with puppet.begin(wired, cards=None) as run:
         acting = propose(run, "Details")

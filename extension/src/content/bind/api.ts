@@ -94,6 +94,7 @@ export function unbind(): void {
 export function takeLastCheck(node: string): () => string | undefined {
   const steps = confirmed?.steps.filter(({ step }) => step.node === node) ?? [];
   const last = confirmed && steps.length ? { ...confirmed, steps } : null;
+  // Each fill may change the form, so a card's fills are bound only until the first is made.
   unbind();
   return () => {
     const result = last && check(last, true);

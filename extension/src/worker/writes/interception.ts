@@ -12,7 +12,6 @@ import type { Cdp } from "../act/debugger";
 import { within } from "../waiting";
 import type { WriteHold } from "./hold";
 
-const NOWHERE = "about:invalid";
 const RESEND_MS = 2000;
 
 export const FETCH_PATTERNS = [
@@ -35,6 +34,9 @@ export interface Paused {
     hasPostData?: boolean;
   };
 }
+
+/** On the request's own origin: after a detour through another, Chrome sends no cookies and no referrer. */
+const nowhere = (url: string): string => `blob:${new URL(url).origin}/held`;
 
 function headerOf({ request }: Paused, names: string[]): string {
   return Object.entries(request.headers).find(([name]) => names.includes(name.toLowerCase()))?.[1] ?? "";
@@ -76,7 +78,7 @@ export class Interception {
     if (!step) return void send("continueRequest");
 
     const parked = this.next(requestId);
-    void send("continueRequest", { url: NOWHERE, interceptResponse: true });
+    void send("continueRequest", { url: nowhere(request.url), interceptResponse: true });
     // An aborted navigation leaves the page as it was.
     const fail = () => within(RESEND_MS, parked).then(() => send("failRequest", { errorReason: "Aborted" }));
     this.held.add(fail);
