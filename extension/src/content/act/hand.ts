@@ -16,6 +16,8 @@ export class Stale extends Error {}
 /** The gesture did not take. The message is a sentence for the user. */
 export class Failed extends Error {}
 
+/** React tells an element of the pointer's arrival already as the pointer leaves the one before. */
+const ARRIVALS = ["pointerout", "pointerover", "mouseout", "mouseover"];
 const MAX_VALUE = 2000;
 const POLL_MS = 15;
 const CLICK_ATTEMPTS = 3;
@@ -162,9 +164,9 @@ export class Hand {
         await this.pause();
         continue;
       }
-      addEventListener("mouseover", onArrival, { capture: true, signal: this.signal });
+      for (const type of ARRIVALS) addEventListener(type, onArrival, { capture: true, signal: this.signal });
       const sent = aim && !late && (await this.need({ kind: "move", x: aim.x, y: aim.y }));
-      removeEventListener("mouseover", onArrival, true);
+      for (const type of ARRIVALS) removeEventListener(type, onArrival, true);
       if (!sent) break;
       const again = aimAt(element);
       if (!again || Math.hypot(again.x - aim.x, again.y - aim.y) > 1) continue;
