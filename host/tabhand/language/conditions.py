@@ -111,6 +111,8 @@ def _order_in(order: Order, table: Table, meaning: Meaning) -> Order:
         closest = max(ranked, key=lambda c: meaning.alike(said, c.name), default=None)
         column = closest if closest and meaning.alike(said, closest.name) >= _SAME_COLUMN else None
     if column is None and order.measure == "date":
+        if len(table.date_columns) > 1:
+            return Order(table.date_columns[0].key, order.descending, "date")
         column = table.date_column()
     elif column is None and (not said or order.measure == "price"):
         column = table.amount_column()
@@ -193,6 +195,8 @@ class _Reader:
         if column is None and fits:
             column, rest = following, " ".join(rest.split()[1:])
         if column is None and ranking.measure == "date":
+            if len(dates := self.table.date_columns) > 1:
+                return Order(dates[0].key, ranking.descending, "date"), ranking.take, f"{lead} {rest}"
             column = self.table.date_column()
         elif column is None:
             column = self.table.column(ranking.measure or "")
@@ -314,7 +318,10 @@ class _Reader:
                 c for c in self.table.columns if c.is_headed and root != term.text and c.key.startswith(root)
             )
             column = next(kin, None)
-        is_value = column and any(hit.fill == 1 for hit in self.names.hits(term.text))
+        hits = [hit for hit in self.names.hits(term.text) if hit.fill == 1] if column else []
+        # "Opened" is the column of that very name, though it is also a form of the status "Open".
+        is_header = column and column.key == term.text and column.has_dates
+        is_value = any(hit.value == term.text or not is_header for hit in hits)
         return None if is_value or not column else column.key
 
     def _is_kind(self, term: Term, alone: bool) -> bool:

@@ -28,6 +28,11 @@ _IDENTIFIES = re.compile(
 _SUMS = re.compile(
     r"amount|total|price|sum|cost|value|balance|betrag|preis|importe|precio|montant|prix|金额|价"
 )
+_OWN_DATE = re.compile(
+    r"(date )?(creat|issu|open|receiv|post|order|invoice|add|join|register|plac|submit)\w*( date| at| on)?"
+    r"|date|datum|fecha|日期|erstellt( am)?|(rechnungs|bestell)datum|创建(时间|日期)"
+)
+_DEADLINE = re.compile(r"\bdue\b|deadline|expir|until|renew|fallig|frist|vencimiento|echeance|到期|截止")
 _SIDES = {"cr": "CR", "credit": "CR", "dr": "DR", "debit": "DR"}
 # A column of text shows that within this many cells, spread over its length, and is not parsed further.
 _SAMPLED = 200
@@ -325,6 +330,14 @@ class Table:
         return measures[0] if len(measures) == 1 and not money else None
 
     def date_column(self) -> Column | None:
+        return next(iter(self.date_columns), None)
+
+    @cached_property
+    def date_columns(self) -> list[Column]:
+        """Those that "from March" or "the oldest" may speak of. A record's own date beats its deadline."""
         # The whole row comes before its unheaded parts, whose places may shift from row to row.
         fixed = [c for c in self.columns if c.is_headed or any(cell.datetime for cell in c.markup.values())]
-        return next((column for column in (*fixed, self.whole_row) if column.has_dates), None)
+        dated = [column for column in fixed if column.has_dates]
+        own = [column for column in dated if _OWN_DATE.fullmatch(column.key)]
+        past = [column for column in dated if not _DEADLINE.search(column.key)]
+        return own or past or dated or [self.whole_row] * self.whole_row.has_dates
