@@ -1076,6 +1076,10 @@ export interface CoverItems {
    * Part of the list could not be read.
    */
   partial?: boolean;
+  /**
+   * Sentences on how the goal's words were read, where the user may have meant other rows.
+   */
+  guesses?: string[];
 }
 export interface ListedItem {
   /**

@@ -196,6 +196,8 @@ def value_of(words_for_it: str, content: Content, meaning: Meaning) -> Finding:
         return nothing(f"Several values fit {quoted(words_for_it)}: say which one.")
     if not found.answer and not found.reason:
         found = code_in(find_passage(asked, content, meaning), terms_of(asked.text))
+    if found.unsure:
+        return nothing(f"It is not clear which value is meant. {found.reason}")
     if MASK in found.answer:
         return nothing(f"{quoted(words_for_it)} is a secret, which Tabhand never reads.")
     if found.answer in ("", "(empty)"):
@@ -238,7 +240,8 @@ def exported(about: str, content: Content, meaning: Callable[[], Meaning]) -> tu
         if picked.problem or not picked.rows:
             return picked.problem or f"No row fits {quoted(picked.condition)}, so there is nothing to export."
         kept = sheets.with_columns(with_rows(sheet, picked.rows), columns)
-        return Narrowed(kept, f"{picked.note} {unread_in_words(picked.unread)}".rstrip(), bool(picked.unread))
+        note = f"{picked.note} {unread_in_words(picked.unread)}".rstrip()
+        return Narrowed(kept, note, bool(picked.unread) or picked.is_guess)
 
     return sheets.ranked(usable, terms)[0], narrowed
 

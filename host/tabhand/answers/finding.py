@@ -18,7 +18,7 @@ class Finding:
     named: bool = False
     """The question has the whole of the label, heading or operation, and the value is no switch or record."""
     unsure: bool = False
-    """It rests on a cell that could not be read, which `reason` names."""
+    """It rests on a guess or on a cell that could not be read, which `reason` names."""
     table: AnswerTable | None = None
 
 

@@ -11,7 +11,7 @@ from tabhand.answers.fitting import Question, is_slight, spare_words
 from tabhand.answers.terms import found_in, phrase_of, terms_of
 from tabhand.intent.records import Text
 from tabhand.models.meaning import Meaning
-from tabhand.page.names import Names
+from tabhand.page.names import Names, guess_in_words
 from tabhand.page.table import Table
 from tabhand.protocol.answers import Content, Quote, Sheet
 from tabhand.text.words import fold, words
@@ -63,7 +63,22 @@ def look_up(asked: Asked, content: Content, meaning: Meaning) -> Finding:
     reason = f"The page shows {quoted(claim.value)}{f' as {label}' * (claim.doubt < 0.07)}{owner}."
     is_plain = claim.value not in (claim.title, "On", "Off", "(empty)") and claim.doubt < 0.11
     named = is_plain and all(map(is_slight, spare_words(claim.label, terms_of(asked.text))))
-    return Finding(claim.value, reason, quotes, best.score, named=named)
+    guess = _guess_of_row(asked, claim, content)
+    return Finding(
+        claim.value, f"{reason} {guess}".strip(), quotes, best.score, named=named, unsure=bool(guess)
+    )
+
+
+def _guess_of_row(asked: Asked, claim: Claim, content: Content) -> str:
+    """A sentence, if the claim's row has only a name like the one that was asked about."""
+    sheet = next((sheet for sheet in content.sheets if claim.node in sheet.nodes), None)
+    cells = [cell for cell in claim.row.split("\t") if cell != claim.value]
+    if sheet is None or len(said := [name for cell in cells if (name := name_in(asked, cell))]) != 1:
+        return ""
+    found = Names(Table(sheet)).find(Text(said[0]))
+    return (
+        guess_in_words(said[0], found.lookalikes[0]) if found.is_guess and len(found.lookalikes) == 1 else ""
+    )
 
 
 def name_in(asked: Asked, row: str) -> str:

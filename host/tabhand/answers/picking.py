@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tabhand.agent.narration import quoted
 from tabhand.answers import grammar, shapes, sheets
 from tabhand.answers.similarity import nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of
@@ -14,7 +13,7 @@ from tabhand.models.meaning import Meaning
 from tabhand.page import query
 from tabhand.page.doubts import Ask, settled
 from tabhand.page.names import Names
-from tabhand.page.table import Table
+from tabhand.page.table import Column, Table
 from tabhand.protocol.answers import Sheet
 from tabhand.text.lexicon import FILLERS
 from tabhand.text.words import fold, stem, words
@@ -44,6 +43,7 @@ class Picked:
     note: str = ""
     """Sentences on the names that were taken for those in the question."""
     ranked_by: int | None = None
+    is_guess: bool = False
 
 
 class Picker:
@@ -151,7 +151,15 @@ class Picker:
     def dated(self, text: str) -> tuple[int | None, str]:
         among = [at for at, column in enumerate(self.table.columns) if column.has_dates]
         named, used = self._named(terms_of(text), among)
-        return (next(iter(among), None), text) if named is None else (named, _without(text, used))
+        if named is not None:
+            return named, _without(text, used)
+        own = [at for at in among if self.table.columns[at] in self.table.date_columns]
+        return next(iter(own or among), None), text
+
+    def rival_dates(self, text: str) -> list[Column]:
+        """The other columns that "the oldest" may mean, where the text names none."""
+        among = [at for at, column in enumerate(self.table.columns) if column.has_dates]
+        return self.table.date_columns[1:] if self._named(terms_of(text), among)[0] is None else []
 
     def attribute(self, text: str, wants: str, but: int) -> tuple[int | None, str]:
         """The column that is asked for in "the status of the largest order", and the text without it."""
@@ -273,11 +281,18 @@ class Picker:
         for doubt in found.doubts:
             if not (doubt.kind == "unmatched" and self._is_absent_state(doubt.words, condition)):
                 return Picked((), condition, doubt.question)
-        note = "".join(f" {quoted(said)} was taken as {quoted(name)}." for said, name in found.readings)
         ranked = (
             at for at, c in enumerate(self.table.columns) if records.order and c.key == records.order.field
         )
-        return Picked(found.tentative, condition, "", found.unread, note, next(ranked, None))
+        return Picked(
+            found.tentative,
+            condition,
+            "",
+            found.unread,
+            found.remarks,
+            next(ranked, None),
+            bool(found.guesses),
+        )
 
     def _kinds(self, text: str) -> list[str]:
         """The noun in "how many tickets", if it has anything to do with this list."""

@@ -225,6 +225,13 @@ def _extreme(asked: Asked, reckoning: Reckoning, picker: Picker) -> Finding:
     winners = [row for row, rank in keys.items() if rank == top][
         : 1 if is_dated and not asked.which else None
     ]
+    for rival in picker.rival_dates(text) if is_dated else ():
+        ranks = query.ranks_of(rival, picked.rows)[0] or {}
+        if ranks and ranks.get(winners[0]) != best(ranks.values()):
+            picked = replace(
+                picked, note=f"{picked.note} {query.dates_in_words(column, rival)}", is_guess=True
+            )
+            break
     key = picker.naming(rest, person)
     names_row = asked.which or (bool(reckoning.measure) and asked.wants not in ("amount", "date"))
     first, second = (
@@ -294,7 +301,11 @@ def _found(
     )
     reason = f"{reason}{picked.note} {query.unread_in_words(unread)}".strip()
     return Finding(
-        answer, reason, tuple(marks), unsure=bool(unread), table=tables.of_rows(picker.table, rows)
+        answer,
+        reason,
+        tuple(marks),
+        unsure=bool(unread) or picked.is_guess,
+        table=tables.of_rows(picker.table, rows),
     )
 
 

@@ -112,7 +112,7 @@ class Sweep(Script):
             if len(due) > MAX_ITEMS:
                 many = f"{len(due):,} rows match, and one job does {MAX_ITEMS:,} at most"
                 return Verdict("limit", f"{many}, so nothing was changed. Add a condition.")
-            if (yield from self._offer(rows, due)):
+            if (yield from self._offer(rows, due, plan)):
                 self.ledger.pending = rows.in_turn(due)
                 return (yield from self._carry_out(rows, plan))
             yield from self.look()
@@ -158,7 +158,7 @@ class Sweep(Script):
                 self.doer.sift(entry, item)
         return [entry for entry in matching.values() if entry not in ledger.outcomes]
 
-    def _offer(self, rows: Rows, due: list[Entry]) -> Steps[bool]:
+    def _offer(self, rows: Rows, due: list[Entry], plan: Plan) -> Steps[bool]:
         way, is_walked = self.doer.way, isinstance(rows, WalkedRows)
         card = CoverItems(
             method="cover_items",
@@ -168,6 +168,7 @@ class Sweep(Script):
             items=[rows.listed(entry, way) for entry in due],
             walked=is_walked,
             partial=bool(self._walk.gap),
+            guesses=list(plan.selection.guesses),
         )
         if is_walked:
             yield from self._put_back()
@@ -257,7 +258,7 @@ class Sweep(Script):
         return gap + (unread and f" Some rows were left, since {unread}")
 
     def _remarks(self, plan: Plan) -> str:
-        remarks = [f" Took {quoted(said)} for {quoted(name)}." for said, name in plan.selection.readings]
+        remarks = [plan.selection.remarks]
         if needless := self.ledger.having("needless"):
             remarks.append(f" {len(needless):,} had no need of it.")
         return "".join(remarks) + (self._walk.filter and f" The list is filtered: {self._walk.filter}.")
@@ -272,7 +273,7 @@ class Sweep(Script):
         return Verdict("blocked", none + self._left(plan) + self._remarks(plan))
 
     def _none_needed(self, plan: Plan) -> Verdict:
-        way, left = self.doer.way, self._left(plan)
+        way, left = self.doer.way, self._left(plan) + plan.selection.remarks * bool(plan.selection.guesses)
         if lacking := self.ledger.having("lacking"):
             if not way.fit:
                 return Verdict("blocked", f"Found no way to {quoted(way.order.verb)} for these rows.")

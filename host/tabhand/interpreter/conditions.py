@@ -116,7 +116,8 @@ class _Test:
         row = None
         if listing := self._listing(subject):
             found = listing.select()
-            row = listing.show(found.rows[0]) if len(found.rows) == 1 and not listing.walk.gap else None
+            is_known = len(found.rows) == 1 and not (listing.walk.gap or found.guesses)
+            row = listing.show(found.rows[0]) if is_known else None
             listing.walker.close(stay=row is not None)
             self._went(listing.moves())
         if row:
@@ -137,7 +138,7 @@ class _Test:
         self._went(listing.moves())
         # A word that no row has, and that is no row's typo, is a state that none is in.
         is_none = all(doubt.kind == "unmatched" and not doubt.options for doubt in found.doubts)
-        if listing.walk.gap or found.unread or not is_none or not listing.is_of_kind:
+        if listing.walk.gap or found.unread or found.guesses or not is_none or not listing.is_of_kind:
             return _UNKNOWN
         rows, which = found.tentative, records_in_words(subject)
         if isinstance(test, Count):

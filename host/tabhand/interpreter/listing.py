@@ -122,7 +122,9 @@ class Listing:
         keys, unread = query.ranks_of(column, range(self.table.size))
         ranks = list((keys or {}).values())
         found = query.select(self.records, self.table, self.names)
-        is_enough = len(found.rows) >= (take.count if isinstance(take, First) else 1) and not found.readings
+        is_enough = len(found.rows) >= (take.count if isinstance(take, First) else 1) and not (
+            found.readings or found.guesses
+        )
         is_in_order = len(set(ranks)) >= _ORDERED_RUN and ranks == sorted(ranks, reverse=order.descending)
         return is_enough and is_in_order and not unread
 

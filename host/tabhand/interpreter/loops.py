@@ -10,6 +10,7 @@ from tabhand.intent.records import All, Described, First, Predicate, Records, co
 from tabhand.intent.tree import ForEach, Intent, LoadAll, Open, Step, Toggle, parts, sequence, walk, writes
 from tabhand.intent.wording import records_in_words
 from tabhand.interpreter import bulk, steps
+from tabhand.interpreter.asking import choose
 from tabhand.interpreter.context import Context
 from tabhand.interpreter.listing import Listing, in_place
 from tabhand.interpreter.results import blocked, followed_by, in_turn, is_met
@@ -82,6 +83,10 @@ def _chosen(context: Context, listing: Listing, records: Records) -> query.Selec
         return blocked(
             f"None of the {listing.table.size:,} rows is {records_in_words(records)}, so nothing was done."
         )
+    if found.guesses:
+        text = f"{' '.join(found.guesses)} Is that what you mean?"
+        if choose(context.job, text, ["Yes, go on", "No, stop"]):
+            return blocked(f"{' '.join(found.guesses)} You said no, so nothing was changed.")
     return found
 
 

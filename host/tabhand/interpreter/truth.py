@@ -46,7 +46,7 @@ def _holds(test: Predicate, names: Names, row: int, meaning: Meaning) -> bool | 
             parts, decides = [_holds(part, names, row, meaning) for part in test.tests], isinstance(test, Or)
             return decides if decides in parts else None if None in parts else not decides
     found = query.select(Records(where=test), names.table, names)
-    if found.readings or any(cell.row == row for cell in found.unread):
+    if found.readings or found.guesses or any(cell.row == row for cell in found.unread):
         return None
     if not found.doubts:
         return row in found.rows

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
+from tabhand.agent.narration import quoted
 from tabhand.intent.records import Text
 from tabhand.page.table import WHOLE_ROW, Table, stems
 from tabhand.protocol.answers import Sheet
@@ -16,6 +17,42 @@ from tabhand.text.words import fold, is_negated, same, stem, words
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
 _SENDER = re.compile(r"from|sender|author|von|absender|de|remitente|expediteur|auteur|autor|发件人|.* by")
 _PARTIES = re.compile(r"customer|client|supplier|vendor|company|payee|owner|assignee|kunde|firma|客户")
+_PEOPLE = re.compile(
+    r"assign\w+( to)?|owner|author|reporter|agent|employee|user|member|person|contact|manager|.* by"
+    r"|bearbeiter|mitarbeiter|auteur|autor|responsable|负责人"
+)
+_OF_PEOPLE = re.compile(r"e?.?mail.*|salary|department|team|role|user ?name|job title|age")
+_LEGAL_FORMS = frozenset(
+    [
+        "inc",
+        "incorporated",
+        "corp",
+        "corporation",
+        "co",
+        "company",
+        "ltd",
+        "limited",
+        "llc",
+        "llp",
+        "plc",
+        "pty",
+        "gmbh",
+        "ag",
+        "kg",
+        "sa",
+        "sas",
+        "sarl",
+        "sl",
+        "srl",
+        "spa",
+        "bv",
+        "nv",
+        "ab",
+        "oy",
+        "and",
+    ]
+)
+_PARTICLES = frozenset(["out", "up", "off", "on", "in", "down"])
 _TAGS = re.compile(r"(tag|label|categor|etiquet|标签).*")
 _TELLING = re.compile(r"\d+|(?<=\w)[+#]+")
 _SHORT_WORDS = 3
@@ -38,6 +75,12 @@ class Found:
     rows: frozenset[int]
     lookalikes: tuple[str, ...] = ()
     """The names that those rows have instead, where none has the very name: "Acme Labs" for "Acme"."""
+    is_guess: bool = False
+    """They may be of someone else. "Globex Inc" is Globex, and the assignee "Sam Lee" is Sam."""
+
+
+def guess_in_words(said: str, name: str) -> str:
+    return f"No row has {quoted(said)} itself, so {quoted(name)} was taken for it."
 
 
 def _closeness(name: str, text: str) -> int:
@@ -90,6 +133,13 @@ def _fill(text: str, value: str) -> float:
     if any(stems(name) == wanted for name in names):
         return 1
     return len(wanted.split()) / len(found.split())
+
+
+def _is_one_longer_name(text: str, hits: Sequence[Hit]) -> bool:
+    """A steel kettle is a kettle, but a desk lamp is no desk, in whatever column it stands."""
+    if len({hit.value for hit in hits}) != 1 or not text.isascii() or re.search(r"\d", text):
+        return False
+    return all(0.5 <= hit.fill < 1 and hit.leads and not _TAGS.fullmatch(hit.column) for hit in hits)
 
 
 def _lines(value: str) -> list[str]:
@@ -178,7 +228,17 @@ class Names:
         rows = frozenset(self.rows_of(hits))
         cells = [hit for hit in hits if hit.column != WHOLE_ROW]
         is_loose = cells and all(hit.fill < 1 and self._holds_names(hit.column, is_party) for hit in cells)
-        return Found(rows, tuple(dict.fromkeys(self.spelled(hit.value) for hit in cells)) if is_loose else ())
+        if not (is_loose or _is_one_longer_name(text, cells)):
+            return Found(rows)
+        lookalikes = tuple(dict.fromkeys(self.spelled(hit.value) for hit in cells))
+        return Found(rows, lookalikes, not all(self._is_short_for(text, hit) for hit in cells))
+
+    def _is_short_for(self, text: str, hit: Hit) -> bool:
+        added = set(words(_lines(hit.value)[0].replace(".", ""))) - set(words(text.replace(".", "")))
+        is_person = _PEOPLE.fullmatch(hit.column) or (
+            hit.column in ("name", "full name") and any(map(_OF_PEOPLE.fullmatch, self.values))
+        )
+        return added <= _LEGAL_FORMS | _PARTICLES or bool(is_person and len(added) == 1)
 
     def nearest(self, text: str) -> list[str]:
         """The names that a user may have meant by one that no row has."""

@@ -38,7 +38,7 @@ from tabhand.intent.records import (
 )
 from tabhand.page.amounts import Amount
 from tabhand.page.figures import in_unit
-from tabhand.page.names import Names
+from tabhand.page.names import Names, guess_in_words
 from tabhand.page.table import WHOLE_ROW, Column, Table, is_blank
 from tabhand.text.words import fold
 
@@ -93,6 +93,15 @@ class Selection:
     """Cells for which their rows may be wrongly in or out. A result that has any is not `done`."""
     readings: tuple[tuple[str, str], ...] = ()
     """Each name that no row has exactly, with the one name in the list that it was taken for."""
+    guesses: tuple[str, ...] = ()
+    """Sentences on readings that may be wrong. The user hears them before a change. No answer is `done`."""
+
+    @property
+    def remarks(self) -> str:
+        """Sentences on how the words were read, each after a space."""
+        sure = (reading for reading in self.readings if guess_in_words(*reading) not in self.guesses)
+        taken = [f"{quoted(said)} was taken as {quoted(name)}." for said, name in sure]
+        return "".join(f" {sentence}" for sentence in (*taken, *self.guesses))
 
     @property
     def rows(self) -> tuple[int, ...]:
@@ -122,12 +131,15 @@ def _listed(names: Sequence[str]) -> str:
 
 
 class _Query:
-    def __init__(self, table: Table, names: Names | None) -> None:
-        self._table, self._given = table, names
+    def __init__(self, table: Table, names: Names | None, dates: Column | None = None) -> None:
+        self._table, self._given, self._dates = table, names, dates
         self._all = frozenset(range(table.size))
         self.doubts: list[Doubt] = []
         self.unread: list[Unread] = []
         self.readings: list[tuple[str, str]] = []
+        self.guesses: list[str] = []
+        self.asks_a_date = False
+        """A test or the order speaks of a date, and names no column."""
 
     @cached_property
     def _names(self) -> Names:
@@ -184,7 +196,9 @@ class _Query:
         if len(found.lookalikes) > 1:
             question = f"Does {quoted(test.words)} mean {_listed(found.lookalikes)}?"
             self.doubts.append(Doubt("ambiguous", test.words, question, found.lookalikes))
-        self.readings += [(test.words, name) for name in found.lookalikes if len(found.lookalikes) == 1]
+        elif found.lookalikes:
+            self.readings.append((test.words, found.lookalikes[0]))
+            self.guesses += [guess_in_words(*self.readings[-1])] * found.is_guess
         return _Truth(found.rows)
 
     def _state(self, test: State) -> _Truth:
@@ -235,8 +249,12 @@ class _Query:
         why = "is in another unit" if len(units) > 1 else "can be read in two ways"
         return self._judged(column, verdicts, why)
 
+    def _some_date(self) -> Column | None:
+        self.asks_a_date = True
+        return self._dates or self._table.date_column()
+
     def _during(self, test: During) -> _Truth:
-        column = self._table.column(test.field) if test.field else self._table.date_column()
+        column = self._table.column(test.field) if test.field else self._some_date()
         if column is None or not column.has_dates:
             return self._no_column(test.field, "dates")
 
@@ -287,7 +305,10 @@ class _Query:
         return taken
 
     def _keys(self, order: Order, rows: list[int]) -> dict[int, Any] | None:
-        if (column := self._table.column(order.field)) is None:
+        column = (
+            self._some_date() if _is_by_some_date(order, self._table) else self._table.column(order.field)
+        )
+        if column is None:
             self._no_column(order.field)
             return None
         keys, unread = ranks_of(column, rows)
@@ -296,6 +317,11 @@ class _Query:
             self.doubts.append(Doubt("units", order.field, question))
         self.unread += unread
         return keys
+
+
+def _is_by_some_date(order: Order, table: Table) -> bool:
+    """An order keeps its measure where the goal named none of several date columns."""
+    return order.measure == "date" and table.column(order.field) is table.date_column()
 
 
 def compares(count: int, op: Operator, limit: Decimal) -> bool:
@@ -345,12 +371,22 @@ def select(records: Records, table: Table, names: Names | None = None) -> Select
     truth = query.truth(records.where)
     query.unread = [cell for cell in query.unread if cell.row in truth.open or "ties" in cell.why]
     rows = query.taken(records, sorted(truth.yes))
+    for rival in table.date_columns[1:] if query.asks_a_date else ():
+        other = _Query(table, names, rival)
+        if set(other.taken(records, sorted(other.truth(records.where).yes))) != set(rows):
+            query.guesses.append(dates_in_words(table.date_columns[0], rival))
+            break
     return Selection(
         tuple(rows),
         tuple(dict.fromkeys(query.doubts)),
         tuple(dict.fromkeys(query.unread)),
         tuple(dict.fromkeys(query.readings)),
+        tuple(dict.fromkeys(query.guesses)),
     )
+
+
+def dates_in_words(taken: Column, rival: Column) -> str:
+    return f"The dates are those of {quoted(taken.name)}; {quoted(rival.name)} would give other rows."
 
 
 def group_by(column: Column, rows: Iterable[int]) -> dict[str, list[int]]:

@@ -63,3 +63,5 @@ class CoverItems(Wire):
     """The rows come from a walk. Each is covered once `show_row` has brought it into view."""
     partial: bool = False
     """Part of the list could not be read."""
+    guesses: list[str] = []
+    """Sentences on how the goal's words were read, where the user may have meant other rows."""

@@ -227,6 +227,7 @@ class ItemsCover implements Cover {
   }
 }
 
+const MAX_GUESSES = 3;
 const PARTIAL = "Only part of the list could be read, so more rows may match.";
 
 function wording({ way, command, items, walked }: CoverItems): { heading: string; terms: string } {
@@ -280,7 +281,10 @@ export async function coverItems(run: Run, call: CoverItems): Promise<ActResult>
     heading,
     lines,
     terms: `${job.partial ? PARTIAL : ""} ${terms}`.trim(),
-    warning: "Each of these may change or send something, and will not ask again.",
+    warning: [
+      ...(job.guesses ?? []).slice(0, MAX_GUESSES).map((guess) => plain(String(guess), 200)),
+      "Each of these may change or send something, and will not ask again.",
+    ].join(" "),
   };
   return offerCover(run, card, job.walked ? [] : shown, (origins) => new ItemsCover(origins, job));
 }
