@@ -1937,6 +1937,7 @@ export interface Pager {
     | "page"
     | "size"
     | "more"
+    | "up"
     | "down"
     | "scroll"
     | "unfold"
@@ -1969,6 +1970,14 @@ export interface Pager {
    * More than a control's name shows it to be a pager.
    */
   is_sure?: boolean;
+  /**
+   * Its pane can be scrolled up.
+   */
+  is_scrolled?: boolean;
+  /**
+   * An end of the list is out of view, so a scroll there may load more.
+   */
+  may_grow?: boolean;
   /**
    * The name of a control that may bring more rows, but is not pressed because it may do anything.
    */
@@ -2081,6 +2090,7 @@ export interface Pager1 {
     | "page"
     | "size"
     | "more"
+    | "up"
     | "down"
     | "scroll"
     | "unfold"
@@ -2113,6 +2123,14 @@ export interface Pager1 {
    * More than a control's name shows it to be a pager.
    */
   is_sure?: boolean;
+  /**
+   * Its pane can be scrolled up.
+   */
+  is_scrolled?: boolean;
+  /**
+   * An end of the list is out of view, so a scroll there may load more.
+   */
+  may_grow?: boolean;
   /**
    * The name of a control that may bring more rows, but is not pressed because it may do anything.
    */
@@ -2495,6 +2513,7 @@ export interface TextsAdded {
  * - `next`, `previous`, `first`, `page`: the pager. `number` is the page.
  * - `size`: `number` rows to a page. From a menu, the most that it offers up to that.
  * - `more`: "Load more". `down`: scrolls past the rows that are drawn. `scroll`: to `number` pixels.
+ * - `up`: scrolls to the top, where a chat loads its older rows.
  * - `unfold`: opens a tree's first closed branch. `fold`: closes those that the walk has opened.
  * - `address`: opens again the address that a view gave as `number`.
  * - `look`: only reads.
@@ -2509,6 +2528,7 @@ export interface TurnList {
     | "page"
     | "size"
     | "more"
+    | "up"
     | "down"
     | "scroll"
     | "unfold"

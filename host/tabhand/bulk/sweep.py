@@ -216,7 +216,7 @@ class Sweep(Script):
         ledger, doer = self.ledger, self.doer
         if not self._walker or self._stays or doer.downloads or self._is_emptied or not ledger.begun:
             return []
-        if not (later := self._walker.walk(resize=False)).whole:
+        if not (later := self._walker.walk(resize=False, recheck=False)).whole:
             return []
         departures = rows.departures(later)
         for entry in ledger.having("done") + [e for e in ledger.having("unproven") if e in doer.accepted]:

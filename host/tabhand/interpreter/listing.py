@@ -103,7 +103,7 @@ class Listing:
             return cls(walker, walk, tidy, names, own, way, is_of_kind)
 
         here = listing(walker.this_page() if records.scope == "page" else walker.here())
-        if here.walk.whole or records.scope == "page":
+        if (here.walk.whole and not walker.may_grow) or records.scope == "page":
             return here
         if here._starts_with_them():
             return replace(here, walk=replace(here.walk, gap=""))

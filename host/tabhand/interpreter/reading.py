@@ -42,7 +42,7 @@ def whole(
 ) -> Listed:
     if tab_id is not None:
         walker = Walker.open(job.browser, job.listener, sheet, tab_id=tab_id)
-        walk = walker.here() if walker and pages != "this" else Walk(sheet)
+        walk = walker.from_afar() if walker and pages != "this" else Walk(sheet)
     elif pages == "this":
         walk = read_page(job.browser, job.listener, sheet)
     else:

@@ -26,6 +26,7 @@ Reply = TypeVar("Reply", bound=Wire)
 _DEEDS: dict[ListMove, tuple[Operation, str]] = {
     "size": ("select", "Show {} rows to a page"),
     "page": ("click", "Go to page {}"),
+    "up": ("scroll", "Scroll through the list"),
     "down": ("scroll", "Scroll through the list"),
     "scroll": ("scroll", "Scroll through the list"),
     "unfold": ("click", "Open the list's branches"),
@@ -63,6 +64,7 @@ class Cursor:
         self.follows_links = False
         """Each page has an address of its own, which loads it."""
         self.has_unfolded = False
+        self._has_climbed = False
         self.steps: list[Step] = []
         self._worked: set[ListMove] = set()
 
@@ -76,6 +78,7 @@ class Cursor:
         if ending := ending_of(turn.consent):
             raise Refused(ending)
         self.is_lost = turn.view is None
+        self._has_climbed &= not turn.loaded
         self.view = view = turn.view or before
         if turn.moved:
             self._worked.add(move)
@@ -208,6 +211,8 @@ class Cursor:
 
     def windows(self, loads: bool = True) -> Iterator[ListView]:
         """All of this page, from its top: once for each scroll or load that brings rows."""
+        if loads:
+            self._climb()
         if self.view.sheet.partial and self.view.scroll and self.offers("scroll"):
             self._bring("the top of the list", "scroll", 0)
         for _ in range(_MAX_DEPTH):
@@ -231,10 +236,24 @@ class Cursor:
             yield self.view
         raise Stuck(f"it was still growing after {MAX_WINDOWS:,} loads")
 
+    @property
+    def is_paged(self) -> bool:
+        pager = self.view.pager
+        return bool(pager.page or pager.first > 1) or self.offers("next") or self.offers("previous")
+
+    def _climb(self) -> None:
+        """Brings in the older rows that a chat loads at its top."""
+        if self._has_climbed or self.is_paged or not (self.view.pager.is_scrolled and self.offers("up")):
+            return
+        for _ in range(MAX_WINDOWS):
+            if not self._bring("the earlier rows", "up").moved:
+                self._has_climbed = True
+                return
+        raise Stuck(f"it was still growing after {MAX_WINDOWS:,} loads")
+
     def _extend(self, loads: bool) -> bool:
         """Whether more rows came on this page."""
-        view, pager = self.view, self.view.pager
-        is_paged = bool(pager.page or pager.first > 1) or self.offers("next") or self.offers("previous")
+        view, pager, is_paged = self.view, self.view.pager, self.is_paged
         if self.offers("down") and (view.sheet.partial or (loads and not (is_paged or self.offers("more")))):
             # The rows that are drawn may reach further than one scroll goes.
             while not self._bring("the rest", "down").moved:

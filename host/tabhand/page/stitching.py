@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tabhand.protocol.answers import Cell, RowDetail, Sheet
 from tabhand.protocol.lists import ListView
@@ -92,6 +92,14 @@ def _adjoins(rows: Sequence[Sighting], window: Sequence[Sighting]) -> bool:
     return 0 < window[0].detail.offset - offsets[-1] <= offsets[-1] - offsets[0]
 
 
+def _put_above(rows: Sequence[Sighting], window: Sequence[Sighting]) -> list[Sighting]:
+    """The rows that "Load older" has put before all those so far. A long list's middle is not sent again."""
+    kept = len(list(takewhile(bool, map(_is_same, reversed(rows), reversed(window)))))
+    older, known = list(window[: len(window) - kept]), {row.node for row in rows}
+    is_whole = kept == len(rows) or (kept >= _SAMPLED and not any(row.node in known for row in older))
+    return older if is_whole else []
+
+
 def _overlap(earlier: Sequence[Sighting], later: Sequence[Sighting]) -> int:
     """How many rows at the start of a page are like those that ended the one before."""
     sizes = range(min(len(earlier), len(later)), 0, -1)
@@ -127,6 +135,12 @@ class Pile:
         rows, window = self.pages[-1], sightings(view, len(self.pages))
         self._learn(view)
         start = _start_in(rows, window) if rows and window else 0
+        if start is None and not view.sheet.partial and (older := _put_above(rows, window)):
+            page = len(self.pages) - 1
+            self._loads = [(own, at + len(older) * (own == page)) for own, at in self._loads]
+            self._loads.append((page, len(older)))
+            rows[:0] = older
+            return older
         if start is None:
             known = {row.node: at for at, row in enumerate(rows)}
             if view.sheet.partial and not _adjoins(rows, window):
@@ -173,6 +187,20 @@ class Pile:
         """Rows that are added or removed during the walk push others across the edges of its pages."""
         repeats = any(_overlap(*pair) for pair in pairwise(self.pages))
         return len(self.pages) > 1 and (len(self.totals) > 1 or (repeats and self.totals != [self.count]))
+
+    def still_ends(self, page: int, view: ListView) -> bool:
+        """Whether the page, counted from 1, ends with the row that it ended with when it was read."""
+        then, now = self.pages[page - 1], sightings(view)
+        if not (then and now):
+            return not then
+        # A live cell may have changed. A row that has moved up is the one that began the next page.
+        others = {row.identity for row in (*then[:-1], *self.pages[page][:_SAMPLED])}
+        return now[-1].identity == then[-1].identity or (
+            now[-1].identity not in others
+            and now[-1].detail.ref == then[-1].detail.ref
+            and [row.reads[:1] for row in now[-2:]] == [row.reads[:1] for row in then[-2:]]
+            and is_akin(then[-1], now[-1])
+        )
 
     def reads_like(self, other: "Pile") -> bool:
         return [[row.reads for row in page] for page in self.pages] == [

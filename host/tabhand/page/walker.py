@@ -65,7 +65,7 @@ class Walker:
     ) -> "Walker | None":
         """The list that `like` was read from, or that has `node` in a row, or else the main one.
 
-        Nothing moves yet. In another tab than the run's, only `here` may be used.
+        Nothing moves yet. In another tab than the run's, only `here` and `from_afar` may be used.
         """
         bare = like and Sheet(
             kind=like.kind,
@@ -90,6 +90,20 @@ class Walker:
         return self._result(pile, pile.rows(), gap, "")
 
     @property
+    def may_grow(self) -> bool:
+        """Only a scroll would show whether the rows that are drawn are all."""
+        pager, sheet = self._home.pager, self._home.sheet
+        is_closed = pager.total or sheet.declared or sheet.footer or pager.page
+        return pager.may_grow and not is_closed
+
+    def from_afar(self) -> Walk:
+        """For a list in another tab, which is neither paged nor scrolled."""
+        walk = self.here()
+        if walk.whole and self.may_grow:
+            return replace(walk, gap="its tab was not scrolled, which may load more", status="unverified")
+        return walk
+
+    @property
     def is_virtual(self) -> bool:
         """It draws only the rows that are scrolled into view."""
         return self._home.sheet.partial
@@ -109,8 +123,10 @@ class Walker:
         gap = "the page draws only some of its rows at a time" * self.is_virtual
         return replace(self.here(), gap=gap, status="unverified" if gap else "done")
 
-    def walk(self, until: Callable[[Sheet], bool] | None = None, resize: bool = True) -> Walk:
-        """Reads the list from its first row, and stays where it ends.
+    def walk(
+        self, until: Callable[[Sheet], bool] | None = None, resize: bool = True, recheck: bool = True
+    ) -> Walk:
+        """Reads the list from its first row, and leaves it on any of its pages.
 
         `until` is given each new batch of rows, those in view first, and ends the walk by returning True.
         """
@@ -126,13 +142,30 @@ class Walker:
                 if not pile.count:
                     return replace(self.here(), gap=str(stuck), status="unverified")
                 return self._result(pile, pile.rows(), str(stuck), "")
-            if not pile.may_have_shifted or (earlier and pile.reads_like(earlier)):
-                rows = pile.rows()
-                gap = pile.gap or _shortfall(pile, self._cursor.view, len(rows))
+            rows = pile.rows()
+            gap = pile.gap or _shortfall(pile, self._cursor.view, len(rows))
+            if (earlier and pile.reads_like(earlier)) or not (
+                pile.may_have_shifted or (recheck and not gap and self._has_lost_a_row(pile))
+            ):
                 evidence = f"the page counts {pile.totals[-1]:,}" if pile.totals else "its end was seen"
                 return self._result(pile, rows, gap, evidence if self._cursor.steps else "")
             earlier = pile
         return self._result(pile, pile.rows(shifting=True), "it kept changing while it was read", "")
+
+    def _has_lost_a_row(self, pile: Pile) -> bool:
+        """A deletion pulls an unread row onto a page that was read. With no count, only that page tells."""
+        cursor = self._cursor
+        try:
+            for page in range(len(pile.pages) - 1, 0, -1) if not pile.totals else ():
+                cursor.go_to(page)
+                if cursor.page != page:
+                    return False
+                *_, last = cursor.windows(loads=False)
+                if not pile.still_ends(page, last):
+                    return True
+        except Stuck:
+            return True
+        return False
 
     def walk_page(self) -> Walk:
         """This page alone. Its rows are whole even if the list has other pages."""

@@ -8,7 +8,19 @@ from tabhand.protocol.base import Wire
 from tabhand.protocol.table import Page
 
 ListMove = Literal[
-    "next", "previous", "first", "page", "size", "more", "down", "scroll", "unfold", "fold", "address", "look"
+    "next",
+    "previous",
+    "first",
+    "page",
+    "size",
+    "more",
+    "up",
+    "down",
+    "scroll",
+    "unfold",
+    "fold",
+    "address",
+    "look",
 ]
 
 
@@ -32,6 +44,10 @@ class Pager(Wire):
     """The address says that earlier pages exist."""
     is_sure: bool = False
     """More than a control's name shows it to be a pager."""
+    is_scrolled: bool = False
+    """Its pane can be scrolled up."""
+    may_grow: bool = False
+    """An end of the list is out of view, so a scroll there may load more."""
     doubt: str = ""
     """The name of a control that may bring more rows, but is not pressed because it may do anything."""
 
@@ -70,6 +86,7 @@ class TurnList(Wire):
     - `next`, `previous`, `first`, `page`: the pager. `number` is the page.
     - `size`: `number` rows to a page. From a menu, the most that it offers up to that.
     - `more`: "Load more". `down`: scrolls past the rows that are drawn. `scroll`: to `number` pixels.
+    - `up`: scrolls to the top, where a chat loads its older rows.
     - `unfold`: opens a tree's first closed branch. `fold`: closes those that the walk has opened.
     - `address`: opens again the address that a view gave as `number`.
     - `look`: only reads.

@@ -6,7 +6,7 @@ import { elementOf } from "../see/registry";
 import { stopWatching } from "./drawing";
 import { dropSight, latestSight, lookAtList } from "./look";
 import { moveList } from "./moves";
-import { panesAround } from "./scrolling";
+import { panesAround, takeGrowthAbove } from "./scrolling";
 
 function panes(): Element[] {
   const list = latestSight()?.list;
@@ -19,8 +19,10 @@ export const listsApi: ListsApi = {
   openInFrame: (url) => location.assign(url),
   listScroll: () => panes().map(({ scrollTop }) => scrollTop),
   leaveList(tops) {
+    const growth = takeGrowthAbove();
     panes().forEach((pane, at) => {
-      if (at < tops.length) pane.scrollTo({ top: tops[at], behavior: "instant" });
+      const top = tops[at];
+      if (top !== undefined) pane.scrollTo({ top: at ? top : top + growth, behavior: "instant" });
     });
     hook.arm(0);
     stopWatching();

@@ -15,7 +15,7 @@ import { safeUrl } from "../see/secrets";
 import { changes, drawn, loaded, watchFrom } from "./drawing";
 import { filterAmong } from "./filters";
 import { type Found, pagerOf } from "./pager";
-import { fillsPane, isScrollable, paneOf, sidewaysPane } from "./scrolling";
+import { fillsPane, hasEndOutOfView, hasRoomAbove, isScrollable, paneOf, sidewaysPane } from "./scrolling";
 import { surroundingsOf, weightOf } from "./surroundings";
 
 /** Up to this many rows, reading a growing list afresh costs less than a frame or two. */
@@ -135,7 +135,9 @@ function read(like: Likeness, known: Set<Element>): Sight {
   const boxes = surroundingsOf(list, lists, tree.root);
   const found = pagerOf(list, boxes, count, like.hasTurned);
   const pane = paneOf(list);
-  if (isScrollable(pane)) found.pager.moves?.push("down", "scroll");
+  if (isScrollable(pane)) found.pager.moves?.push("up", "down", "scroll");
+  found.pager.is_scrolled = hasRoomAbove(pane);
+  found.pager.may_grow = document.scripts.length > 0 && hasEndOutOfView(list);
   if (closedBranches(list).length) found.pager.moves?.push("unfold");
   const gap = tree.omitted ? "the page is too large to be read to its end" : "";
   const view = { sheet, pager: found.pager, filter: filterAmong(boxes, list), scroll: pane.scrollTop, gap };

@@ -10,7 +10,7 @@ import { elementOf } from "../see/registry";
 import { fieldsOf } from "./controls";
 import { changes, drawn, forget } from "./drawing";
 import { beforeMove, closedBranches, latestSight } from "./look";
-import { paneOf, scrollOnward } from "./scrolling";
+import { endClimb, paneOf, scrollOnward, scrollToTop } from "./scrolling";
 import { chooseSize } from "./size-menu";
 
 /** A page that takes this long to start on its next rows is still waited for. */
@@ -72,7 +72,9 @@ export async function moveList(move: Move, number: number): Promise<boolean> {
   if (key in found.offers && (!control || (await changes(0)))) return false;
   beforeMove(move === "more" || move === "down");
   hook.arm(TIMER_MS);
-  if (move === "down") await scrollOnward(list);
+  if (move !== "up") endClimb();
+  if (move === "up") await scrollToTop(list);
+  else if (move === "down") await scrollOnward(list);
   else if (move === "scroll") scrollPane(paneOf(list), number);
   else if (move === "unfold") {
     const closed = closedBranches(list);
@@ -87,6 +89,6 @@ export async function moveList(move: Move, number: number): Promise<boolean> {
   else if (control) click(control, centreOf(control));
   else return false;
   if (!control) forget();
-  if (move === "down" || move === "scroll") creditFrames(OBSERVED_FRAMES);
+  if (move === "up" || move === "down" || move === "scroll") creditFrames(OBSERVED_FRAMES);
   return true;
 }

@@ -57,6 +57,45 @@ export async function scrollOnward(list: Listed): Promise<void> {
   scrollPane(pane, pane.scrollHeight);
 }
 
+/** Such a pane starts at its bottom, and counts its scroll position from there. */
+const isReversed = (pane: Element): boolean => getComputedStyle(pane).flexDirection === "column-reverse";
+
+export const hasRoomAbove = (pane: Element): boolean =>
+  pane.scrollTop >= 1 || (isScrollable(pane) && isReversed(pane));
+
+export function hasEndOutOfView(list: Listed): boolean {
+  const pane = paneOf(list);
+  const { top, bottom } = edgesOf(pane);
+  const ends = [list.rows[0], list.rows.at(-1)].flatMap((row) => row?.element.getBoundingClientRect() ?? []);
+  return isScrollable(pane) && ends.some((rect) => rect.top < top - 1 || rect.bottom > bottom + 1);
+}
+
+/** How much has been put above the rows that the user was looking at. */
+const above = { pane: null as Element | null, height: 0, growth: 0 };
+
+/** Call it before any other move, whose rows come below. */
+export function endClimb(): void {
+  if (above.pane && !isReversed(above.pane)) above.growth += above.pane.scrollHeight - above.height;
+  above.pane = null;
+}
+
+export function takeGrowthAbove(): number {
+  endClimb();
+  const { growth } = above;
+  above.growth = 0;
+  return growth;
+}
+
+export async function scrollToTop(list: Listed): Promise<void> {
+  const pane = paneOf(list);
+  if (above.pane !== pane) Object.assign(above, { pane, height: pane.scrollHeight });
+  // A chat that keeps its pane at the top loads again only on a new scroll.
+  if (scrollPane(pane, -pane.scrollHeight)) return;
+  scrollPane(pane, pane.scrollTop + pane.clientHeight);
+  await nextFrame();
+  scrollPane(pane, -pane.scrollHeight);
+}
+
 /** The pane of a grid that draws only the columns in view. */
 export function sidewaysPane({ rows: [row], holder }: Listed): Element | null {
   if (!row?.find((cell) => cell.attribute("aria-colindex"))) return null;

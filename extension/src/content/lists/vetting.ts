@@ -20,7 +20,7 @@ import {
 } from "./controls";
 import { isFilterField } from "./filters";
 import { areNear, meetingOf } from "./surroundings";
-import { speaksOfPages } from "./words";
+import { speaksOfEarlier, speaksOfPages } from "./words";
 
 /** No site pages by fewer rows without saying that it does. */
 const LEAST_PAGE = 5;
@@ -46,6 +46,14 @@ const lastRowOf = (list: Listed): Box => list.rows.at(-1) ?? list.holder;
 
 const follows = (box: Box, list: Listed): boolean =>
   box.order > lastRowOf(list).end && list.holder.depth - meetingOf(box, list.holder).depth <= 4;
+
+/** A chat has its "Load older" at its head. */
+function headsList({ box, name }: Control, { list, boxes }: Evidence): boolean {
+  const start = (list.rows[0] ?? list.holder).order;
+  const isParted = boxes.some((other) => other.order > box.order && other.order < start && isHeading(other));
+  const isNear = box.end <= start && list.holder.depth - meetingOf(box, list.holder).depth <= 4;
+  return speaksOfEarlier(name) && isNear && !isParted && !box.attribute("aria-haspopup");
+}
 
 /** "Show more" belongs to the list only at its foot. A bare "More" opens a menu anywhere else. */
 function extendsList({ box, name }: Control, { list, boxes }: Evidence): boolean {
@@ -75,7 +83,7 @@ export function vet(control: Control, evidence: Evidence): Verdict {
   const { box, way, name } = control;
   const [wiring, address] = [wiringOf(box), addressOf(box)];
   if ((address && address.origin !== location.origin) || box.attribute("target") === "_blank") return "other";
-  if (way === "more" && !extendsList(control, evidence)) return "other";
+  if (way === "more" && !extendsList(control, evidence) && !headsList(control, evidence)) return "other";
   if (address && wiring === "link") return vetLink(control, address, evidence);
 
   const { isCounted, isPaged, boxes } = evidence;

@@ -30,6 +30,7 @@ const NAMES: [Way, RegExp][] = [
     new RegExp(
       `^(${[
         "(load|show|see|view|fetch) (\\d+ )?(more|older|earlier|next)\\b.{0,24}",
+        "(load|show|see|view) (\\d+ )?previous (messages|comments|replies)",
         "more( (results|items|posts|rows))?",
         "(\\d+ )?(mehr|weitere|altere)\\b.{0,24}(laden|anzeigen|zeigen)",
         "(cargar|mostrar|ver|carregar|carica|mostra) (\\d+ )?(mas|mais|altr[io])\\b.{0,24}",
@@ -75,3 +76,6 @@ export const pageNamed = (name: string): number =>
 
 export const speaksOfPages = (text: string): boolean =>
   /\b(pages?|seiten?|paginas?|pagin\w+|pager|paging)\b|[页頁]|ページ|страниц/.test(fold(text));
+
+export const speaksOfEarlier = (name: string): boolean =>
+  /\b(older|earlier|previous|altere|anteriores|anciens)\b/.test(fold(name));

@@ -40,11 +40,14 @@ export function consentFor(run: Run, origins: string[], { view }: Look): WalkCon
   return consent;
 }
 
+const goesToAnEnd = (move: Move): boolean => move === "up" || move === "down";
+
 /** Whether the rows are as many as the pager leads one to expect, so that no more need be waited for. */
 function looksWhole(now: Look, before: Look, move: Move): boolean {
   const [pager, earlier] = [now.view?.pager ?? {}, before.view?.pager ?? {}];
   if (!now.isSteady) return false;
   if (move === "down" || move === "scroll") return !!now.view?.sheet.partial;
+  if (move === "up") return false;
   if (move === "more") return "more" in now.offers;
   // A virtual list scrolls its old rows to the top while it waits for the next page's.
   if (now.view?.sheet.partial) return false;
@@ -218,7 +221,7 @@ export class ListWalk {
     if (!address && !(offer || (isOffered && move !== "page" && move !== "size"))) {
       return { failure: "its pager has gone" };
     }
-    const onlyLooks = move === "fold" || (move === "down" && !this.isFeed && !before?.view?.sheet.partial);
+    const onlyLooks = move === "fold" || (goesToAnEnd(move) && !this.isFeed && !before?.view?.sheet.partial);
     const look = before ?? NO_LOOK;
     if (!onlyLooks && !(await this.consent.covers(look, move, offer))) {
       const refusal = await this.consent.ask(look, move, offer, {
@@ -263,7 +266,7 @@ export class ListWalk {
       turn.failure = "its pager would change something, and this run only reads";
     if (offer && turn && (turn.failure || !this.last?.view)) this.consent.withdraw(move, offer);
     this.like.hasTurned ||= !!turn?.moved && !!offer && move !== "more";
-    this.isFeed ||= move === "down" && !!turn?.moved;
+    this.isFeed ||= !!turn?.moved && (move === "down" || (move === "up" && !before?.view?.sheet.partial));
     return (
       turn && { ...turn, label: offer?.name ?? "", loaded: this.last?.documentId !== before?.documentId }
     );
@@ -297,7 +300,7 @@ export class ListWalk {
     const clock = () => performance.now() - this.tab.hold.waitedMs;
     const start = clock();
     const redraws = (move === "down" || move === "scroll") && before.view?.sheet.partial;
-    const idleMs = redraws ? VIRTUAL_IDLE_MS : move === "down" && this.isFeed ? FEED_IDLE_MS : IDLE_MS;
+    const idleMs = redraws ? VIRTUAL_IDLE_MS : goesToAnEnd(move) && this.isFeed ? FEED_IDLE_MS : IDLE_MS;
     let [busyAt, changedAt, print] = [start, start, before.print];
     for (;;) {
       const now = await this.look(POLL_MS, move === "more" || move === "down");
