@@ -187,3 +187,20 @@ export function habitOf({ method, url, body }: Outgoing): string {
   const content = fields.length ? String(fields.sort()) : body;
   return `${method} ${path} ${`${query} ${content.slice(0, 500)}`.replace(/\d+/g, "0")}`;
 }
+
+/** A request by which a page keeps its own login alive, as it does on any load. */
+export function renewsLogin(request: Outgoing): boolean {
+  if (methodOf(request) !== "POST" || request.navigates) return false;
+  const fields = fieldsOf(request.body);
+  if (fields.grant_type === "refresh_token") return true;
+  const mutation = /^\s*mutation\b[^{]*\{\s*(\w+)\s*(\([^)]*\))?\s*(\{[^{}]*\})?\s*\}\s*$/.exec(
+    String(fields.query ?? ""),
+  )?.[1];
+  const path = new URL(request.url).pathname.split("/").filter(Boolean).slice(-2);
+  const words = wordsOf(mutation ?? path.join(" "));
+  const has = (pattern: RegExp) => words.some((word) => pattern.test(word));
+  const isOfLogin = has(/^(o?auth\w*|token|session|jwt|login)$/) && !has(/^\d+$/);
+  return (
+    isOfLogin && (has(/^(refresh|renew)$/) || (words.at(-1) === "token" && /^(\{\})?$/.test(request.body)))
+  );
+}

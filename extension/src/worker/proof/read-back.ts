@@ -9,11 +9,12 @@ import { FrameGone } from "../frames";
 import type { Run } from "../run/run";
 import { observeTab, type Snapshot } from "../see/observe";
 import { abortable, sleep, within } from "../waiting";
-import { holdOf } from "../writes/hold";
+import { holdOf, type ReadOnlyTab } from "../writes/hold";
 import { laterPages } from "./later-pages";
 
 const PATIENCE_MS = 20_000;
 const AFTER_REFUSAL_MS = 2000;
+const STORING_MS = 200;
 const NO_TABLE: Snapshot = { page: { table: "", url: "" }, targets: new Map() };
 
 async function load(driver: TabDriver, url: string, words: string[]): Promise<FreshPage> {
@@ -33,7 +34,7 @@ async function load(driver: TabDriver, url: string, words: string[]): Promise<Fr
 }
 
 /** A page whose request was refused may wait for it without end, and would prove nothing anyway. */
-async function refusal(writes: { refused: number }, signal: AbortSignal): Promise<undefined> {
+async function refusal(writes: ReadOnlyTab, signal: AbortSignal): Promise<undefined> {
   while (!writes.refused && !signal.aborted) await sleep(100);
   await sleep(AFTER_REFUSAL_MS);
 }
@@ -47,7 +48,7 @@ export async function readBack(run: Run, { table, link, words = [], rows }: Read
   if (id === undefined) return {};
   const over = new AbortController();
   const signal = AbortSignal.any([run.signal, over.signal]);
-  const writes = { refused: 0 };
+  const writes: ReadOnlyTab = { refused: 0, renewals: [] };
   holdOf(signal).readOnly = writes;
   let driver: TabDriver | undefined;
   try {
@@ -70,6 +71,9 @@ export async function readBack(run: Run, { table, link, words = [], rows }: Read
     return { ...fresh, ...(rest && !writes.refused ? rest : { has_more: true }) };
   } finally {
     over.abort();
+    // The site may have spent the old token, so the page must get to store the new one.
+    if (writes.renewals.length)
+      await within(PATIENCE_MS, Promise.all(writes.renewals)).then(() => sleep(STORING_MS));
     await chrome.tabs.remove(id).catch(() => {});
     await driver?.close();
   }

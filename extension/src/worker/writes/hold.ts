@@ -21,6 +21,12 @@ export interface HarmlessStep {
   ask(request: Outgoing, gone: AbortSignal): Promise<boolean>;
 }
 
+export interface ReadOnlyTab {
+  refused: number;
+  /** One for each renewal of its login, which resolves once the site has answered. */
+  renewals: Promise<void>[];
+}
+
 const holds = new WeakMap<AbortSignal, WriteHold>();
 const recentSteps = new Map<string, { step: HarmlessStep; hold: WriteHold }>();
 
@@ -38,8 +44,8 @@ export class WriteHold {
   waitedMs = 0;
   /** How many writes have been approved. */
   approvals = 0;
-  /** For a tab that is only read: its writes fail with no card, and are counted. */
-  readOnly: { refused: number } | null = null;
+  /** For a tab that is only read: its writes are never sent, and get no card. */
+  readOnly: ReadOnlyTab | null = null;
   /** While a card keeps a step waiting: resolves when the step may go on. */
   pause: Promise<void> | null = null;
   private watched: HarmlessStep | null = null;

@@ -6,7 +6,7 @@
  * on that failure. Approval then answers it with a 307 to its own address, which repeats its method and body.
  */
 
-import { isWrite } from "../../shared/write-rule";
+import { isWrite, renewsLogin } from "../../shared/write-rule";
 import { OPAQUE_BODY, type Outgoing, OVERRIDE_HEADERS } from "../../shared/writes";
 import type { Cdp } from "../act/debugger";
 import { within } from "../waiting";
@@ -70,8 +70,14 @@ export class Interception {
     if (answered) return void (awaited || send("continueRequest"));
     const request = outgoing(paused);
     if (this.hold.readOnly && isWrite(request)) {
+      if (renewsLogin(request)) {
+        this.hold.readOnly.renewals.push(this.next(requestId).then(() => void send("continueRequest")));
+        return void send("continueRequest", { interceptResponse: true });
+      }
       this.hold.readOnly.refused++;
-      return void send("failRequest", { errorReason: "Aborted" });
+      // It stays parked until the tab closes. A page that heard it fail might sign all its tabs out.
+      void this.next(requestId);
+      return void send("continueRequest", { url: nowhere(request.url), interceptResponse: true });
     }
     // A redirect carries on a request that was let through.
     const step = redirectedRequestId ? null : this.hold.culprit(request);
