@@ -6,10 +6,12 @@ import { cardApi } from "./card/api";
 import { listsApi } from "./lists/api";
 import { pixelsApi } from "./pixels/api";
 import { recordingApi } from "./recording/api";
+import { secretsApi } from "./secrets/api";
 import { seeApi } from "./see/api";
 
 const api: FrameApi = {
   ...seeApi,
+  ...secretsApi,
   ...actApi,
   ...bindingApi,
   ...cardApi,

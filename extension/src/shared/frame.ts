@@ -6,9 +6,11 @@ import type { ListsApi } from "./lists";
 import type { PixelsApi } from "./pixels";
 import type { RecordingApi } from "./recording";
 import type { SeeApi } from "./see";
+import type { SecretsApi } from "./typed-secrets";
 
 /** All that the worker may call in a frame. */
 export type FrameApi = SeeApi &
+  SecretsApi &
   ActApi &
   BindingApi &
   CardApi &

@@ -39,7 +39,9 @@ async function invoke(method: string, args: string, blocked: string): Promise<st
   if (typeof api?.[method] !== "function") return '{"absent":true}';
   try {
     const values = (JSON.parse(args) as { value?: unknown }[]).map((boxed) => boxed.value);
-    return JSON.stringify({ value: await api[method](...values) });
+    const value = await api[method](...values);
+    await api.secretsTold?.();
+    return JSON.stringify({ value });
   } catch (error) {
     return JSON.stringify({ error: String(error) });
   }

@@ -10,6 +10,7 @@ import { surfaceFor } from "./consent/surface";
 import { HostLink, PROTOCOL_VERSION } from "./host/link";
 import { refreshSettings, servePanel, stop } from "./panels";
 import { endPreviews, previewerFor } from "./preview";
+import { withoutCopies } from "./privacy/copies";
 import { abandonRuns, begin, onTabClosed, serveRun } from "./run/runs";
 import { onChange, restoreViews, state, update } from "./state";
 import { onGateMessage } from "./writes/page-gate";
@@ -82,7 +83,7 @@ async function welcome(): Promise<void> {
 }
 
 const host = new HostLink({
-  serve: (call) => withReaderConsent(call, () => serveHost(call)),
+  serve: (call) => withReaderConsent(call, () => serveHost(call)).then(withoutCopies),
   status: (host) => update({ host }),
   lost: abandonRuns,
 });

@@ -1,6 +1,7 @@
 /** Knows which fields hold secrets, and takes their values out of every string that leaves the frame. */
 
 import { redactText, redactUrl, secretPattern, wellFormed } from "../../shared/redact";
+import { tellSecret } from "../secrets/api";
 import { type Field, looksSecret, secretBoxes } from "./secret-fields";
 import { shownSecrets } from "./shown-secrets";
 
@@ -34,6 +35,7 @@ export function isSecret(element: Element): boolean {
 export function markSecret(element: Element): void {
   everSecret.add(element);
   remember((element as Field).value ?? element.textContent);
+  if (!element.matches("[type=hidden]")) tellSecret((element as Field).value ?? "");
 }
 
 /** A secret may be typed and its field removed between two readings, so it is learnt as the user leaves it. */
@@ -71,7 +73,7 @@ export function collectSecrets(roots?: Iterable<ShadowRoot>): void {
         for (const box of boxes) everSecret.add(box);
         remember(boxes.map((box) => box.value).join(""));
       } else if (field.type === "password" || field.value.length >= (field.type === "hidden" ? 6 : 1)) {
-        if (isSecret(field)) remember(field.value);
+        if (isSecret(field)) markSecret(field);
       }
     }
   }

@@ -6,6 +6,7 @@ import type { Feature } from "../feature";
 import type { HostLink } from "../host/link";
 import { runNamed } from "../run/runs";
 import { state, update } from "../state";
+import { forgetSecretsOf, onTypedSecret } from "./copies";
 import { forgetDrafts } from "./drafts";
 import { GoalSecrets } from "./goal-secrets";
 import { screened, screenedGoal } from "./screening";
@@ -39,6 +40,8 @@ export const privacy: Feature = {
   calls: { screen_texts: screenTexts, forget_runs: forgetRuns },
   start(host) {
     chrome.tabs.onRemoved.addListener(forgetDrafts);
+    chrome.tabs.onRemoved.addListener(forgetSecretsOf);
+    chrome.runtime.onMessage.addListener(onTypedSecret);
     screenEarlierGoals(host).catch(() => {});
   },
 };
