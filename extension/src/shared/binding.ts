@@ -28,6 +28,8 @@ export interface Stakes {
   question: string;
   /** The ticked rows that it may act on. */
   selection: string[];
+  /** How many more rows the page counts as selected, such as on its other pages. */
+  unseen: number;
   /** What its form holds, changed fields first. Empty unless it may send the form. */
   values: FieldValue[];
   /** Stands for the whole text of its row. */

@@ -143,3 +143,54 @@ def test_a_date_is_typed_as_its_card_says_and_asked_about_if_in_doubt(
     assert page.get_by_label("Date").input_value() == typed
     assert f"{typed} (Saturday" in run.cards[-1].text
     assert len(run.cards) == 1 + asks
+
+
+PAGED = """<h1>Invoices</h1><p>1-2 of 40 <span><b id=count>5</b> selected</span></p>
+<button onclick="fetch('/rows', {method: 'POST'})">Delete</button><table><thead><tr><th><th>Name<th>Sum<tbody>
+<tr><td><input type=checkbox checked aria-label=Acme><td>Acme<td>$5
+<tr><td><input type=checkbox aria-label=Globex><td>Globex<td>$7</table>"""
+
+
+def test_a_selection_that_only_the_page_counts_is_shown_and_bound(puppet, site):
+    page = puppet.open(site.page(PAGED))
+    with puppet.begin(page, cards=None) as run:
+        text, result = answer(puppet, page, propose(run, "Delete"), "count.textContent = 40")
+        assert ("4 more rows as selected" in text, result.verdict, site.writes) == (True, "stale", [])
+        page.evaluate("count.textContent = 1")
+        text, result = answer(puppet, page, propose(run, "Delete"))
+    assert ("as selected" in text, result.verdict) == (False, "acted")
+
+
+def test_a_job_does_not_cover_rows_that_are_selected_out_of_sight(puppet, site):
+    page = puppet.open(site.page(PAGED))
+    with puppet.begin(page, cards=None) as run:
+        table = run.observe()
+        items = [ListedItem(text=table.row_of(table.element(index_of(table, "Acme"))).text, control="Acme")]
+        call = CoverItems(method="cover_items", run=run.run, way="boxes", command="Delete", items=items)
+        answer(puppet, page, in_background(run.call, call, ActResult))
+        text, _ = answer(puppet, page, propose(run, "Delete"), button="Deny")
+    assert ("4 more rows" in text, site.writes) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("on_change", "is_filled"),
+    [
+        ("heading.textContent = 'Contact Bob'", False),
+        ("this.form.elements.id.value = 8", False),
+        ("this.form.action = '/contacts/8'", False),
+        ("heading.textContent = `Contact ${this.value}`; hint.textContent = 'Looks good'", True),
+    ],
+)
+def test_a_cards_later_fills_go_only_into_the_record_that_it_showed(puppet, site, on_change, is_filled):
+    page = puppet.open(
+        site.page(f"""<h1 id=heading>Contact Ann</h1><form method=post action=/contacts/7>
+          <input type=hidden name=id value=7><input aria-label=Name onchange="{on_change}"><p id=hint></p>
+          <input aria-label=Town><button>Save</button></form>""")
+    )
+    with puppet.begin(page) as run:
+        table = run.observe()
+        fills = [
+            Action(operation="type", index=index_of(table, name), value="Sam") for name in ("Name", "Town")
+        ]
+        run.act(table.table, fills)
+    assert page.get_by_label("Town").input_value() == "Sam" * is_filled

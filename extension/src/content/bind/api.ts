@@ -4,7 +4,7 @@ import type { BindingApi, BoundStep, Change } from "../../shared/binding";
 import { planDate } from "../act/date-plan";
 import { flatParent } from "../see/flat";
 import { holdsTheSame } from "./forms";
-import type { TextLine } from "./lines";
+import { steady, type TextLine } from "./lines";
 import { Look, pageAddress, type State, Surroundings } from "./state";
 
 interface Bound {
@@ -17,8 +17,12 @@ const TICKS = 3;
 /** Sums of money and references such as #12 or INV-12 are never counters. */
 const NO_COUNTER = /[\p{Sc}#№]|\p{L}-?\d|\d[.,]\d\d\b/u;
 
+const ANOTHER = "The record is no longer the one that was shown.";
+
 let bound: Bound | null = null;
 let confirmed: Bound | null = null;
+/** The fills of a card whose first has been made, and all that it types. */
+let later: (Bound & { values: string[] }) | null = null;
 let ticks = new WeakMap<Element, number>();
 
 const watcher = new MutationObserver((records) => {
@@ -60,15 +64,32 @@ function compareLines(then: State, now: State, pointerMoved: boolean): "same" | 
 function changeOf(step: BoundStep, then: State, now: State, reached: boolean): Change | null {
   const change = (detail: string, mayTick = false) => ({ detail, mayTick });
   if (!same(then.addresses, now.addresses)) return change("It now leads to another address.");
-  if (!same(then.selection, now.selection)) return change("Other rows are ticked now.");
+  if (!same(then.selection, now.selection) || then.unseen !== now.unseen)
+    return change("Other rows are ticked now.");
   const opened = reached && (step.opener !== null || !/click|press/.test(step.action.operation));
   const lines = opened ? "same" : compareLines(then, now, reached || then.hovered !== now.hovered);
   const marked = opened || [...then.marks].every(([name, value]) => now.marks.get(name) === value);
-  const another = "The record is no longer the one that was shown.";
-  if (lines === "other" || (!opened && !same(then.headings, now.headings))) return change(another);
+  if (lines === "other" || (!opened && !same(then.headings, now.headings))) return change(ANOTHER);
   if (!opened && !holdsTheSame(then.held, now.held)) return change("The form now holds other values.");
-  if (!marked) return change(another);
-  return lines === "may_tick" && !reached ? change(another, true) : null;
+  if (!marked) return change(ANOTHER);
+  return lines === "may_tick" && !reached ? change(ANOTHER, true) : null;
+}
+
+/** A fill may change its form's values and messages, and a heading may echo it. None changes whose form it is. */
+function isSameRecord(then: State, now: State, typed: string[]): boolean {
+  const echoes = (heading: string) => typed.some((value) => heading.includes(steady(value)));
+  const keepsHeading = (heading: string) =>
+    now.headings.some((each) => each.includes(heading) || (echoes(each) && !then.headings.includes(each)));
+  const keepsMark = ([name, value]: [string, string]) =>
+    !/ data-(.*-)?(id|pk|uuid)$/.test(name) || (now.marks.get(name) ?? value) === value;
+  const ids = ({ held }: State) =>
+    held.filter(({ name, hidden }) => hidden && /^_?(id|pk|uuid)$/i.test(name)).map(({ value }) => value);
+  return (
+    same(then.addresses, now.addresses) &&
+    same(ids(then), ids(now)) &&
+    then.headings.every(keepsHeading) &&
+    [...then.marks].every(keepsMark)
+  );
 }
 
 function check({ address, steps }: Bound, reached: boolean): Change | Bound {
@@ -87,16 +108,27 @@ function check({ address, steps }: Bound, reached: boolean): Change | Bound {
 
 export function unbind(): void {
   watcher.disconnect();
-  bound = confirmed = null;
+  bound = confirmed = later = null;
 }
 
 /** The check that a gesture on this node makes just before its input. It gives a sentence if it fails. */
 export function takeLastCheck(node: string): () => string | undefined {
   const steps = confirmed?.steps.filter(({ step }) => step.node === node) ?? [];
   const last = confirmed && steps.length ? { ...confirmed, steps } : null;
-  // Each fill may change the form, so a card's fills are bound only until the first is made.
+  const card = confirmed
+    ? { ...confirmed, values: confirmed.steps.flatMap(({ step }) => step.action.value || []) }
+    : later;
+  const fill = !confirmed && later?.steps.find(({ step }) => step.node === node);
   unbind();
+  if (card && (last || fill)) later = { ...card, steps: card.steps.filter(({ step }) => step.node !== node) };
   return () => {
+    if (card && fill) {
+      const now = Surroundings.of(fill.step, new Look())?.state;
+      if (card.address === pageAddress() && (!now || isSameRecord(fill.state, now, card.values)))
+        return undefined;
+      later = null;
+      return ANOTHER;
+    }
     const result = last && check(last, true);
     return result && "detail" in result ? result.detail : undefined;
   };

@@ -10,6 +10,7 @@ import { elementOf } from "../see/registry";
 import { isField } from "../see/roles";
 import { safeLine } from "../see/secrets";
 import type { Survey } from "../see/survey";
+import { selectedCount } from "./counted";
 import { type Held, heldIn, isFieldOf, valuesOf } from "./forms";
 import { steady, type TextLine } from "./lines";
 import { floatsOver, placeBehind } from "./origin";
@@ -22,6 +23,7 @@ export interface State {
   headings: string[];
   lines: TextLine[];
   selection: string[];
+  unseen: number;
   held: Held[];
   hovered: boolean;
 }
@@ -96,6 +98,7 @@ function summaryOf({ kind, nearest, headings }: Place): string {
 /** One look at the page. A list card has hundreds of steps, which share its ticks and often one form. */
 export class Look {
   private survey: Survey | null = null;
+  private counted: number | undefined;
   private readonly ticks = new Map<Survey, TickedRow[]>();
   private readonly forms = new Map<Element, Held[]>();
 
@@ -108,6 +111,12 @@ export class Look {
     const rows = this.ticks.get(survey) ?? tickedRows(survey);
     this.ticks.set(survey, rows);
     return rows;
+  }
+
+  /** How many more rows the page counts as selected than it shows ticked. */
+  unseen(survey: Survey): number {
+    this.counted ??= selectedCount([document, ...survey.tree.shadowRoots]);
+    return Math.max(0, this.counted - this.ticked(survey).length);
   }
 
   held(form: Element): Held[] {
@@ -171,6 +180,12 @@ export class Surroundings {
     return apart ? ticked.filter((each) => (each.box as HTMLInputElement).form === form) : ticked;
   }
 
+  private get unseen(): number {
+    const isOfOneRow = (this.behind ?? this.own).kind === "row" && !this.selection.length;
+    const fills = this.step.action.operation === "type" || this.box.control?.role === "checkbox";
+    return isOfOneRow || fills ? 0 : this.look.unseen(this.survey);
+  }
+
   get state(): State {
     const { control, form, places, selection } = this;
     const rows = new Set<Element>(this.ticked.flatMap(({ row }) => row.parentElement ?? []));
@@ -184,6 +199,7 @@ export class Surroundings {
         kind === "pane" && selection.length ? lines.filter((line) => !isListed(line)) : lines,
       ),
       selection: selection.map(({ box, key }) => `${box.getAttribute("value")} ${key}`),
+      unseen: this.unseen,
       held: form instanceof HTMLFormElement ? this.look.held(form) : heldIn([form ?? [], scopes].flat()),
       hovered: scopes.some((scope) => scope.matches(":hover")),
     };
@@ -216,6 +232,7 @@ export class Surroundings {
         presses || operation === "select" || control?.role === "link"
           ? selection.map(({ text }) => safeLine(text, 200))
           : [],
+      unseen: this.unseen,
       values,
       digest: own.kind === "row" ? digestOf(own.lines.map(({ key }) => key).join("\n")) : "",
       replaces: this.replaced(),

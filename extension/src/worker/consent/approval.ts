@@ -120,7 +120,7 @@ async function seekApproval(
     !warning &&
     actions.every(({ operation, enter, checked }) => enter || (operation === "click" && checked == null));
   const touched = onlyLooks
-    ? stakes.map((each) => each && { ...each, record: "", selection: [], values: [] })
+    ? stakes.map((each) => each && { ...each, record: "", selection: [], unseen: 0, values: [] })
     : stakes;
   const lines = actions.map((action, at) => describe(page, action, touched[at], dates.get(action)));
   const changes = warning ? run.entered.sentBy(page, actions) : [];

@@ -144,7 +144,7 @@ export class Binding {
       this.rows.every(([text, digest]) => listed.get(text)?.includes(digest) ?? true) &&
       this.stakes.every(
         (stakes) =>
-          (stakes?.selection.length ?? 0) <= ticked.size ||
+          (stakes?.selection.length ?? 0) + (stakes?.unseen ?? 0) <= ticked.size ||
           elements.some((each) => each.state === "behind_modal"),
       )
     );

@@ -150,7 +150,7 @@ export function factsOf(all: (Stakes | null)[], changed: string[] = []): Fact[] 
   if (!stakes) return [];
   const quoted = (text: string): Line[] =>
     text ? [{ phrases: [{ text: plain(text, Number.POSITIVE_INFINITY) }], context: "" }] : [];
-  const { question, selection, values, isOwnRow } = stakes;
+  const { question, selection, unseen, values, isOwnRow } = stakes;
   return [
     { label: "The page asks", lines: quoted(question) },
     {
@@ -158,6 +158,10 @@ export function factsOf(all: (Stakes | null)[], changed: string[] = []): Fact[] 
       lines: all.length > 1 && isOwnRow ? [] : quoted(recordFact(stakes)),
     },
     { label: `${counted(selection.length, "row")} ticked`, lines: selection.flatMap(quoted) },
+    {
+      label: "Not shown here",
+      lines: quoted(unseen ? `The page counts ${counted(unseen, "more row")} as selected.` : ""),
+    },
     {
       label: changed.length ? "Also in the form" : "In the form",
       lines: values.filter(({ name }) => !changed.includes(name)).map(valueLine),
