@@ -145,3 +145,17 @@ def test_history_shows_each_step_and_keeps_no_password(browser, site, history):
     expect(screen.get_by_role("status")).to_have_text("No runs yet.")
     assert not history.is_on and not list(history.runs())
     assert browser.run("again", page).result.status == "blocked"
+
+
+def test_a_repeat_of_another_day_or_on_another_page_is_put_to_the_user(browser, site, history):
+    def careful(card):
+        return "Deny" if "Follow this plan" in card.text else approve(card)
+
+    page = browser.open(url := site.page(TIMESHEET))
+    browser.run("person Alice, hours 8, save", page)
+    ran = browser.run("same as yesterday but for Bob", browser.open(url), cards=careful)
+    assert (ran.result.status, "No run on this site" in ran.cards[0].text) == ("denied", True)
+    page.goto(site.page("<title>Leave</title><form method=post><label>Hours off <input></label><button>Save"))
+    ran = browser.run("same again but 7.5 hours", page, cards=careful)
+    assert (ran.result.status, "start from this page" in ran.cards[0].text) == ("denied", True)
+    assert posted(site) == [{"person": "Alice", "hours": "8"}]

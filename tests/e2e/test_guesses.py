@@ -65,3 +65,13 @@ def test_one_record_is_not_picked_on_a_guess_without_a_question(browser, site, g
     ran = browser.run(goal, invoices(browser, site, dates), cards=refuse)
     assert (ran.result.status, site.writes) == ("blocked", []), ran.result.reason
     assert "You said no" in ran.result.reason
+
+
+ORDER = """<title>Order</title><h1>Order</h1><dl><dt>Shipping address<dd>Mara Lindqvist, Bristol
+<dt>Last name<dd>Lindqvist<dt>Phone<dd>0117 496 0123</dl>"""
+
+
+def test_a_label_that_is_only_near_the_question_is_unverified(browser, site):
+    page = browser.open(site.page(ORDER))
+    goals = ("who is the courier", "what is my surname", "what's the phone number")
+    assert [browser.run(goal, page).result.status == "done" for goal in goals] == [False, True, True]

@@ -771,6 +771,10 @@ export interface ApprovePlan {
   method: "approve_plan";
   run: string;
   steps: string[];
+  /**
+   * Why it needs approval, if it is not that a language model made it.
+   */
+  why?: string;
 }
 /**
  * Answered with an Answer.

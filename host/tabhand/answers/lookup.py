@@ -8,12 +8,14 @@ from tabhand.answers.asking import Asked
 from tabhand.answers.claims import Claim, claims_in
 from tabhand.answers.finding import Finding, nothing
 from tabhand.answers.fitting import Question, is_slight, spare_words
-from tabhand.answers.terms import found_in, phrase_of, terms_of
+from tabhand.answers.shapes import HEADS
+from tabhand.answers.terms import found_in, phrase_of, terms_of, without
 from tabhand.intent.records import Text
 from tabhand.models.meaning import Meaning
 from tabhand.page.names import Names, guess_in_words
 from tabhand.page.table import Table
 from tabhand.protocol.answers import Content, Quote, Sheet
+from tabhand.protocol.table import Page
 from tabhand.text.words import fold, words
 
 CLEAR = 0.8
@@ -63,7 +65,7 @@ def look_up(asked: Asked, content: Content, meaning: Meaning) -> Finding:
     reason = f"The page shows {quoted(claim.value)}{f' as {label}' * (claim.doubt < 0.07)}{owner}."
     is_plain = claim.value not in (claim.title, "On", "Off", "(empty)") and claim.doubt < 0.11
     named = is_plain and all(map(is_slight, spare_words(claim.label, terms_of(asked.text))))
-    guess = _guess_of_row(asked, claim, content)
+    guess = _guess_of_row(asked, claim, content) or _guess_of_label(asked, best, content.page)
     return Finding(
         claim.value, f"{reason} {guess}".strip(), quotes, best.score, named=named, unsure=bool(guess)
     )
@@ -79,6 +81,18 @@ def _guess_of_row(asked: Asked, claim: Claim, content: Content) -> str:
     return (
         guess_in_words(said[0], found.lookalikes[0]) if found.is_guess and len(found.lookalikes) == 1 else ""
     )
+
+
+def _guess_of_label(asked: Asked, fit: Fit, page: Page) -> str:
+    """A sentence, if only a loose likeness of meaning joins a word of the question to the claim."""
+    claim, terms = fit.claim, terms_of(asked.text)
+    said = " ".join(
+        [claim.label, claim.row, claim.section, claim.kind, claim.order, page.title, *page.headings[:1]]
+    )
+    unmet = [term for term in without(terms, found_in(terms, said)) if not (is_slight(term) or term in HEADS)]
+    if not unmet or fit.score >= CLEAR or asked.wants == "whether":
+        return ""
+    return f"Nothing there says {quoted(phrase_of(unmet))}, so this may be something else."
 
 
 def name_in(asked: Asked, row: str) -> str:

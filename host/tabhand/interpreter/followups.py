@@ -7,6 +7,7 @@ from tabhand.agent.narration import label_of, quoted
 from tabhand.decision.builtin import model
 from tabhand.decision.builtin.grounding import plans_of
 from tabhand.intent.tree import Do, Other, Repeat, Source
+from tabhand.interpreter.asking import approve
 from tabhand.interpreter.context import Context
 from tabhand.interpreter.job import Job
 from tabhand.interpreter.results import NOTHING, as_way, blocked, followed_by, is_met
@@ -82,6 +83,9 @@ def repeat(context: Context, node: Repeat) -> RunResult:
     notes.meant, notes.routine, notes.values = found.goal, run.routine, found.values or {}
     values = "".join(f", {label} {quoted(value)}" for label, value in notes.values.items())
     meaning = f"the routine {quoted(run.routine)}{values}" if run.routine else quoted(found.goal, _WHOLE_GOAL)
+    step = f"Run {meaning}"[: _WHOLE_GOAL + 20]
+    if notices:
+        approve(job, step, notices[0])
     notices.append(f"Read as {meaning}.")
     for notice in notices:
         job.listener.notice(notice)
@@ -95,6 +99,16 @@ def repeat(context: Context, node: Repeat) -> RunResult:
         so_far = followed_by(
             so_far, _way_back(job, page, run.url, last if last and last.run.id == run.id else None)
         )
+        # A routine finds its own first page.
+        if (
+            again
+            and is_met(so_far)
+            and not is_at(now := job.browser.observe(), run.url)
+            and first not in map(label_of, now.elements)
+        ):
+            approve(
+                job, step, f"That ran on {quoted(run.title or run.url)}, and will now start from this page."
+            )
     if not is_met(so_far):
         return so_far
     if again is None:

@@ -52,7 +52,7 @@ _LEGAL_FORMS = frozenset(
         "and",
     ]
 )
-_PARTICLES = frozenset(["out", "up", "off", "on", "in", "down"])
+_PARTICLES = frozenset(["out", "up", "off", "on", "in", "down", "en", "de", "im"])
 _TAGS = re.compile(r"(tag|label|categor|etiquet|标签).*")
 _TELLING = re.compile(r"\d+|(?<=\w)[+#]+")
 _SHORT_WORDS = 3

@@ -27,3 +27,5 @@ class ApprovePlan(Wire):
     method: Literal["approve_plan"]
     run: str
     steps: list[str]
+    why: str = ""
+    """Why it needs approval, if it is not that a language model made it."""

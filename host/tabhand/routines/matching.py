@@ -8,7 +8,7 @@ from tabhand.protocol.table import Element, Page
 from tabhand.routines import controls, records, rewording
 from tabhand.routines.controls import name_of, place_of, reads_as
 from tabhand.routines.model import Target
-from tabhand.routines.rewording import DOUBTFUL, SYNONYM, MeaningFor, Setting
+from tabhand.routines.rewording import DOUBTFUL, SAME_THING, SYNONYM, MeaningFor, Setting
 from tabhand.routines.templates import holds
 from tabhand.text.words import coverage, same, words
 
@@ -26,6 +26,8 @@ class Match:
     """How the page differs, where it does."""
     doubts: Sequence[Element] = ()
     """What the user may choose from, where no element is sure."""
+    is_loose: bool = False
+    """Only a loose likeness of meaning speaks for it, so it may be a new control."""
 
 
 @dataclass(frozen=True)
@@ -186,8 +188,12 @@ class Search:
             if fit >= SYNONYM and (in_record or self._has_marks(element) or self._is_in_place(element))
         ]
         if sure and not target.of and (len(sure) == 1 or sure[0][0] - sure[1][0] >= _MARGIN):
-            element = sure[0][1]
-            return Match(element, f"{quoted(target.name or target.hint)} is now {quoted(label_of(element))}")
+            fit, element = sure[0]
+            is_loose = fit < SAME_THING and not (self._has_marks(element) or _is_coded_alike(target, element))
+            is_command = element.risk == "consequential" and not controls.is_field(element)
+            if not (is_loose and is_command):
+                change = f"{quoted(target.name or target.hint)} is now {quoted(label_of(element))}"
+                return Match(element, change, is_loose=is_loose)
         return Match(doubts=[element for fit, element in fits if fit >= _WORTH_ASKING])
 
     def _is_in_place(self, element: Element) -> bool:

@@ -137,7 +137,7 @@ def trace(spelled: Sequence[Values], keys: Sequence[Keys], journal: Journal) -> 
     paired = {file: _pair(entries, rounds) for file, entries in files.items() if file}
     unsure: set[int] = set()
     if "" in files:
-        paired[""], unsure = respelling.recover(spelled, files[""])
+        paired[""], unsure = respelling.recover(spelled, files[""], len(files) == 1)
     same = [file for file in files if _is_same_file(files[file], paired[file])]
     home = max(reversed(same), key=lambda file: (len(paired[file]), -len(files[file])), default=None)
     partial = {n: k.partial for n, k in enumerate(keys)}

@@ -63,6 +63,7 @@ class Replay:
         self._picked: str | None = None
         self._was_interrupted = False
         self._checked = ""
+        self._guess = ""
 
     def objection(self, situation: Situation, action: Action) -> str | None:
         return None
@@ -72,7 +73,8 @@ class Replay:
             return Verdict("done", f"The routine's own check holds: {self._checked}.", checked=True)
         steps = [taken for taken in self._history if taken.action.operation != "open_url"] or self._history
         should_save = any(step.saves and not step.optional for step in self._routine.steps)
-        return evidence.verdict(steps, situation.page, self._proof(), should_save)
+        verdict = evidence.verdict(steps, situation.page, self._proof(), should_save)
+        return Verdict("unverified", f"{verdict.reason} {self._guess}") if self._guess else verdict
 
     def is_praise(self, text: str) -> bool:
         """Whether the site says what it said when the routine was made."""
@@ -208,6 +210,9 @@ class Replay:
             return None if step.optional else self._lost(page, step, match)
         if match.change:
             situation.notify(f"The page has changed: {match.change}.")
+        if match.is_loose and controls.is_field(match.element):
+            taken, wanted = quoted(label_of(match.element)), quoted(step.target.name)
+            self._guess = f"{taken} was taken for {wanted}, but may be another field."
         if match.element.name != step.target.name:
             self.renamed[self._at] = match.element.name
         onto = self._find(page, self._at, onto=True).element

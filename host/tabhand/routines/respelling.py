@@ -94,8 +94,13 @@ def _digest(pieces: Iterable[str], nth: int = 1) -> str:
     return hashlib.sha256(f"{nth} [{''.join(pieces)[2:]}]".encode()).hexdigest()[:24]
 
 
-def recover(rows: Sequence[Mapping[str, str]], entries: Sequence[Entry]) -> tuple[dict[int, Entry], set[int]]:
-    """Each row's entry, and the rows that were not searched in full although the file has been respelled."""
+def recover(
+    rows: Sequence[Mapping[str, str]], entries: Sequence[Entry], is_latest: bool
+) -> tuple[dict[int, Entry], set[int]]:
+    """Each row's entry, and the rows that may have one under a spelling that was not tried.
+
+    `is_latest`: no file has been run since these entries.
+    """
     known = {entry.id for entry in entries}
     free = {entry.id: entry for entry in entries}
     pieces = [_pieces(values) for values in rows]
@@ -120,5 +125,14 @@ def recover(rows: Sequence[Mapping[str, str]], entries: Sequence[Entry]) -> tupl
                 break
         else:
             unsure |= {row} if next(candidates, None) else set()
-    is_open = len(found) > as_spelled and any(entry.may_be_stored for entry in free.values())
-    return found, unsure if is_open else set()
+    if not any(entry.may_be_stored for entry in free.values()):
+        return found, set()
+    # A date has more spellings than can be tried. One that was found shows that the file's own is among them.
+    dated = {row for row, values in enumerate(rows) if any(map(_is_date, values.values()))}
+    is_open = dated.isdisjoint(found) and (found or is_latest)
+    return found, (unsure if len(found) > as_spelled else set()) | (dated if is_open else set())
+
+
+def _is_date(text: str) -> bool:
+    day, _ = day_and_clock(text)
+    return bool(day and days_of(day, None))

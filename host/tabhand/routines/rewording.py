@@ -11,7 +11,7 @@ from tabhand.text.words import content, presence, reverses, stem, words
 SYNONYM = 0.65
 DOUBTFUL = SYNONYM - 0.01
 _RELATED = 0.5
-_SAME_THING = 0.78
+SAME_THING = 0.78
 _SAME_DESPITE_MORE = 0.85
 _SWAPPED_WORD = 0.7
 _UNIT = re.compile(r"(?<=\w) ?\(([A-Z]{3}|[^\w\s]|[a-z]{1,2})\)$")
@@ -118,7 +118,7 @@ def closeness(old: str, new: str, meaning_for: MeaningFor, setting: Setting) -> 
         return 0.8
     meaning = meaning_for(old)
     whole = meaning.alike(old, new)
-    if whole >= (_SAME_DESPITE_MORE if shares and not lost else _SAME_THING):
+    if whole >= (_SAME_DESPITE_MORE if shares and not lost else SAME_THING):
         return whole
     swapped = meaning.alike(" ".join(lost), " ".join(gained)) if lost and gained else 0
     if shares:

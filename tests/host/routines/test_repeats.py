@@ -1,6 +1,7 @@
 """Which rows of a file were run before: in this file, respelled or not, or in another."""
 
 import csv
+import hashlib
 import io
 import random
 import shutil
@@ -198,3 +199,10 @@ def test_however_a_growing_file_is_saved_each_row_runs_once(path, seed):
             == ["done"] * (len(rows) - 3) + ["pending"] * 3
         )
         run(path, out.getvalue(), routine=STOCK)
+
+
+def test_a_date_that_version_1_had_in_a_rare_spelling_is_asked_about(path):
+    digest = hashlib.sha256(b'1 [["a", "Ann"], ["b", "03-Apr-27"]]').hexdigest()[:24]
+    path.write_text(f"tabhand rows 1\n{digest} done\n")
+    assert states(path, "A,B\nAnn,03-Apr-27") == "done"
+    assert states(path, "A,B\nAnn,2027-04-03\nBo,soon") == "ask pending"

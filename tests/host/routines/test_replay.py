@@ -208,3 +208,37 @@ def test_a_rewording_is_told_from_a_near_miss(builtin, old, new, is_same):
     assert (
         closeness(old, new, lambda _: builtin.english.meaning, Setting(is_field=True)) >= SYNONYM
     ) == is_same
+
+
+class Likeness:
+    """Finds every two wordings this much alike."""
+
+    def __init__(self, score):
+        self.score = score
+
+    def alike(self, one, other):
+        return self.score
+
+
+class Reworded(Staff):
+    """Its Desk is now called Seat, and its buttons are known to send something."""
+
+    def _element(self, index, role, name, href, row=None):
+        element = super()._element(index, role, name, href, row)
+        return element.model_copy(update={"risk": "consequential"} if role == "button" else {})
+
+    def observe(self, words=()):
+        page = super().observe(words)
+        seat = [e.model_copy(update={"name": e.name.replace("Desk", "Seat")}) for e in page.elements]
+        return page.model_copy(update={"elements": seat})
+
+
+@pytest.mark.parametrize(("score", "status"), [(0.9, "done"), (0.7, "unverified")])
+def test_a_field_that_is_only_loosely_like_the_old_one_leaves_the_run_unverified(score, status):
+    result, _ = replay(made_of(*SEARCHED), site := Reworded(), lambda _: Likeness(score))
+    assert (result.status, len(site.saved)) == (status, 1), result.reason
+
+
+def test_a_command_that_is_only_loosely_like_the_old_one_is_asked_about():
+    replay(made_of(*SEARCHED), site := Reworded(save="Publish"), lambda _: Likeness(0.7))
+    assert (site.asked, site.saved) == ([["Publish"]], [])
