@@ -156,7 +156,8 @@ def test_a_paginated_list_is_read_from_its_first_page_to_its_last(browser, paged
     ran = browser.run("how many of these are overdue", page, cards=run_approved)
     assert (ran.result.status, ran.result.answer) == ("done", str(len(overdue(range(1, 12)))))
     assert "all 3 pages" in ran.result.reason
-    assert [step.label for step in ran.result.steps] == ["1", "2", "3", ""]
+    # With no count, pages 2 and 1 are opened again, and then the user's own.
+    assert [step.label for step in ran.result.steps] == ["1", "2", "3", "", "", ""]
     assert (len(ran.cards), address(page)) == (1, paged(2))
     assert [marked.split()[0][:5] for marked in page.evaluate(MARKED)] == ["INV-7"]
 
