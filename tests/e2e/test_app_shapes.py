@@ -1,31 +1,14 @@
 """Drawers, toasts, split buttons and bare selects of single-page apps, judged by what the server was sent."""
 
 import pytest
+from support.apps import PEOPLE, app, bin_button, table
 from support.club import sent
 from tabhand.scratch.cards import approve_run
-
-SEND = """<script>
-const send = (fields) => fetch("/api", {method: "POST", body: new URLSearchParams(fields)});
-</script>"""
-PEOPLE = [("Ada Brandt", "Owner"), ("Ben Castro", "Guest"), ("Cleo Dunn", "Guest")]
-
-
-def app(title, body, nav=""):
-    return f"<html lang=en><title>{title}</title>{SEND}<nav>{nav}</nav><main><h1>{title}</h1>{body}</main>"
-
-
-def table(cell):
-    rows = "".join(f"<tr><td>{name}<td>{cell(name, role)}" for name, role in PEOPLE)
-    return f"<table><thead><tr><th>Name<th>Role</thead><tbody>{rows}</table>"
 
 
 def role_list(name, role):
     options = "".join(f"<option {'selected' * (each == role)}>{each}" for each in ("Owner", "Guest"))
     return f"""<select aria-label=Role onchange="send({{name: '{name}', role: value}})">{options}</select>"""
-
-
-def bin_button(name, role):
-    return f"""{role} <button aria-label="Delete {name}" onclick="send({{gone: '{name}'}})">🗑</button>"""
 
 
 DRAWER = app(

@@ -13,8 +13,10 @@ from tabhand.intent.tree import Ask, Export, Filter, Open, Search, parts
 from tabhand.interpreter.answers import stated
 from tabhand.interpreter.goals import read
 from tabhand.interpreter.job import Job
+from tabhand.interpreter.results import result_of
 from tabhand.lab.errands import running
 from tabhand.lab.puppet import puppet_browser
+from tabhand.page.cursor import Refused
 from tabhand.protocol.runs import RunResult
 from tabhand.protocol.settings import Settings
 
@@ -84,7 +86,10 @@ def _no_policy(goal: str, plans: object) -> Policy:
 
 def _answered(job: Job) -> RunResult | None:
     """None for a goal that is no question or export."""
-    context = read(job, job.goal)
+    try:
+        context = read(job, job.goal)
+    except Refused as refused:
+        return result_of(refused.verdict)
     if isinstance(context, RunResult):
         return context
     if not all(isinstance(node, Ask | Export | Open | Search | Filter) for node in parts(context.goal.root)):

@@ -164,11 +164,17 @@ def _lacks(step: Step, other: Step) -> bool:
     names = [step.target, step.place, records_in_words(step.records) if step.records else ""]
     own = words(" ".join([*names, *(value.text for value in step.values if isinstance(value, Literal))]))
     return any(
-        not set(words(value.text)) - _PLAIN <= set(own)
+        not set(words(_without_unit(value.text))) - _PLAIN <= set(own)
         if isinstance(value, Literal)
         else type(value) not in (AskUser, *map(type, step.values))
         for value in other.values
     )
+
+
+def _without_unit(value: str) -> str:
+    """The field tells whether it takes "30" or "30 days"."""
+    number, _, unit = value.partition(" ")
+    return number if number.isdecimal() and unit.isalpha() and unit.islower() else value
 
 
 def _have_one_shape(one: Goal, other: Goal) -> bool:

@@ -233,7 +233,7 @@ class _Builder:
                 yield self._test(branch, body)
             case "each":
                 yield self._loop(clause, body)
-            case "create" if clause.many and _mixes_sorts(clause.all("V")):
+            case "create" if _mixes_sorts(clause.all("V")):
                 # A name and an address are one record's fields, and no list of records.
                 name, *others = clause.tagged("V")
                 yield fields_of(

@@ -42,6 +42,11 @@ def origin_of(url: str) -> str:
     return f"{address.scheme}://{address.netloc}"
 
 
+def without_anchor(url: str) -> str:
+    """A fragment such as `#/orders` is a single-page app's route, and names another page."""
+    return re.sub(r"#(?![/!]).*", "", url)
+
+
 def digest(text: str) -> str:
     """An address may hold a record's name, so none is kept as written."""
     return hashlib.sha256(text.encode()).hexdigest()[:10]

@@ -15,6 +15,7 @@ NAMES = {
     f"<button><svg {PICTURE}><use href='#icon-download'/></svg></button>": "download",
     f"<button><img {PICTURE} src='/img/arrow_right.png'></button>": "next",
     "<button>×</button>": "close",
+    "<button class='sc-bdVaJa gLikWo refresh'></button>": "refresh",
     "<button aria-hidden=true>On screen</button>": "On screen",
     "<a href=/r title='Quarterly report for the board'>Quarterly rep…</a>": "Quarterly report for the board",
 }
@@ -91,3 +92,10 @@ def test_a_row_without_headers_has_its_pieces_and_a_field_its_purpose(read):
         <input aria-label=Zip autocomplete="Shipping postal-code"><input aria-label=Note autocomplete=off>""")
     assert table.rows[0].parts == ["Ann", "Re: Rent due", "May 4"]
     assert [named(table, name).autocomplete for name in ("Zip", "Note")] == ["shipping postal-code", ""]
+
+
+def test_a_column_of_links_at_the_windows_edge_is_the_navigation(read):
+    links = "".join(f"<a class=p-2 href=/{name}>{name}</a><br>" for name in ("Home", "Jobs", "Files", "Team"))
+    table = read(f"""<div class=flex><div class=w-40 style="position: fixed; inset: 0 auto 0 0; width: 160px">
+        {links}</div><div class=w-40 style="margin-left: 200px; width: 160px">{links}</div></div>""")
+    assert [e.landmark for e in table.elements] == ["navigation"] * 4 + [""] * 4

@@ -71,7 +71,15 @@ function ownLandmark(box: Box, outer: Landmark): Landmark {
     // As a class these words are used at every level, so they count only near the top.
     if (!pageLevel || (!outer && (name === box.id || box.depth < 5))) return kind;
   }
-  return "";
+  return !outer && isRail(box) ? "navigation" : "";
+}
+
+/** Utility classes name nothing, so a column of ways down the window's left edge is known by its place. */
+function isRail(box: Box): boolean {
+  if (box.controls < 4 || box.controls > 60 || box.fields > 1 || window !== top) return false;
+  const { left, width, height } = box.rect;
+  if (left > 16 || width > Math.min(330, innerWidth / 3) || height < 0.85 * innerHeight) return false;
+  return controlsIn(box).filter((control) => /^(link|button|clickable)$/.test(control.role)).length > 3;
 }
 
 export const landmarkOf: (box: Box) => Placed = perBox((box) => {

@@ -40,6 +40,9 @@ const STOCK_LABEL = /^editor content|\b(row|header) selection\b/i;
 const FILLER = /^(id|input|field|form|txt|text|link|item|ctl\d*|container|select2?|edit(?= ))$/;
 const UTILITY_CLASS =
   /[:[\d]|^(tw|d|m[trblxyse]?|p[trblxyse]?|text|bg|flex|items|justify|border|align|float|col|cursor|font|gap|w|h|is|has|css|sc)(-|$)|tooltip|Base-root|-size[A-Z]/;
+/** Beside its `sc-` class, styled-components gives each element a run of random letters. */
+const STYLED = /\bsc-/;
+const HASHED_CLASS = /^(?=.*[A-Z])[a-zA-Z]{5,7}$/;
 
 export const tidyLabel = (text: string): string =>
   text.replace(/^[\s*]+|[\s:：*]+$/g, "").replace(/\s*\(required\)$| \p{Sc}$/iu, "");
@@ -64,7 +67,8 @@ const classWords = (box: Box): string =>
   plainWords(
     scrub(box.classes)
       .split(/\s+/)
-      .filter((name) => !UTILITY_CLASS.test(name))
+      .filter((name) => !UTILITY_CLASS.test(name) && !(STYLED.test(box.classes) && HASHED_CLASS.test(name)))
+      .map((name) => name.replace(/^react-aria-/, ""))
       .slice(0, 4)
       .map((name) => name.replace(/^(?!up|go|no|ok)[a-z]{2}-/, ""))
       .join(" "),

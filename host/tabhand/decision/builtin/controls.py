@@ -113,7 +113,7 @@ class View:
             name = (
                 name[plus.end() :] if MAKES.match(fold(name[plus.end() :])) else f"Add {name[plus.end() :]}"
             )
-        if row and element.role in ("button", "link", "menuitem") and element.checked is None:
+        elif row and element.role in ("button", "link", "menuitem") and element.checked is None:
             name = _without_record(name, row)
         owner = element.group or (opener.name if opener else "")
         if element.checked is not None and element.role != "radio" and fold(name) in _STATES and not row:

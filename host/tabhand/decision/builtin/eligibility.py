@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.tasks import VALUE_ACTS, Task
+from tabhand.execute import cues
 from tabhand.protocol.table import Element
 from tabhand.text.lexicon import MAKES, roles_of
 from tabhand.text.values import shape_of
@@ -27,9 +28,8 @@ def _serves(task: Task, control: Control) -> bool:
     ):
         return False
     if task.act == "search":
-        return (
-            control.is_field and not element.secret and element.input_type not in ("textarea", "rich", "code")
-        )
+        is_line = element.input_type not in ("textarea", "rich", "code") or element.is_search
+        return control.is_field and not element.secret and is_line
     if task.act == "filter" and element.in_header and (element.href or _only_sorts(element)):
         return False  # that sorts
     if task.act == "upload":
@@ -56,6 +56,8 @@ def _serves(task: Task, control: Control) -> bool:
         return coverage(task.target or task.record, control.label) > 0.5
     if task.act == "open" and element.state == "collapsed" and control.owner == "English":
         return coverage(control.label, task.text) > 0  # a menu of languages holds no pages
+    if task.act == "open" and element.risk == "consequential" and cues.removes(control.label):
+        return cues.removes(task.text)
     if task.act == "create" and fold(control.label).startswith("add to "):
         return False
     if (

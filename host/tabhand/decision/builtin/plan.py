@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task, tasks_of
 from tabhand.intent.records import All
 from tabhand.intent.tree import CloseTabs, Compose, Export, ForEach, InTab, Intent, LoadAll, Step, parts
-from tabhand.text.lexicon import MAKES, SAVING
-from tabhand.text.words import fold, same
+from tabhand.text.lexicon import FILLERS, MAKES, SAVING
+from tabhand.text.words import fold, same, words
 
 FORM_ACTS = (*VALUE_ACTS, *TOGGLE_ACTS)
 _SAVED_ACTS = ("create", "set", "post", "append", "on", "off")
@@ -25,7 +25,7 @@ class Plan:
 def plan_of(nodes: Sequence[Intent], forbidden: tuple[str, ...] = ()) -> Plan:
     """A loop is here only for the page's own "all" commands and for its tick boxes."""
     tasks = [part for task in _linked([t for node in nodes for t in _tasks(node)]) for part in _parts(task)]
-    if not any(SAVING.search(fold(words)) for words in forbidden):
+    if not any(SAVING.search(fold(ban)) for ban in forbidden):
         tasks = list(_with_saving(tasks))
     chances = (node.source.chance for node in nodes if isinstance(node, Step | ForEach))
     return Plan(tuple(tasks), forbidden, min(chances, default=1))
@@ -57,6 +57,8 @@ def _linked(tasks: Sequence[Task]) -> Iterator[Task]:
             task = replace(task, act="do")  # nothing was filled in, so it is a command like any other
         if task.act == "do" and task.manner.makes and not (task.record or MAKES.search(fold(task.target))):
             task = replace(task, act="create", target="")  # "a new one" says more than its verb
+        if task.value and set(words(task.target)) <= FILLERS:
+            task = replace(task, target="")  # "for" or "with" names no field
         if task.act == "create":
             task = _creation(task, previous)
         elif previous.act == "create" and task.act in VALUE_ACTS and not previous.value and not task.target:

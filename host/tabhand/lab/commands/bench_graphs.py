@@ -1,4 +1,4 @@
-"""`tabhand bench crawl` and `bench graphs`: record page graphs, and replay errands over them."""
+"""`tabhand bench crawl`, `play`, `graphs` and `rules`: record page graphs, and replay errands over them."""
 
 from collections import Counter
 from typing import Annotated
@@ -21,6 +21,16 @@ def crawl(apps: Apps = None, steps: Annotated[int, typer.Option(min=4, help="For
 
 
 @bench.command()
+def play(apps: Apps = None, rounds: Annotated[int, typer.Option(min=1, help="For each app.")] = 20) -> None:
+    """Change fields of the open apps at random, and add the changes that they stored to their graphs."""
+    from tabhand.lab.bench.errands import select
+    from tabhand.lab.graphs import playing
+
+    for name in dict.fromkeys(spec.name for spec, _ in select(split(apps), held_out=False)):
+        say(f"{name}: {len(playing.play(name, rounds).plays)} stored changes")
+
+
+@bench.command()
 def graphs(
     apps: Apps = None,
     ids: Ids = None,
@@ -39,3 +49,23 @@ def graphs(
             outcomes[outcome] += 1
             say(f"{outcome:<8}{spec.name}/{task.id}  {result.status}: {result.reason}")
     say(", ".join(f"{count} {name}" for name, count in outcomes.items()) or "No errand has been recorded.")
+
+
+@bench.command()
+def rules(apps: Apps = None) -> None:
+    """Replay the recorded errands without each of the policy's hand-written rules in turn."""
+    from tabhand.lab.bench.errands import select
+    from tabhand.lab.graphs.graph import Graph
+    from tabhand.lab.graphs.replay import replay
+    from tabhand.lab.graphs.rules import costs
+
+    selection = select(split(apps), held_out=False)
+    known = {name: Graph.of(name) for name in {spec.name for spec, _ in selection}}
+    errands = {
+        f"{spec.name}/{task.id}": lambda graph=known[spec.name], task=task: replay(graph, task)[0]
+        for spec, task in selection
+        if task.id in known[spec.name].runs
+    }
+    for cost in costs(errands):
+        examples = " ".join(cost.lost[:2])
+        say(f"{cost.rule:<36}spoke in {cost.spoke:>3}, needed by {len(cost.lost):>3}  {examples}")

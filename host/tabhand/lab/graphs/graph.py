@@ -96,6 +96,8 @@ class Graph(BaseModel):
     edges: list[Edge] = []
     runs: dict[str, list[Path]] = {}
     """By task, the latest last."""
+    plays: list[Path] = []
+    """Ways to a field, a value typed there, and the button after which the app had stored it."""
 
     @classmethod
     def of(cls, app: str) -> "Graph":

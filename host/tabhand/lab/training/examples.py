@@ -107,6 +107,13 @@ class Generator:
             (f"{core} {extra}", f"{extra} {core}", f"{random.choice(_PADDING)} {core} {extra}")
         )
 
+    def settings(self, field: Element) -> list[Task]:
+        """Goals that give the field a value: by its label, and in what people call such a field."""
+        named = (c for c in self._concepts if any(same(field.name, label) for label in c.labels))
+        sayings = [saying for concept in named if concept.kind == "field" for saying in concept.sayings]
+        said = [self._reworded(field.name), *self._random.sample(sayings, min(3, len(sayings)))]
+        return [replace(self._task("fill", each, self._value_for(field)), act="set") for each in said]
+
     def made(self, app: str, view: View) -> Example | None:
         """A new record asked for by its kind, where a link makes that kind, or only another."""
         random = self._random

@@ -164,6 +164,7 @@ def _examples(
     for name in _open_apps():
         graph = Graph.of(name)
         yield from trajectories.crawled(name, graph, generator, random, effort.crawled)
+        yield from trajectories.played(name, graph, generator)
         yield from trajectories.solved(name, graph)
         states = random.sample(sorted(graph.pages), min(25, len(graph.pages)))
         pages += [(name, View(graph.pages[state])) for state in states]

@@ -1,4 +1,4 @@
-"""Examples from whole ways through an app: an outline's, a crawl's, and those of runs that passed."""
+"""Examples from whole ways through an app: of an outline, a crawl, self-play, and runs that passed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -169,6 +169,28 @@ def crawled(app: str, graph: Graph, generator: Generator, random: Random, count:
             yield Example("way", app, goal.task, view, (first.name,))
             if not any(coverage(goal.task.target or goal.task.kind, label) for label in known):
                 yield Example("control", app, goal.task, view)
+
+
+def played(app: str, graph: Graph, generator: Generator) -> Iterator[Example]:
+    """A change that the app stored, worded afterwards as the goal that would have asked for it."""
+    for path in graph.plays:
+        steps = [(graph.pages[e.source], e.gestures[0]) for e in path.edges if e.gestures]
+        used = [(View(page), page.element(gesture.on(page).index)) for page, gesture in steps]
+        typed = next(n for n, (page, gesture) in enumerate(steps) if gesture.on(page).operation == "type")
+        (form, field), (last, button) = used[typed], used[-1]
+        if field is None or button is None:
+            continue
+        for task in generator.settings(field):
+            yield Example("control", app, task, form, indices=frozenset({field.index}))
+            # Only the last click is sure to be needed: the ones before it wandered.
+            for view, way in used[:typed][-1:]:
+                if way and not any(same(field.name, c.label) for c in view.controls):
+                    yield Example("control", app, task, view)
+                    if way.row is None or way.landmark != "main":
+                        yield Example("way", app, task, view, (way.name,))
+        now = next((e for e in last.page.elements if e.node == field.node), None)
+        saving = Task("submit", field.name, field.name, implied=True)
+        yield Example("save", app, saving, last, indices=frozenset({button.index}), after=now, written=True)
 
 
 def solved(app: str, graph: Graph) -> Iterator[Example]:

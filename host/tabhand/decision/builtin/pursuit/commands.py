@@ -163,12 +163,13 @@ def _local(episode: Episode) -> list[Control]:
     return [control for control in episode.view.controls if belongs_to(episode.view.page.url, control)]
 
 
-def _bulk_control(episode: Episode, task: Task) -> Pick | None:
-    return pick(
-        episode,
-        task,
-        [control for control in episode.view.controls if not (control.row or control.element.in_header)],
+def _bulk_control(episode: Episode, task: Task, fresh: list[Control] | None = None) -> Pick | None:
+    """What a tick has just brought up is the likelier to be it."""
+    among = (
+        [c for c in episode.view.controls if not (c.row or c.element.in_header)] if fresh is None else fresh
     )
+    commands = [c for c in among if not verbs.deselects(episode, task, c)]
+    return pick(episode, task, commands, 1 if fresh is None else 2)
 
 
 def _once_ticked(episode: Episode, task: Task, locator: Locator, found: Found) -> Steps[bool]:
@@ -179,7 +180,7 @@ def _once_ticked(episode: Episode, task: Task, locator: Locator, found: Found) -
     if box.is_chosen or (taken := (yield from episode.look(tick, found.choices))) is None:
         return False
     fresh = [c for c in episode.new_controls(taken) if not c.row]
-    if pick(episode, task, fresh, 2) or _bulk_control(episode, task):
+    if _bulk_control(episode, task) or _bulk_control(episode, task, fresh):
         episode.unsaved.append(taken)
         yield from _in_bulk(episode, task, locator, found, is_ticked=True)
         return True

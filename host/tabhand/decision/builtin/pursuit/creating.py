@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tabhand.decision.builtin.controls import Control, url_words
 from tabhand.decision.builtin.plan import FORM_ACTS
-from tabhand.decision.builtin.pursuit import batches, submitting
+from tabhand.decision.builtin.pursuit import batches, required, submitting
 from tabhand.decision.builtin.pursuit.choosing import choose
 from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
@@ -197,7 +197,7 @@ def _complete(episode: Episode, task: Task, sends: bool) -> Steps[None]:
     first = next((c for c in blanks if c.element.required), blanks[0] if blanks else None)
     if first is None or first.element.secret:
         return
-    episode.unsaved += yield from submitting.supply(episode, task, first)
+    episode.unsaved += yield from required.supply(episode, task, first)
     if sends and episode.unsaved:
         yield from submitting.submit(episode, Task("submit", task.text, task.gist, kind=task.kind))
 

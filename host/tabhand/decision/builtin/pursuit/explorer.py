@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control, url_words
-from tabhand.decision.builtin.pursuit.episode import SURE, Episode, NotFound, Steps, activation
+from tabhand.decision.builtin.pursuit.episode import SURE, Episode, NotFound, Steps, activation, labels_of
 from tabhand.decision.builtin.pursuit.recalling import route_to
 from tabhand.decision.builtin.pursuit.returning import BACK, ESCAPE, is_overlaid
 from tabhand.decision.builtin.pursuit.ways import (
@@ -27,7 +28,7 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.execute.identity import is_same_document
 from tabhand.protocol.actions import Action
 from tabhand.sitemap.frontier import Frontier, Lead
-from tabhand.sitemap.places import SIDES, exit_name, page_name
+from tabhand.sitemap.places import SIDES, exit_name, page_name, without_anchor
 from tabhand.text.words import coverage, same, words
 
 STEPS = 12
@@ -44,6 +45,14 @@ _LONG_LIST = 6
 def shares_line(one: Control, other: Control) -> bool:
     a, b = one.element.box, other.element.box
     return bool(a and b and abs((a[1] + a[3] / 2) - (b[1] + b[3] / 2)) < max(8, min(a[3], b[3]) / 2))
+
+
+def _leaves(link: Control, url: str) -> bool:
+    if link.element.href:
+        return without_anchor(link.element.href) != without_anchor(url)
+    return (
+        link.element.landmark == "navigation" and link.element.dialog is None and link.element.role != "tab"
+    )
 
 
 @dataclass
@@ -119,12 +128,11 @@ class Explorer:
         """The ways that this page has for the task, tried or not."""
         episode, view = self.episode, self.episode.view
         known_menus = {control.element.opener for control in view.controls}
-        here = view.page.url.split("#")[0]
         return [
             control
             for control in may_lead(episode, eligibility.leading(view), task)
             if (control.element.href or control.element.index not in known_menus)
-            and not (episode.unsaved and control.element.href.split("#")[0] not in ("", here))
+            and not (episode.unsaved and _leaves(control, view.page.url))
             and activation(control) not in episode.situation.vetoed
             and self._may_leave_for(control, task)
         ]
@@ -134,6 +142,9 @@ class Explorer:
         ranking = self.episode.reader.way(task, self.episode.view, among)
         named = [c for c in among if not self.bound and names_kind(c, task, self.episode.view.page.url)]
         ranking = ranking.favouring({c.key: c for c in named}, _NAMED_WAY)
+        # A record's page may list one part that bears its name, and that part has the other fields.
+        parts = [c for c in among if self.bound and c.row and same(c.label, self.episode.subject)]
+        ranking = ranking.favouring({c.key: c for c in parts if c.element.href}, _NAMED_WAY / 2)
         chances = dict(ranking.ranked)
         is_unclear = ranking.chance < 0.5
         return ranking.weighted(
@@ -148,9 +159,16 @@ class Explorer:
         text = link.row.text if link.row else ""
         if is_record and coverage(task.record, text) and not set(words(task.record)) <= set(words(text)):
             return False
-        if not self.bound or belongs_to(self.home, link):
+        if not self.bound or (belongs_to(self.home, link) and not self._is_frame(link)):
             return True
         return self.episode.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None
+
+    def _is_frame(self, link: Control) -> bool:
+        """It has no address to go by, and stood in the navigation before the record was reached."""
+        history, element = self.episode.situation.history, link.element
+        before = next((taken.page for taken in reversed(history) if taken.page.url != self.home), None)
+        is_navigation = not element.href and element.landmark == "navigation"
+        return bool(before and is_navigation and (element.role, element.name) in labels_of(before))
 
     def _promise(self, link: Control, task: Task, chance: float = 1) -> float:
         if not is_harmless(self.episode, link, task, chance):
@@ -263,13 +281,22 @@ class Explorer:
     def _follow(self, link: Control, lead: Lead, ranking: Ranking[Control] | None = None) -> Steps[bool]:
         name = exit_name(self.episode.view.page, link.element)
         choices = [ranking.without_none().choice] if ranking else []
-        if not (yield from self.episode.look(link, choices, lead.chance >= SURE)):
+        if not (taken := (yield from self.episode.look(link, choices, lead.chance >= SURE))):
             return False
+        if not taken.effect.changed and (arrow := self._arrow_beside(link)):
+            yield from self.episode.look(arrow)
         self.steps += 1
         self.tried.add(key_of(link))
         self.visited.add(name)
         self.frontier.here = lead
         return True
+
+    def _arrow_beside(self, heading: Control) -> Control | None:
+        """A group of the navigation may unfold only by the arrow at the end of its line."""
+        now = [c for c in self.episode.view.controls if c.element.landmark == "navigation"]
+        beside = (after for c, after in pairwise(now) if c.element.node == heading.element.node)
+        arrow = next((c for c in beside if shares_line(c, heading) and not c.element.href), None)
+        return arrow if arrow and arrow.is_pressable and arrow.element.risk != "consequential" else None
 
     def scroll(self, for_record: bool) -> Steps[bool]:
         """Lists that load as they scroll hide their ends. A pane that brings nothing new is left alone."""

@@ -1,5 +1,6 @@
 """Gives fields, selects and switches their values. Those of one form share a card."""
 
+import re
 from dataclasses import replace
 
 from tabhand.agent import handover
@@ -13,6 +14,7 @@ from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps
 from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.pursuit.forms import (
     edit_button,
+    field_opener,
     in_own_form,
     is_a_namesake,
     is_about_this_page,
@@ -31,7 +33,7 @@ from tabhand.decision.builtin.pursuit.ways import key_of
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.protocol.actions import Action, Question
 from tabhand.protocol.table import Page
-from tabhand.text.words import coverage, same
+from tabhand.text.words import coverage, fold, same
 
 _SECOND_LOOKS = 3
 
@@ -45,7 +47,11 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
         explorer.home = episode.view.page.url
     if task.act in TOGGLE_ACTS:
         task = rereading.as_row(episode, task)
-    while task.act == "fill" and not task.value and (option := _names_an_option(episode, task)):
+    while (
+        task.act in ("fill", "set")
+        and not (task.value or task.record)
+        and (option := _names_an_option(episode, task))
+    ):
         if (yield from press(episode, replace(task, act="do"), option)):
             return 1
     is_open = yield from _opens_editor(episode, explorer, task)
@@ -126,6 +132,9 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
             if (yield from episode.use(onward)):
                 explorer.tried.add(key_of(onward))
                 episode.leave_form()
+        elif opener := field_opener(episode, explorer, task):
+            if (yield from episode.look(opener, sure=True)):
+                explorer.tried.add(key_of(opener))
         elif explorer.steps < 2 and (edit := edit_button(episode, explorer, task)):
             if (yield from episode.look(edit, sure=True)):
                 explorer.tried.add(key_of(edit))
@@ -196,11 +205,19 @@ def _from_page_menu(episode: Episode, explorer: Explorer, task: Task) -> Steps[b
 
 
 def _names_an_option(episode: Episode, task: Task) -> Pick | None:
-    """What was read as a field without its value may be the name of an option."""
+    """What was read as a field without its value may be the name of an option or a switch."""
     holders = (c for c in episode.view.controls if c.is_field or c.is_select)
     if not task.target or any(coverage(task.target, c.label) == 1 for c in holders):
         return None
     options = [c for c in episode.view.controls if c.option is not None and coverage(task.target, c.label)]
+    options += [
+        c
+        for c in episode.view.controls
+        if (c.is_toggle or c.is_pressable)
+        and not (c.row or c.element.href)
+        and coverage(task.target, c.label) == 1
+        if c.is_toggle or re.match(r"toggle|switch", fold(c.label))
+    ]
     return pick(episode, replace(task, act="do"), options) if options else None
 
 

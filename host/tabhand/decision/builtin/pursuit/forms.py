@@ -1,21 +1,26 @@
 """Which of a page's forms a value belongs to, and the buttons that bring that form up."""
 
 import re
+from collections.abc import Sequence
 
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.constraints import renames
 from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
-from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
+from tabhand.decision.builtin.tasks import TOGGLE_ACTS, VALUE_ACTS, Task
 from tabhand.sitemap.places import SIDES
-from tabhand.text.words import content, coverage, fold, same
+from tabhand.text.words import content, coverage, fold, same, words
 
 _RELATED, _SYNONYM = 0.35, 0.6
 _BEYOND_DOUBT = 0.97
+_OPENS_FIELD = re.compile(
+    r"(add|assign|change|choose|configure|edit|manage|move|select|set)( to| an?| new)* "
+)
 
 
 def is_about_this_page(episode: Episode, task: Task) -> bool:
@@ -30,9 +35,37 @@ def just_shown(episode: Episode, task: Task) -> Fill | None:
     if not history or history[-1].effect.navigated or episode.unsaved:
         return None
     fresh = [control for control in episode.new_controls(history[-1]) if not control.is_pressable]
+    if fill := _for_the_dialog(episode, task, fresh):
+        return fill
     has_place = any(c.is_field or (c.is_toggle and task.act in TOGGLE_ACTS) for c in fresh)
     fill = choose(episode, task, fresh) if has_place else None
     return fill if fill and (not fill.is_guess or len(fresh) == 1) else None
+
+
+def _for_the_dialog(episode: Episode, task: Task, fresh: Sequence[Control]) -> Fill | None:
+    """A dialog that was opened for a value, and that has one list without a label, takes it there."""
+    holders = [c for c in fresh if c.option is None and c.element.dialog is not None]
+    if len(holders) != 1 or not (task.value and holders[0].is_select and task.act in VALUE_ACTS):
+        return None
+    (holder,), title = holders, holders[0].element.dialog or ""
+    is_meant = not task.target or episode.reader.meaning.alike(task.target, title) > _RELATED
+    if holder.element.name or not is_meant:
+        return None
+    return Fill(task, holder, entries.entry(task, holder, episode.view), doubt=0.8)
+
+
+def field_opener(episode: Episode, explorer: Explorer, task: Task) -> Control | None:
+    """A record's page may have a button for each of its properties, such as "Assign owner"."""
+    if not (explorer.home and task.value and task.act in VALUE_ACTS) or episode.view.dialog is not None:
+        return None
+    said = " ".join(filter(None, (task.target, task.kind, task.place, task.gist)))
+    for control in episode.allowed([c for c in episode.view.controls if c.is_pressable]):
+        element, opens = control.element, _OPENS_FIELD.match(fold(control.label))
+        is_own = not (element.href or (control.row and control.row.cells) or element.landmark == "navigation")
+        noun = fold(control.label)[opens.end() :] if opens else ""
+        if is_own and key_of(control) not in explorer.tried and noun and coverage(noun, said) == 1:
+            return control
+    return None
 
 
 def next_part(episode: Episode, task: Task) -> Control | None:
@@ -60,7 +93,7 @@ def edit_button(episode: Episode, explorer: Explorer, task: Task) -> Control | N
     offered = (
         c
         for c in eligibility.leading(episode.view)
-        if c.element.landmark in SIDES or not (c.row and c.row.count > 1)
+        if c.element.landmark in SIDES or not (c.row and c.row.count > 1) or _is_its_card(episode, c)
     )
     edits = [c for c in offered if re.match(verbs, fold(c.label)) and key_of(c) not in explorer.tried]
     edits = [c for c in edits if belongs_to(explorer.home, c)]
@@ -71,6 +104,12 @@ def edit_button(episode: Episode, explorer: Explorer, task: Task) -> Control | N
         key=lambda c: (not fold(c.label).startswith("rename"), c.element.state != "ready"),
         default=None,
     )
+
+
+def _is_its_card(episode: Episode, control: Control) -> bool:
+    """A record may open as one more card among others."""
+    name = words(episode.subject)
+    return bool(name and control.row and words(control.row.text)[: len(name)] == name)
 
 
 def part_editor(episode: Episode, explorer: Explorer, task: Task) -> Control | None:

@@ -12,7 +12,7 @@ from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
 from tabhand.text.words import presence
 
-_MORE = ("more", "actions", "menu", "options", "overflow")
+_MORE = ("more", "actions", "menu", "options", "overflow", "bulk actions", "with selected")
 # "More options" and "Row actions" are above it, and "Open" and "Details" are below.
 _IS_MORE = 0.7
 # "Rename chat" and "Edit name" are above it for "rename", and "Replace" and "Edit" are below.
@@ -52,7 +52,12 @@ def of_page(episode: Episode, tried: set[str]) -> Entity:
     buttons.sort(key=lambda c: (c.element.landmark in ("aside", "header"), c.element.expanded is None))
     title = episode.view.page.url
     is_spent = sum(key.startswith(f"click {title} ") for key in tried) >= _PAGE_MENUS
-    return Entity(title, "", () if is_spent or episode.unsaved else tuple(buttons), is_page=True)
+    # A menu may leave a form, but it is where the commands for ticked rows are.
+    is_filling = any(not (taken.element and taken.element.row is not None) for taken in episode.unsaved)
+    if episode.unsaved and not is_filling:
+        fresh = episode.new_controls(episode.unsaved[0])
+        buttons.sort(key=lambda c: c not in fresh)
+    return Entity(title, "", () if is_spent or is_filling else tuple(buttons), is_page=True)
 
 
 def opening(episode: Episode, entity: Entity, tried: set[str]) -> Action | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tabhand.agent.interfaces import Taken
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin.controls import Control
-from tabhand.decision.builtin.pursuit import entries, submitting
+from tabhand.decision.builtin.pursuit import confirming, entries, submitting
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, activation, fail_if_refused
 from tabhand.decision.builtin.pursuit.matching import Found
 from tabhand.decision.builtin.pursuit.picking import Pick
@@ -125,7 +125,7 @@ def _follow_through(
                 episode.prove(None)  # A tick on Delete has deleted nothing yet.
     elif task.act == "do" and not control.is_field:
         sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
-        yield from submitting.conclude(episode, task, taken, chance, episode.leave_form() if sends else ())
+        yield from confirming.conclude(episode, task, taken, chance, episode.leave_form() if sends else ())
     else:
         if taken.effect.navigated:
             episode.leave_form()

@@ -46,8 +46,9 @@ class Locator:
     """The addresses, without their queries, of the lists that were walked for it."""
 
     def locate(self) -> Steps[Found]:
-        episode, task = self.episode, self.task
+        episode = self.episode
         while True:
+            task = self.task
             if (yield from self.explorer.reach_place()):
                 continue
             found = self.here()
@@ -188,6 +189,16 @@ class Locator:
             (Found(t) for t in on_page.rows_of(self.episode.view) if chosen and t.row is chosen.row), None
         )
 
+    def _descend(self) -> Steps[bool]:
+        """Into the folder that a path starts with, where the rest of the path is the name."""
+        folder, _, rest = self.task.record.strip("/").partition("/")
+        rows = (row for row in on_page.rows_of(self.episode.view) if rest and same(folder, row.title))
+        if (link := next((row.anchor for row in rows if row.anchor), None)) is None:
+            return False
+        if (yield from self.episode.look(link, sure=True)):
+            self.task = replace(self.task, record=rest, kind="")
+        return True
+
     def _may_be_loading(self) -> bool:
         """A likely way has led to a list's search box, with no list under it yet."""
         view, explorer = self.episode.view, self.explorer
@@ -198,6 +209,8 @@ class Locator:
     def _look_further(self) -> Steps[bool]:
         episode, task, explorer = self.episode, self.task, self.explorer
         if (yield from explorer.awaits_content()):
+            return True
+        if (yield from self._descend()):
             return True
         if self._may_be_loading():
             explorer.tried.add(f"wait {episode.view.page.url}")

@@ -62,11 +62,9 @@ def seek(
         if (chosen is None or chosen.chance < 0.5) and _is_needless(episode, task):
             return
         if task.act == "do" and not (chosen and _is_clear(task, chosen)) and (found or not explorer.steps):
-            if (
-                yield from switched(
-                    episode, task, episode.view.controls if found and not explorer.steps else ()
-                )
-            ):
+            is_its_page = not explorer.steps and (found or task.manner.says_it)
+            own = [c for c in episode.view.controls if is_its_page and (found or not c.row)]
+            if (yield from switched(episode, task, own)):
                 return
             page = menus.of_page(episode, explorer.tried)
             if (outcome := (yield from from_menu(episode, task, page, explorer, found))) is not None:
@@ -209,6 +207,8 @@ def _is_another_records(episode: Episode, chosen: Pick, found: Found, explorer: 
         shown = f"{episode.view.heading} {page.url} {' '.join(e.value or '' for e in page.elements)}"
         if max(coverage(name, shown) for name in (episode.subject, found.entity.title)) < 0.5:
             return True
+    if control.row is None and len({c.element.opener for c in (control, *control.twins)}) > 1:
+        return True  # Each of the record's parts has this command.
     if control.row is None or any(
         c.row and coverage(episode.subject, c.row.text) == 1 for c in (control, *control.twins)
     ):

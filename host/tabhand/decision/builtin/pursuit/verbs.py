@@ -20,6 +20,7 @@ _SWITCHING = {"enable": True, "turn on": True, "resume": True, "disable": False,
 _NAMES_DEED = 0.58
 _IS_DEED = 0.8
 _SYNONYMS = 0.66
+_DESELECTING = ("clear selection", "deselect all")
 _GENTLER = ("unpublish", "disable", "hide", "pause")
 # "Revoke" and "terminate" are above it, and "close", "block" and "mute" are below.
 _MAY_REMOVE = 0.35
@@ -65,6 +66,12 @@ def are_other_deeds(episode: Episode, one: str, other: str) -> bool:
 def is_for_a_selection(episode: Episode, task: Task) -> bool:
     """A list's toolbar most often has this command."""
     return _nearest(episode, task.target, ("delete", "archive"))[0] > _NAMES_DEED
+
+
+def deselects(episode: Episode, task: Task, control: Control) -> bool:
+    """It lets go of the ticked rows, and does nothing to them."""
+    said, label = (_nearest(episode, words, _DESELECTING)[0] for words in (task.target, control.label))
+    return label > _IS_DEED > said
 
 
 def switching(episode: Episode, task: Task, controls: Iterable[Control]) -> Fill | None:

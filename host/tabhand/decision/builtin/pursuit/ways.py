@@ -6,10 +6,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from rapidfuzz.distance import Prefix
 
-from tabhand.decision.builtin.controls import Control
+from tabhand.decision.builtin.controls import Control, View
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import Task
-from tabhand.sitemap.places import SIDES
+from tabhand.protocol.table import Element
+from tabhand.sitemap.places import SIDES, without_anchor
 from tabhand.text.lexicon import MAKES
 from tabhand.text.words import content, coverage, fold, presence, stem, words
 
@@ -29,7 +30,7 @@ _REVEALS = (
 )
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency|toggle|mode)\b", re.IGNORECASE)
-_TOP_BAR = 64
+_TOP_BAR, _MOST_TABS = 64, 8
 _LIKELY = 0.12
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
@@ -55,16 +56,21 @@ def nearness(url: str, link: Control) -> tuple[int, int]:
 
 def _parts(url: str) -> list[str]:
     address = urlsplit(url)
-    path = re.split(r"[/#]", f"{address.path}#{address.fragment if '/' in address.fragment else ''}")
-    return [part for part in (*path, *(value for _, value in parse_qsl(address.query))) if part]
+    route, _, query = (address.fragment if "/" in address.fragment else "").partition("?")
+    values = (value for _, value in parse_qsl(f"{address.query}&{query}"))
+    return [part for part in (*f"{address.path}/{route}".split("/"), *values) if part]
 
 
 def belongs_to(home: str, link: Control) -> bool:
     """Whether the link stays with the record or project at that address, by carrying its name or number."""
     own = [part for part in _parts(home) if not _VIEWS.fullmatch(part)]
-    if not own or not link.element.href or link.element.href.split("#")[0] == home.split("#")[0]:
+    if not own or not link.element.href or without_anchor(link.element.href) == without_anchor(home):
         return True
-    mark = next((part for part in reversed(own) if any(c.isdigit() for c in part)), own[-1])
+    # A number in the query, such as a time range, goes along to every page.
+    numbered = (
+        part for part in (*reversed(_parts(home.partition("?")[0])), *reversed(own)) if re.search(r"\d", part)
+    )
+    mark = next(numbered, own[-1])
     return mark in _parts(link.element.href)
 
 
@@ -116,6 +122,20 @@ def _may_navigate(control: Control) -> bool:
     )
 
 
+def _stands_among_tabs(view: View, control: Control) -> bool:
+    """Buttons in a line or a column, of which one is marked as the current, switch between views."""
+    own = control.element
+    if control.row and control.row.cells:
+        return False
+
+    def is_in_line(other: Element) -> bool:
+        is_near = abs(other.index - own.index) <= _MOST_TABS and other.landmark == own.landmark
+        edges = zip(own.box[:2], other.box[:2], strict=True) if own.box and other.box else ()
+        return is_near and other.role == own.role and any(abs(a - b) < 3 for a, b in edges)
+
+    return any(element.selected and is_in_line(element) for element in view.page.elements)
+
+
 def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -> bool:
     alike, element = episode.reader.meaning.alike, control.element
     if control.row and control.twins and any(twin.row is not control.row for twin in control.twins):
@@ -126,15 +146,21 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
         return False
     if element.href or element.expanded is not None or element.role in ("tab", "treeitem"):
         return True
+    if element.selected:
+        return False
+    # A noun commands nothing, so a button that bears the name of the task's records leads to them.
+    if names_kind(control, task, episode.view.page.url):
+        return True
     # A menu's buttons are commands more often than ways, so the goal's own words must speak for one.
     is_navigation = element.landmark == "navigation" and element.state == "ready"
     is_item = element.landmark == "menu" or (element.role == "menuitem" and not is_navigation)
     if is_item and max(alike(control.label, said) for said in (task.target, task.kind, task.place)) < 0.45:
         chance = 0
     needed = _LIKELY * (0.25 if is_navigation else 1 if element.landmark in SIDES else 2)
-    if chance >= needed and _may_navigate(control):
+    if chance >= needed and (_may_navigate(control) or _stands_among_tabs(episode.view, control)):
         return True
-    opens_field = bool(task.value) and alike(control.label, task.target or task.gist) > 0.5
+    names = (control.label, control.owner)
+    opens_field = bool(task.value) and max(alike(name, task.target or task.gist) for name in names) > 0.5
     return opens_field or any(
         alike(control.label, r) > 0.55 or presence(r, control.label) == 1 for r in _REVEALS
     )
