@@ -44,7 +44,8 @@ LANES = {
         ("routines", "tests/e2e/routines", """host/tabhand/routines host/tabhand/interpreter/routines.py
             extension/src/content/recording extension/src/worker/recording"""),
         ("goals", """tests/e2e/test_goals.py tests/e2e/test_field_reports.py tests/e2e/test_form_shapes.py
-            tests/e2e/test_controls.py tests/e2e/test_site_map.py tests/e2e/test_app_shapes.py""",
+            tests/e2e/test_controls.py tests/e2e/test_site_map.py tests/e2e/test_app_shapes.py
+            tests/e2e/test_app_ways.py""",
             "host/tabhand/decision/builtin host/tabhand/text host/tabhand/models host/tabhand/sitemap"),
         ("trees", "tests/e2e/test_whole_goals.py",
             "host/tabhand/interpreter host/tabhand/intent host/tabhand/language host/tabhand/models"),

@@ -359,8 +359,8 @@ class _Reader:
     def _meant(self, text: str) -> Predicate | None:
         """The state that is the word in another form, language or wording."""
         names = self.names
-        if re.search(r"[\d@]", text):
-            return None
+        if re.search(r"[\d@]|\w[/_.]\w", text):
+            return None  # A number, an address or a path has no synonyms.
         opposite = match[2] if (match := _REVERSING.fullmatch(text)) else ""
         if opposite and (column := self.table.column(opposite)) and column.flags is not None:
             return State(column.key, False)

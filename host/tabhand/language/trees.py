@@ -143,6 +143,11 @@ def _mixes_sorts(values: Sequence[str]) -> bool:
     return len({shape_of(value) in ("email", "url", "phone") for value in values}) > 1
 
 
+def _names_one(clause: Clause) -> bool:
+    """A path is one record's name, and no condition on many."""
+    return not clause.tagged("KQOX") and bool(re.fullmatch(r"[\w.-]*[^\W\d](/[\w.-]+)+", clause.joined("R")))
+
+
 def _without(clause: Clause, tags: str) -> Clause:
     return replace(clause, many=False, spans=tuple(span for span in clause.spans if span.tag not in tags))
 
@@ -219,7 +224,7 @@ class _Builder:
         )
 
     def _nodes(self, branch: Branch) -> Iterator[Intent]:
-        clause = branch.clause
+        clause = replace(branch.clause, many=False) if _names_one(branch.clause) else branch.clause
         if clause.act == "each" or clause.many:
             # An exception that is said after the loop's body is the loop's.
             for child in (c for c in branch.children if not (c.clause.many or c.is_control)):

@@ -214,7 +214,7 @@ class BuiltinPolicy:
             return
         plan = fittest(self._plans, episode.plan, episode.done, episode.view)
         ours, theirs = (each.tasks[episode.done] for each in (episode.plan, plan))
-        is_named_anew = theirs.act in FORM_ACTS or theirs.record != ours.record
+        is_named_anew = theirs.act in FORM_ACTS or (theirs.record, theirs.place) != (ours.record, ours.place)
         if is_named_anew and fit_of(theirs, episode.view) > fit_of(ours, episode.view):
             episode.plan, self._steps, self._reread_at = plan, None, episode.done
 

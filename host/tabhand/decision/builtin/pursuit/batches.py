@@ -10,6 +10,7 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.plan import FORM_ACTS
 from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose, in_group
+from tabhand.decision.builtin.pursuit.confirming import conclude, confirmation
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, Steps, fail_if_refused
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.records import Locator
@@ -109,6 +110,11 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
         step = taken.pop(0)
         if step.is_struck:
             continue
+        if answer := _confirmation_of(episode, fill, step):
+            if confirmed := (yield from episode.use(answer)):
+                episode.leave_form()
+                yield from conclude(episode, replace(fill.task, act="submit"), confirmed, fill.chance)
+            return count + bool(confirmed)
         fail_if_refused(step)
         episode.unsaved.append(step)
         if len(taken) < len(fill.rest):
@@ -137,6 +143,13 @@ def perform(episode: Episode, wanted: Sequence[Fill], chance: float) -> Steps[in
         )
         yield from _move_across(episode, step)
     return len(fills)
+
+
+def _confirmation_of(episode: Episode, fill: Fill, step: Taken) -> Control | None:
+    """A switch may stay as it is until the site's "Are you sure?" is answered."""
+    is_new_dialog = episode.view.dialog not in (None, fill.control.element.dialog)
+    is_asked = step.effect.outcome == "failed" and fill.control.is_toggle and is_new_dialog
+    return confirmation(episode, fill.task, step) if is_asked else None
 
 
 def _named_its_state(fill: Fill, now: Control) -> bool:

@@ -148,7 +148,10 @@ def _choose(
         return Fill(task, own, entries.entry(task, own, view), doubt=0.55) if own else None
     if halves := name_in_two(task, best, among):
         return Fill(task, best, halves[0], doubt=0.8, rest=halves[1:])
-    if best.twins and best.row:
+    if best.is_pressable and best.row and best.element.dialog is not None and task.act in VALUE_ACTS:
+        # A list of choices has the name in one cell, and the box that picks it in another.
+        best = next((c for c in view.controls if c.row is best.row and c.is_toggle), best)
+    elif best.twins and best.row:
         best = max(
             (best, *best.twins), key=lambda twin: coverage(episode.subject, twin.row.text if twin.row else "")
         )

@@ -101,6 +101,8 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
             chosen = pick(episode, task, entity.controls, 1.5) if entity.controls and not just_open else None
             if chosen and entity.row is None and (found.is_open or chosen.chance < SURE):
                 chosen = None  # a neighbour on the same line is weak evidence
+            if chosen and verbs.removes_another(episode, task, chosen.control):
+                chosen = None
             if chosen and task.act == "do" and _only_names(task, chosen.control):
                 chosen = None
         is_sure = chosen and chosen.chance >= SURE

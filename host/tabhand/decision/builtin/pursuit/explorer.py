@@ -9,12 +9,15 @@ from tabhand.agent import handover
 from tabhand.agent.narration import quoted
 from tabhand.decision.builtin import eligibility
 from tabhand.decision.builtin.controls import Control, url_words
+from tabhand.decision.builtin.pursuit import palette
 from tabhand.decision.builtin.pursuit.episode import SURE, Episode, NotFound, Steps, activation, labels_of
 from tabhand.decision.builtin.pursuit.recalling import route_to
 from tabhand.decision.builtin.pursuit.returning import BACK, ESCAPE, is_overlaid
 from tabhand.decision.builtin.pursuit.ways import (
     belongs_to,
+    folds_navigation,
     is_harmless,
+    is_hub,
     is_menu,
     key_of,
     may_lead,
@@ -33,7 +36,9 @@ from tabhand.text.words import coverage, same, words
 
 STEPS = 12
 _HOPELESS = 0.02
-_NAMED_WAY = 0.7
+_NAMED_WAY, _HUB = 0.7, 0.1
+_FIRST_GUESSES = 3
+_PALETTE = "the command palette"
 # A look into a menu shows several ways, and needs no step back.
 _MENU_WORTH = 2
 _REDRAW_SECONDS = 0.35
@@ -101,7 +106,8 @@ class Explorer:
         named = [
             c
             for c in view.controls
-            if c.is_pressable and coverage(place, c.label) == 1 and not c.element.submits
+            if c.is_pressable and coverage(place, c.label) == 1
+            if not (c.element.submits or c.element.in_header)
         ]
         if coverage(place, f"{view.page.title} {url_words(view.page.url)}") == 1 or any(
             c.is_chosen for c in named
@@ -145,6 +151,8 @@ class Explorer:
         # A record's page may list one part that bears its name, and that part has the other fields.
         parts = [c for c in among if self.bound and c.row and same(c.label, self.episode.subject)]
         ranking = ranking.favouring({c.key: c for c in parts if c.element.href}, _NAMED_WAY / 2)
+        hubs = [c for c in among if not self.bound and is_hub(c)]
+        ranking = ranking.favouring({c.key: c for c in hubs}, _HUB)
         chances = dict(ranking.ranked)
         is_unclear = ranking.chance < 0.5
         return ranking.weighted(
@@ -173,6 +181,8 @@ class Explorer:
     def _promise(self, link: Control, task: Task, chance: float = 1) -> float:
         if not is_harmless(self.episode, link, task, chance):
             return 0
+        if folds_navigation(self.episode.view, link):
+            return 0.1
         is_local = (self.home and link.element.href and belongs_to(self.home, link)) or same(
             self.menu, link.owner
         )
@@ -196,6 +206,16 @@ class Explorer:
         if (yield from self.reach_place()) or (self.steps < budget and (yield from self._by_map(task))):
             return True
         ranking = self.ways(task)
+        is_astray = self.steps >= _FIRST_GUESSES and ranking.chance < _NAMED_WAY and not self.bound
+        if (
+            is_astray
+            and _PALETTE not in self.tried
+            and not episode.unsaved
+            and (box := palette.box_of(episode))
+        ):
+            self.tried.add(_PALETTE)
+            yield from palette.jump(episode, task, box)
+            return True
         is_listed = bool(task.record) or task.act in ("open", "do", "check")
         if (
             is_listed

@@ -40,13 +40,13 @@ _SECOND_LOOKS = 3
 
 def fill_in(episode: Episode, task: Task) -> Steps[int]:
     """Does this task and those after it that share its form. Returns how many that was."""
+    if task.act in TOGGLE_ACTS:
+        task = rereading.as_row(episode, task)
     explorer = Explorer(episode, task.place if task.act != "fill" or not episode.done else "")
     if task.implied or (episode.is_on_record and not task.record and not task.place):
         explorer.settle()
     elif is_about_this_page(episode, task):
         explorer.home = episode.view.page.url
-    if task.act in TOGGLE_ACTS:
-        task = rereading.as_row(episode, task)
     while (
         task.act in ("fill", "set")
         and not (task.value or task.record)
@@ -69,6 +69,8 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
     fallback: Page | None = None
     second_looks = 0
     while True:
+        if explorer.place and not (task := rereading.as_switch(episode, task)).place:
+            explorer.place = ""
         if (yield from explorer.reach_place()):
             continue
         if locator:
@@ -273,7 +275,7 @@ def _at_record(episode: Episode, locator: Locator, task: Task) -> Steps[tuple[Fo
         if coverage(joined.target, label) == 1 or names_setting:
             return None, direct
     found = yield from locator.locate()
-    entity = found.entity
+    entity, task = found.entity, rereading.as_switch(episode, task)
     selects_row = task.act in ("check", "uncheck") and (
         not task.target or coverage(task.target, entity.text) == 1
     )

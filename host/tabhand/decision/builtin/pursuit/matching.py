@@ -13,7 +13,9 @@ from tabhand.text.words import content, coverage, presences, same, stem, words
 
 # Words of one family, such as two fruits or two woods, stay below this.
 _SYNONYM = 0.68
-_IDENTIFIER = re.compile(r"[a-z0-9]+(_[a-z0-9]+)+|[a-z0-9]+(-[a-z0-9]+){2,}", re.IGNORECASE)
+_IDENTIFIER = re.compile(
+    r"[a-z0-9]+(_[a-z0-9]+)+|[a-z0-9]+(-[a-z0-9]+){2,}|[\w.-]+([/.][a-z][\w-]*)+", re.IGNORECASE
+)
 # The encoder puts given names near each other.
 _NAMES = ("maria", "john", "emma", "david", "yuki", "omar")
 

@@ -10,13 +10,14 @@ from tabhand.decision.builtin.pursuit.episode import Episode, Steps
 from tabhand.decision.builtin.pursuit.returning import ESCAPE, is_overlaid
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
-from tabhand.text.words import presence
+from tabhand.text.words import presence, words
 
 _MORE = ("more", "actions", "menu", "options", "overflow", "bulk actions", "with selected")
 # "More options" and "Row actions" are above it, and "Open" and "Details" are below.
 _IS_MORE = 0.7
 # "Rename chat" and "Edit name" are above it for "rename", and "Replace" and "Edit" are below.
 _SAME_COMMAND = 0.7
+_NAMES_FIELD = 0.5
 _PAGE_MENUS = 3
 
 
@@ -99,7 +100,8 @@ def close(episode: Episode, shown: list[Control]) -> Steps[None]:
 
 
 def named(episode: Episode, verb: str, controls: list[Control]) -> Control | None:
-    return next((c for c in controls if episode.reader.meaning.alike(c.label, verb) > _SAME_COMMAND), None)
+    alike = (c for c in controls if episode.reader.meaning.alike(c.label, verb) > _SAME_COMMAND)
+    return next(alike, next((c for c in controls if words(c.label)[:1] == (verb,)), None))
 
 
 def editor_among(episode: Episode, task: Task, controls: list[Control]) -> Control | None:
@@ -108,7 +110,10 @@ def editor_among(episode: Episode, task: Task, controls: list[Control]) -> Contr
     if renames(episode, task) and (command := named(episode, "rename", harmless)):
         return command
     ranking = episode.reader.way(replace(task, record=""), episode.view, harmless)
-    is_clear = ranking.chance > 0.5 and not renames(episode, task)
+    names_field = (
+        ranking.best and episode.reader.meaning.alike(task.target, ranking.best.label) > _NAMES_FIELD
+    )
+    is_clear = names_field and ranking.chance > 0.5 and not renames(episode, task)
     return (None if is_clear else named(episode, "edit", harmless)) or (
         ranking.best if ranking.chance > 0.4 else None
     )

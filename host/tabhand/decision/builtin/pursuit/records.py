@@ -15,6 +15,7 @@ from tabhand.decision.builtin.pursuit.matching import Found, is_a_persons_name, 
 from tabhand.decision.builtin.pursuit.returning import BACK, WAIT
 from tabhand.decision.builtin.tasks import Task
 from tabhand.execute import cues
+from tabhand.language.kinds import is_generic
 from tabhand.page.names import is_lookalike, is_named
 from tabhand.protocol.actions import Action
 from tabhand.sitemap.places import SIDES
@@ -22,7 +23,7 @@ from tabhand.text.lexicon import FILLERS
 from tabhand.text.words import content, coverage, fold, presence, same
 
 _PAGES = 8
-_WORTH_A_STEP = 0.15
+_WORTH_A_STEP, _OTHER_KIND = 0.15, 0.35
 _NO_RESULTS = re.compile(
     r"nothing (was )?found|\b(no|0) (\w+ )?(results|matches)|\bno \w+ (were |was )?found"
 )
@@ -229,11 +230,10 @@ class Locator:
         may_search = (
             task.record and not episode.unsaved and self.searches < 2 and (likely_here or explorer.steps >= 3)
         )
-        if (
-            may_search
-            and (following or episode.view.page.omitted or not listed)
-            and (yield from self._search())
-        ):
+        # A pane that scrolls may draw only the rows that are in sight.
+        scrolls = any(e.can_scroll_down and e.landmark not in SIDES for e in episode.view.page.elements)
+        is_partial = following or scrolls or episode.view.page.omitted
+        if may_search and (is_partial or not listed) and (yield from self._search()):
             return True
         if following and likely_here:
             count = len(on_page.lineup(task, episode.view, episode.reader.meaning)) if task.position else 0
@@ -256,6 +256,8 @@ class Locator:
             has_way = self.explorer.ways(self.task).chance > _WORTH_A_STEP
             is_table = has_way and any(row.cells for row in episode.view.page.rows)
             boxes = [box for box in boxes if not _searches_only_its_list(episode, box, is_table)]
+        if self.task.kind and not self._on_its_list():
+            boxes = [box for box in boxes if not _searches_others(episode, box, self.task.kind)]
         if not boxes:
             return False
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))
@@ -303,6 +305,14 @@ def _searches_only_its_list(episode: Episode, box: Control, is_table: bool) -> b
     kinds = " ".join(on_page.page_kinds(episode.view)[:3])
     names_list = any(presence(word, kinds) for word in content(box.label)[1:2])
     return box.element.landmark not in SIDES and (is_table or names_list)
+
+
+def _searches_others(episode: Episode, box: Control, kind: str) -> bool:
+    """ "Search invoices" finds no user."""
+    said, meaning = content(box.label), episode.reader.meaning
+    if not (1 < len(said) < 4 and said[-1].endswith("s") and episode.reader.is_english):
+        return False
+    return not is_generic(said[-1], meaning) and meaning.alike(kind, " ".join(said[1:])) < _OTHER_KIND
 
 
 def edit_anchor(episode: Episode, entity: Entity) -> Control | None:

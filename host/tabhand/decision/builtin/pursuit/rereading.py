@@ -19,13 +19,24 @@ _KINDS = ("message", "thread", "issue", "page", "item", "post", "file")
 
 
 def as_row(episode: Episode, task: Task) -> Task:
-    """What was read as the label of a box may name a row to tick."""
+    """What was read as the label of a box may name a row to tick or to switch."""
     view = episode.view
-    if task.act not in ("check", "uncheck") or not task.target or task.record:
+    if not task.target or task.record:
         return task
     is_labelled = any(c.is_toggle and coverage(task.target, c.label) == 1 for c in view.controls)
-    is_row = any(t.box and coverage(task.target, t.title) == 1 for t in rows_of(view))
+    rows = [row for row in rows_of(view) if row.box and coverage(task.target, row.title) == 1]
+    is_row = bool(rows) and (
+        task.act in ("check", "uncheck") or any(same(task.target, r.title) for r in rows)
+    )
     return replace(task, record=task.target, target="") if is_row and not is_labelled else task
+
+
+def as_switch(episode: Episode, task: Task) -> Task:
+    """What was read as a place may be the name of a record's switch, or of the column that has it."""
+    switches = (c for c in episode.view.controls if c.is_toggle and task.act in ("on", "off"))
+    names = (name for c in switches for name in (c.element.column, c.label))
+    name = next((name for name in names if task.place and same(task.place, name)), "")
+    return replace(task, target=name, place="") if name and task.record else task
 
 
 def as_page(episode: Episode, task: Task, explorer: Explorer) -> Task | None:

@@ -52,6 +52,8 @@ def seek(
             and verbs.is_far_fetched(episode, task, chosen.control, chosen.chance)
         ):
             chosen = None
+        if chosen and found and verbs.removes_another(episode, task, chosen.control):
+            chosen = None
         if chosen and found and _is_another_records(episode, chosen, found, explorer):
             chosen = None
         is_guess = chosen and chosen.chance < SURE and not coverage(task.target, chosen.control.full_name)

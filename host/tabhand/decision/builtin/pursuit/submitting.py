@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from urllib.parse import urldefrag
 
 from tabhand.agent.interfaces import Taken
@@ -13,6 +14,7 @@ from tabhand.decision.builtin.pursuit.buttons import SAVES, nearness
 from tabhand.decision.builtin.pursuit.confirming import conclude, confirmation
 from tabhand.decision.builtin.pursuit.entities import is_search_box
 from tabhand.decision.builtin.pursuit.episode import Episode, Lost, Steps
+from tabhand.decision.builtin.pursuit.explorer import shares_line
 from tabhand.decision.builtin.pursuit.required import missing, supply
 from tabhand.decision.builtin.tasks import Task
 from tabhand.execute import cues
@@ -91,7 +93,10 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
         return  # nothing was changed, or Enter has sent it already
     while True:
         button = button_for(episode, task, last.element if last else None)
-        if last is None and history and not (button and same(button.label, task.target)):
+        is_behind = last and last.element and last.element.dialog is None and episode.view.dialog is not None
+        if is_behind and (answer := confirmation(episode, task, history[-1])):
+            button = answer
+        if last is None and history and not (button and coverage(button.label, task.target) == 1):
             button = confirmation(episode, task, history[-1]) or (
                 None if history[-1].effect.wrote else button
             )
@@ -99,6 +104,10 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
             button = None
         if button is None and last and task.implied:
             button = _closes_panel(episode, last)
+        if button and last and (adder := _adder(episode, last)) and adder.element is not button.element:
+            if (yield from episode.use(adder)):
+                episode.filled[adder.element.node] = task
+            continue
         if button and (field := missing(episode, button)):
             yield from supply(episode, task, field)
             continue
@@ -117,6 +126,18 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
             break
     sent = episode.leave_form()
     yield from conclude(episode, task, (yield from _saved_outside(episode, task, taken)), 0.9, sent)
+
+
+def _adder(episode: Episode, last: Taken) -> Control | None:
+    """A box with a bare Add at its end holds only the next entry of a list, which Save would leave out."""
+    typed = last.element.node if last.element and last.action.operation == "type" else None
+    for field, button in pairwise(episode.view.controls):
+        if field.element.node == typed and field.element.value and not field.is_select:
+            is_add = (
+                button.is_pressable and MAKES.fullmatch(fold(button.label)) and shares_line(field, button)
+            )
+            return button if is_add and button.element.node not in episode.filled else None
+    return None
 
 
 def _saved_outside(episode: Episode, task: Task, taken: Taken) -> Steps[Taken]:

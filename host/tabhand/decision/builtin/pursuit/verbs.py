@@ -9,6 +9,7 @@ from tabhand.decision.builtin.pursuit.choosing import Fill
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.tasks import TOGGLE_ACTS, Task
 from tabhand.execute import cues
+from tabhand.language.kinds import is_generic
 from tabhand.text.words import coverage, reverses
 
 # Meanings, not labels. No one of them does another's work.
@@ -21,6 +22,9 @@ _NAMES_DEED = 0.58
 _IS_DEED = 0.8
 _SYNONYMS = 0.66
 _DESELECTING = ("clear selection", "deselect all")
+_HOW = ("selected", "permanently", "now", "this")
+# An article and a document are above it, and a tag and a project are below.
+_RELATED_KIND = 0.35
 _GENTLER = ("unpublish", "disable", "hide", "pause")
 # "Revoke" and "terminate" are above it, and "close", "block" and "mute" are below.
 _MAY_REMOVE = 0.35
@@ -41,6 +45,20 @@ def does_another(episode: Episode, task: Task, control: Control) -> bool:
     theirs, offered = _nearest(episode, verb, f"{_DEEDS} {_LOOSE}".split())
     is_synonym = episode.reader.meaning.alike(task.target, control.label) > _SYNONYMS
     return ours > _NAMES_DEED and theirs > _IS_DEED and asked != offered and not is_synonym
+
+
+def removes_another(episode: Episode, task: Task, control: Control) -> bool:
+    """The label says what it deletes, and that is not the goal's kind of record: a folder is no label."""
+    verb, _, noun = control.label.partition(" ")
+    if not (task.kind and noun and cues.removes(verb)) or control.row:
+        return False
+    if coverage(episode.subject, episode.view.heading) == 1:
+        return False  # It is the record's own page, whatever the site calls its kind.
+    meaning = episode.reader.meaning
+    if coverage(noun, f"{task.background} {task.text} {episode.subject}") or is_generic(noun, meaning):
+        return False
+    is_a_kind = _nearest(episode, noun, _HOW)[0] < _NAMES_DEED and not is_generic(task.kind, meaning)
+    return is_a_kind and meaning.alike(task.kind, noun) < _RELATED_KIND
 
 
 def _is_gentler(episode: Episode, task: Task) -> bool:
@@ -96,7 +114,9 @@ def switching(episode: Episode, task: Task, controls: Iterable[Control]) -> Fill
         return None
     says_off = reverses(task.target) or not (episode.reader.is_english or is_bare or _SWITCHING[meaning])
     is_on = task.act not in ("off", "uncheck") and not says_off
-    state = is_on != reverses(" ".join(switch.label.split()[:1]))
+    # A switch that is off and reads "Disabled" tells its state. A box of that name would be ticked.
+    is_mirror = switch.element.is_switch and not (switch.is_chosen or task.manner.ensures) and is_on
+    state = is_on != (reverses(" ".join(switch.label.split()[:1])) and not is_mirror)
     wanted = replace(task, act="check" if state else "uncheck")
     return Fill(
         replace(task, act="on" if is_on else "off"),

@@ -31,6 +31,8 @@ _REVEALS = (
 # A menu of languages or themes is made of plain links, yet each one changes a setting.
 _SWITCHES = re.compile(r"\b(lang|languages?|locale|theme|currency|toggle|mode)\b", re.IGNORECASE)
 _TOP_BAR, _MOST_TABS = 64, 8
+_OF_THE_SIDE_BAR = set("close collapse header hide main menu nav navigation side sidebar toggle".split())  # noqa: SIM905
+_HUBS = re.compile(r"settings|admin\w*|configur\w+|manage\w*")
 _LIKELY = 0.12
 _VIEWS = re.compile(r"edit|change|view|show|details?|index(\.\w+)?|overview|\w+\.(php|html?|aspx?)")
 
@@ -169,6 +171,20 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
 def is_menu(control: Control) -> bool:
     element = control.element
     return element.expanded is False and not (element.href or control.row or element.dialog)
+
+
+def is_hub(control: Control) -> bool:
+    """Its name says little of what it holds, so it is worth a look once the likely ways have failed."""
+    is_general = _HUBS.fullmatch(fold(control.label)) is not None
+    return control.element.landmark in ("navigation", "aside") and (is_general or is_menu(control))
+
+
+def folds_navigation(view: View, control: Control) -> bool:
+    """The side bar is showing, so its own button would only take the ways out of sight."""
+    if control.element.landmark not in SIDES or not set(words(control.label)) <= _OF_THE_SIDE_BAR:
+        return False
+    side = (e for e in view.page.elements if e.landmark in ("navigation", "aside") and e.state == "ready")
+    return len({element.name for element in side}) > _MOST_TABS
 
 
 def promise(control: Control, task: Task) -> float:
