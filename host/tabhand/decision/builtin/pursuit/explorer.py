@@ -37,7 +37,7 @@ from tabhand.text.words import coverage, same, words
 STEPS = 12
 _HOPELESS = 0.02
 _NAMED_WAY, _HUB = 0.7, 0.1
-_FIRST_GUESSES = 3
+_FIRST_GUESSES, _LAST_STEPS = 3, 2
 _PALETTE = "the command palette"
 # A look into a menu shows several ways, and needs no step back.
 _MENU_WORTH = 2
@@ -226,7 +226,9 @@ class Explorer:
             return True
         if ranking.chance < 0.2 and (yield from self.dismiss()):
             return True
-        return self.steps < budget and (yield from self._best_first(task, ranking))
+        # A menu that was opened last may just have shown the way.
+        is_clear = ranking.chance >= _NAMED_WAY and self.steps < budget + _LAST_STEPS
+        return (self.steps < budget or is_clear) and (yield from self._best_first(task, ranking))
 
     def awaits_content(self) -> Steps[bool]:
         """Before a page is left as the wrong one, a script that is still drawing it gets a moment."""

@@ -94,13 +94,15 @@ def may_lead(episode: Episode, links: Sequence[Control], task: Task) -> list[Con
 
 def names_kind(link: Control, task: Task, here: str) -> bool:
     """Whether it leads to the list of the task's records, going by its label or the end of its address."""
+    # In "the Nordic tax rate is 12%", the words for the field are also those for the list.
+    kind = task.kind or (task.target if task.record and task.value else "")
     if (
-        not (task.kind and (task.record or task.act == "create"))
+        not (kind and (task.record or task.act == "create"))
         or link.is_chosen
         or (link.row and link.row.cells)
     ):
         return False
-    kinds = {tuple(map(stem, content(task.kind)[start:])) for start in (0, -1)}
+    kinds = {tuple(map(stem, content(kind)[start:])) for start in (0, -1)}
     if tuple(map(stem, words(" ".join(_parts(here)[-1:])))) in kinds:
         return False
     ends = _parts(link.element.href.partition("?")[0])[-1:]
