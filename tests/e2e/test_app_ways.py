@@ -78,9 +78,43 @@ STATUS = app(
 )
 GUARDED = app(
     "Settings",
-    """<label><input type=checkbox role=switch onclick="sure.showModal(); return false" id=live> Live mode</label>
+    """<label><input type=checkbox role=switch onclick="sure.showModal(); return false" id=live>
+    Live mode</label>
     <dialog id=sure aria-label="Go live"><p>Are you sure?</p><button onclick="sure.close()">Cancel</button>
     <button onclick="live.checked = true; send({live: 1}); sure.close()">Yes</button></dialog>""",
+)
+SHEET = app(
+    "People",
+    table(lambda name, role: role)
+    + """<script>
+    document.querySelector("table").addEventListener("mousedown", ({target, detail}) => {
+      if (detail < 2 || target.localName !== "td") return;
+      target.innerHTML = "<input>";
+      target.firstChild.onchange = ({target: {value}}) => {
+        send({name: target.parentNode.cells[0].textContent, role: value});
+        setTimeout(() => (target.textContent = value));
+      };
+    })</script>""",
+)
+CONTEXT_MENU = app(
+    "Files",
+    """<p style="cursor: pointer" onclick="send({wrong: 1})"
+    oncontextmenu="list.hidden = false; return false">
+    budget</p>
+    <div id=list role=menu hidden><button role=menuitem onclick="sheet.showModal()">Rename</button></div>
+    <dialog id=sheet aria-label=Rename><input id=called value=budget autofocus> <input id=folder>
+    <button onclick="send({name: called.value}); sheet.close()">OK</button></dialog>""",
+)
+TYPED_OUT = app(
+    "People",
+    table(
+        lambda name, role: (
+            f"""<button onclick="who.textContent = '{name}'; sure.showModal()">Delete</button>"""
+        )
+    )
+    + """<dialog id=sure aria-label="Delete user"><p>Type <b id=who></b> to confirm.</p>
+    <input aria-label=Name oninput="yes.disabled = value !== who.textContent">
+    <button id=yes disabled onclick="send({gone: who.textContent}); sure.close()">Delete</button></dialog>""",
 )
 
 
@@ -97,6 +131,9 @@ GUARDED = app(
         (THEME, "too bright, go to dark mode", {"theme": "dark"}),
         (STATUS, "deactivate this account", {"on": "false"}),
         (GUARDED, "turn on live mode", {"live": "1"}),
+        (SHEET, "set the role of Ben Castro to Editor", {"name": "Ben Castro", "role": "Editor"}),
+        (CONTEXT_MENU, "right-click budget, choose Rename, type costs and confirm", {"name": "costs"}),
+        (TYPED_OUT, "delete Cleo Dunn", {"gone": "Cleo Dunn"}),
     ],
     ids=[
         "rail",
@@ -109,6 +146,9 @@ GUARDED = app(
         "theme",
         "switch",
         "guarded switch",
+        "sheet",
+        "right click",
+        "name typed out",
     ],
 )
 def test_that_and_nothing_else_is_sent(browser, site, html, goal, write):
@@ -181,3 +221,11 @@ def test_opening_never_deletes(browser, site):
     html = app("Savings", """<button onclick="send({wrong: 1})">Delete wallet</button>""")
     ran = browser.run("switch over to the travel wallet", browser.open(site.page(html)))
     assert (sent(site), ran.result.status) == ([], "blocked"), ran.result
+
+
+def test_a_columns_own_box_is_no_filter(browser, site):
+    html = f"""<label><input type=checkbox checked> Role text</label>
+    <input type=search aria-label=Search id=query>{table(lambda name, role: role)}"""
+    page = browser.open(site.page(app("People", html)))
+    ran = browser.run("only the ones whose role is Guest", page)
+    assert page.input_value("#query") == "Guest", ran.result

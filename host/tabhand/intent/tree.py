@@ -19,6 +19,7 @@ class Manner:
     """It asks for a state, which may hold already: "make sure that"."""
     names_gesture: bool = False
     """It asks for the press itself, whatever state that leaves: "click", "toggle"."""
+    right_clicks: bool = False
     ceases: bool = False
     """It wants something to end: "no longer"."""
     is_terse: bool = False

@@ -15,6 +15,7 @@ NAMES = {
     f"<button><svg {PICTURE}><use href='#icon-download'/></svg></button>": "download",
     f"<button><img {PICTURE} src='/img/arrow_right.png'></button>": "next",
     "<button>×</button>": "close",
+    f"<button id=row-options><svg {PICTURE} class=qx-icon></svg></button>": "row options",
     "<button class='sc-bdVaJa gLikWo refresh'></button>": "refresh",
     "<button aria-hidden=true>On screen</button>": "On screen",
     "<a href=/r title='Quarterly report for the board'>Quarterly rep…</a>": "Quarterly report for the board",

@@ -9,6 +9,9 @@ import { hasWords, isLigature, oneLine, textOf } from "./text";
 const SET_CLASS =
   /^(?:fa[srlb]?|bi|mdi|ti|ri|la|pi|ph|bx[sl]?|ion|zmdi|glyphicon|octicon|dashicons|codicon|lucide|feather|anticon)[-_]+([\w-]+)$/i;
 const ICON_CLASS = /^(?:(?:[\w-]+[-_])?icons?|ico)[-_]+([\w-]+)$|^([a-z]{2,}(?:-[a-z]+)?)[-_]icon$/i;
+/** In `ab-icon`, so short a word is the app's own prefix, unless it is one of these. */
+const PREFIXED_ICON =
+  /^(?!(add|bin|bug|cog|eye|fav|key|log|map|ok|pdf|pen|pin|rss|run|sun|tag|up|zip)[-_])[a-z]{2,3}[-_]icon$/i;
 const NOISE =
   /^(\d+\w*|fw|xs|sm|md|lg|xl|x\d|o|alt|solid|regular|light|thin|duotone|outlined?|fill(ed)?|line|small|large|big|tiny|mini|white|black|gr[ae]y|dark|only|svg|png|img|image|icons?|ico|ic|ui|js|btn|button|wrap|wrapper|tox|container|inline|spin|square|circle|rounded|state|default|corner|all|n|e|s|w|mui|ant|anticon|chakra|el|sl|mat|root|before|after|pull|group|shade|inverse|menuitem|size)$/;
 const TOOLTIPS =
@@ -75,7 +78,7 @@ function fileWords(url: string): string {
 function ownIcon(box: Box): string {
   const { tag, classes } = box;
   if (isLigature(box)) return plainWords(textOf(box));
-  const names = classes ? classes.split(/\s+/) : [];
+  const names = classes ? classes.split(/\s+/).filter((name) => !PREFIXED_ICON.test(name)) : [];
   const by = (pattern: RegExp) => {
     const said = names.flatMap((name) => pattern.exec(name)?.slice(1) ?? []).join(" ");
     return said.trim() && plainWords(said);

@@ -1,8 +1,9 @@
 /** Text that is edited where it stands: a grid's cell, a title that a click turns into a field. */
 
-import { EDITABLE, HEARS_CLICK, HEARS_DOUBLE_CLICK, HEARS_DRAG } from "../../shared/see";
+import { EDITABLE, HEARS_CLICK, HEARS_DOUBLE_CLICK, HEARS_DRAG, HEARS_PRESS } from "../../shared/see";
 import { type Box, controlsIn } from "./box";
 import { pictureText, tooltipOf } from "./icons";
+import { hearsOf } from "./listeners";
 import { isHeading } from "./roles";
 import { textOf } from "./text";
 
@@ -19,6 +20,15 @@ function hasOwnPencil(box: Box): boolean {
   return /^(edit|rename)$/i.test(pencil.box.attribute("aria-label") || pictureText(pencil.box));
 }
 
+/** A spreadsheet has a cell cursor, so its table follows the press itself. A list's rows wait for a click. */
+function isSheetCell(box: Box, hears: number): boolean {
+  const table =
+    box.tag === "td" && !hears && !box.controls ? box.closest((above) => above.tag === "table", 4) : null;
+  return (
+    !!table && (hearsOf(table) & (HEARS_CLICK | HEARS_PRESS)) === HEARS_PRESS && !hearsOf(box.parent ?? box)
+  );
+}
+
 /** A double click alone may as well open or select, so it takes a second sign. */
 export function editsInPlace(box: Box, hears: number): boolean {
   const pressed = hears & (HEARS_CLICK | HEARS_DOUBLE_CLICK);
@@ -30,7 +40,7 @@ export function editsInPlace(box: Box, hears: number): boolean {
     return false;
   if (hasOwnPencil(box)) return true;
   if (controlsIn(box).some((inner) => inner.role !== "button" || textOf(inner.box))) return false;
-  if (hears & EDITABLE || SAYS_EDITABLE.test(box.marks)) return true;
+  if (hears & EDITABLE || SAYS_EDITABLE.test(box.marks) || isSheetCell(box, hears)) return true;
   if (
     !pressed ||
     box.element.parentElement?.querySelector(":scope > :is(input, textarea)")?.checkVisibility()

@@ -19,7 +19,7 @@ from tabhand.decision.builtin.pursuit.ticking import box_of, untick_others
 from tabhand.decision.builtin.pursuit.ways import belongs_to
 from tabhand.decision.builtin.tasks import Task
 from tabhand.protocol.actions import Action
-from tabhand.text.words import coverage, fold, same
+from tabhand.text.words import coverage, fold, reverses, same
 
 _EXPANDS = 0.8
 
@@ -95,7 +95,8 @@ def _on_record(episode: Episode, task: Task, explorer: Explorer) -> Steps[None]:
             anchor and entity.row is None and coverage(task.target, anchor.label) == 1
         )
         unfolds = anchor and anchor.element.expanded is False and alike(task.target, "expand") > _EXPANDS
-        if anchor and (just_open or names_it or unfolds):
+        is_box = anchor and anchor.is_toggle and not anchor.row and reverses(task.target)
+        if anchor and (just_open or names_it or unfolds or is_box):
             chosen: Pick | None = Pick(anchor, 1, found.choices)
         else:
             chosen = pick(episode, task, entity.controls, 1.5) if entity.controls and not just_open else None

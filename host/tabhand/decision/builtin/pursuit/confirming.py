@@ -19,6 +19,9 @@ from tabhand.protocol.actions import Action
 from tabhand.text.words import content, coverage, fold, same
 
 _ASKING_SECONDS = 0.4
+_TYPE_IT = re.compile(
+    r"\b(type|enter)\b.{0,80}\b(name|confirm)|\bconfirm\b.{0,40}\b(typ|enter)", re.IGNORECASE
+)
 _ASKS = re.compile(r"\?|\b(sure|confirm\w*|about to|will be)\b", re.IGNORECASE)
 
 
@@ -82,6 +85,18 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     return next((c for c in answers if nearness(episode, c.label, ("yes", "ok", "confirm")) > 0.85), None)
 
 
+def _name_it(episode: Episode, taken: Taken) -> Steps[None]:
+    """A question may want the record's name typed out. Only the name that the goal gave is entered."""
+    name, said = episode.subject, " ".join(new_lines(taken.page, episode.view.page))
+    fields = [c for c in episode.new_controls(taken) if c.is_field and c.element.dialog is not None]
+    if len(fields) != 1 or fields[0].element.value or fields[0].element.secret or not name:
+        return
+    asked = f"{said} {fields[0].label} {fields[0].element.placeholder}"
+    is_quoted = re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", asked)
+    if is_quoted and cues.removes(label_of(taken.element)) and _TYPE_IT.search(asked):
+        yield from episode.attempt(Action(operation="type", index=fields[0].element.index, value=name))
+
+
 def _backs_out(button: Control, asked: str) -> bool:
     """It closes the question or the message, or takes the step back."""
     is_way_out = cues.dismisses(button.element) or cues.takes_back(button.label)
@@ -118,6 +133,7 @@ def conclude(
     )
     if is_command and is_quiet and not sent:
         yield from episode.redrawn(_ASKING_SECONDS)
+    yield from _name_it(episode, taken)
     for _ in range(3):
         button = confirmation(episode, task, taken)
         if button is None or (

@@ -167,6 +167,8 @@ class Explorer:
         text = link.row.text if link.row else ""
         if is_record and coverage(task.record, text) and not set(words(task.record)) <= set(words(text)):
             return False
+        if self.bound and link.row and link.row.cells and link.element.role == "clickable":
+            return coverage(self.episode.subject, text) == 1
         if not self.bound or (belongs_to(self.home, link) and not self._is_frame(link)):
             return True
         return self.episode.reader.meaning.alike(link.label, task.target) > 0.7 and link.row is None

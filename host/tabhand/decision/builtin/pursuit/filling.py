@@ -176,6 +176,15 @@ def _from_its_row(episode: Episode, explorer: Explorer, task: Task, found: Found
     command = menus.named(episode, "rename", own)
     if command and is_renaming:
         return bool((yield from episode.use(command))) or None
+    cells = (c for c in own if c.element.role == "clickable" and same(task.target, c.element.column))
+    if (cell := next(cells, None)) and f"cell {cell.element.node}" not in explorer.tried:
+        # A cell that listens by itself may turn into a field.
+        explorer.tried.add(f"cell {cell.element.node}")
+        twice = Action(operation="double_click", index=cell.element.index)
+        if taken := (yield from episode.look(twice if "double_click" in cell.element.operations else cell)):
+            is_editor = any(c.is_field or c.is_select for c in episode.new_controls(taken))
+            return is_editor or taken.effect.navigated or None
+        return None
     has_page = entity.anchor and entity.anchor.element.href and not is_renaming
     if (
         has_page
@@ -335,6 +344,9 @@ def _shown_already(episode: Episode, task: Task, found: Found | None) -> str | N
     ):
         return None
     for header, text in found.entity.row.cells.items():
-        if text.strip() == task.value and episode.reader.meaning.alike(task.target, header) > 0.7:
+        is_its_column = (
+            coverage(task.target, header) == 1 or episode.reader.meaning.alike(task.target, header) > 0.7
+        )
+        if text.strip() == task.value and is_its_column:
             return f"{quoted(header)} is {quoted(text)} already"
     return None

@@ -43,8 +43,16 @@ def just_shown(episode: Episode, task: Task) -> Fill | None:
 
 
 def _for_the_dialog(episode: Episode, task: Task, fresh: Sequence[Control]) -> Fill | None:
-    """A dialog that was opened for a value, and that has one list without a label, takes it there."""
+    """A dialog that was opened for a value takes it where the caret is, or in its one unlabelled list."""
     holders = [c for c in fresh if c.option is None and c.element.dialog is not None]
+    caret = next((c for c in holders if c.is_field and c.element.focused and not c.element.secret), None)
+    if (
+        caret
+        and task.act == "fill"
+        and task.value
+        and not (task.target or task.manner.chooses or task.widget)
+    ):
+        return Fill(task, caret, entries.entry(task, caret, episode.view), doubt=0.8)
     if len(holders) != 1 or not (task.value and holders[0].is_select and task.act in VALUE_ACTS):
         return None
     (holder,), title = holders, holders[0].element.dialog or ""

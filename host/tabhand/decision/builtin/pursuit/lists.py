@@ -129,7 +129,9 @@ def narrow(episode: Episode, task: Task) -> Steps[None]:
         task = replace(task, target=added.label, value=value)
     while True:
         # A record's own link opens it, and narrows nothing.
-        fill = choose(episode, task, [c for c in episode.view.controls if not _opens_record(c)])
+        # Nor does a column's own tick box, which has no place for the value.
+        among = (c for c in episode.view.controls if not _opens_record(c))
+        fill = choose(episode, task, [c for c in among if not _only_names_field(task, c)])
         whole = replace(task, target=f"{task.target} {value}".strip(), value="")
         links = (c for c in episode.view.controls if c.element.href and not _opens_record(c))
         tags = [c for c in links if same(value, c.label)]
@@ -163,6 +165,12 @@ def _added_filter(episode: Episode, task: Task) -> Control | None:
         return None
     fields = (c for c in episode.new_controls(last) if (c.is_field or c.is_select) and not c.element.value)
     return next((c for c in fields if same(c.label, last.element.name)), None)
+
+
+def _only_names_field(task: Task, box: Control) -> bool:
+    is_answer = fold(task.value) in lexicon.YES | lexicon.NO
+    is_named = coverage(box.label.partition(" ")[0], task.target) and not coverage(task.value, box.label)
+    return box.is_toggle and bool(is_named) and not is_answer
 
 
 def _opens_record(link: Control) -> bool:

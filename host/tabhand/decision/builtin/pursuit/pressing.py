@@ -67,6 +67,8 @@ def press(episode: Episode, task: Task, chosen: Pick, found: Found | None = None
         return True
     if "upload" in control.element.operations:
         action = Action(operation="upload", index=control.element.index)
+    elif task.manner.right_clicks and "right_click" in control.element.operations:
+        action = Action(operation="right_click", index=control.element.index)
     elif task.act in _OPERATIONS:
         action = Action.model_validate({"operation": _OPERATIONS[task.act], "index": control.element.index})
         if action.operation not in control.element.operations:
@@ -123,7 +125,7 @@ def _follow_through(
             yield from submitting.submit(episode, replace(task, act="submit", target="", implied=True))
             if cues.removes(control.label) and not episode.situation.history[-1].effect.wrote:
                 episode.prove(None)  # A tick on Delete has deleted nothing yet.
-    elif task.act == "do" and not control.is_field:
+    elif task.act == "do" and not control.is_field and taken.action.operation != "right_click":
         sends = control.element.submits or taken.effect.navigated or taken.effect.wrote
         yield from confirming.conclude(episode, task, taken, chance, episode.leave_form() if sends else ())
     else:
