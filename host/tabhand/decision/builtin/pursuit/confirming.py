@@ -76,9 +76,17 @@ def confirmation(episode: Episode, task: Task, taken: Taken) -> Control | None:
     ):
         offered = [c for c in offered if not same(c.label, "cancel")]
     offered = [c for c in offered if not _backs_out(c, asked)]
+    if cues.goes_on(asked):
+        # The next part of a wizard has buttons of its own beside the one that sends it.
+        offered = [c for c in offered if c.element.submits] or offered
     asking = replace(task, act="do", target=task.target or asked, value="", record="")
     if best := episode.reader.rank("confirm", asking, view, offered, taken.element).best:
         return best
+    echoes = [
+        c for c in offered if c.element.dialog is not None and content(c.label)[:1] == content(asked)[:1]
+    ]
+    if len(echoes) == 1 and cues.removes(asked) and not taken.effect.wrote:
+        return echoes[0]
     # A question in a bubble has no dialog for the ranker to go by.
     is_asked = not taken.effect.navigated and any("?" in line for line in new_lines(taken.page, view.page))
     answers = (c for c in offered if is_asked and c.element.primary)
@@ -150,7 +158,10 @@ def conclude(
         and task.act == "do"
         and not coverage(task.target, label_of(taken.element))
     )
-    episode.prove(_evidence(episode, taken, sent), min(chance, 0.7) if only_moved else chance)
+    # Nor does a form's button that sent nothing, and whose label says nothing of saving.
+    is_silent = not (taken.effect.wrote or taken.writes or taken.effect.navigated)
+    is_odd = sent and task.implied and is_silent and nearness(episode, label_of(taken.element), SAVES) < 0.6
+    episode.prove(_evidence(episode, taken, sent), min(chance, 0.7) if only_moved or is_odd else chance)
 
 
 def _evidence(episode: Episode, taken: Taken, sent: Sequence[Taken]) -> str | None:

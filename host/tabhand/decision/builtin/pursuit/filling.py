@@ -15,7 +15,6 @@ from tabhand.decision.builtin.pursuit.explorer import STEPS, Explorer
 from tabhand.decision.builtin.pursuit.forms import (
     edit_button,
     field_opener,
-    in_own_form,
     is_a_namesake,
     is_about_this_page,
     just_shown,
@@ -87,11 +86,11 @@ def fill_in(episode: Episode, task: Task) -> Steps[int]:
                 continue
         else:
             task = rereading.as_choice(episode, task)
-            first = just_shown(episode, task) or in_own_form(episode, task)
+            first = just_shown(episode, task)
             first = first or choose(
                 episode, task, odds=1 if edit_button(episode, explorer, task) else explorer.expectation()
             )
-            if first and explorer.steps and not found and first.presence < 0.45 and not first.rest:
+            if first and explorer.steps > bool(found) and first.presence < 0.45 and not first.rest:
                 first = None  # far from where the user stood, a weak match is more likely a stranger
             if first and not (found or fallback) and is_a_namesake(episode, first):
                 fallback, second_looks = episode.view.page, explorer.steps + _SECOND_LOOKS

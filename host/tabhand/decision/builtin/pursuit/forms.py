@@ -8,7 +8,7 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit import entries
 from tabhand.decision.builtin.pursuit.choosing import Fill, choose
 from tabhand.decision.builtin.pursuit.constraints import renames
-from tabhand.decision.builtin.pursuit.entities import is_of_kind, is_search_box, page_kinds
+from tabhand.decision.builtin.pursuit.entities import is_of_kind, page_kinds
 from tabhand.decision.builtin.pursuit.episode import Episode
 from tabhand.decision.builtin.pursuit.explorer import Explorer
 from tabhand.decision.builtin.pursuit.ways import belongs_to, key_of
@@ -141,18 +141,6 @@ def part_editor(episode: Episode, explorer: Explorer, task: Task) -> Control | N
 
 def part_key(edit: Control) -> str:
     return f"edit {edit.context} {edit.owner}"
-
-
-def in_own_form(episode: Episode, task: Task) -> Fill | None:
-    """A record's form, known by its name in a field, comes before a blank one with the same labels."""
-    fields = (c for c in episode.view.controls if c.is_field and not is_search_box(c))
-    forms = {c.element.form for c in fields if same(episode.subject, c.element.value or "")} - {None}
-    fill = (
-        choose(episode, task, [c for c in episode.view.controls if c.element.form in forms])
-        if forms
-        else None
-    )
-    return fill if fill and not fill.is_guess and fill.chance >= 0.5 else None
 
 
 def leaves_form(episode: Episode, task: Task, fill: Fill | None) -> bool:

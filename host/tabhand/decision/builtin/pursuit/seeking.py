@@ -181,7 +181,8 @@ def _wants_a_value(episode: Episode, task: Task, control: Control) -> bool:
     is_click = (
         task.manner.names_gesture or task.widget or episode.upcoming() or same(task.target, control.label)
     )
-    return task.act == "do" and (control.is_field or control.is_select) and not is_click
+    can_click = is_click and "click" in control.element.operations
+    return task.act == "do" and (control.is_field or control.is_select) and not can_click
 
 
 def _acts_on_ticked(control: Control, box: Control) -> bool:
