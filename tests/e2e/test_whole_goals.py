@@ -85,17 +85,16 @@ def test_a_rank_goes_by_its_column(run, browser):
 
 
 @pytest.mark.parametrize(
-    ("path", "goal", "name", "value", "status"),
+    ("path", "goal", "name", "value"),
     [
-        ("/products/1", "raise the price by 10%", "Price", "44.00", "done"),
-        # The goal names no field, so Stock is a guess.
-        ("/products", "we got 30 more kettles in", "Stock", "42", "unverified"),
+        ("/products/1", "raise the price by 10%", "Price", "44.00"),
+        ("/products", "we got 30 more kettles in", "Stock", "42"),
     ],
 )
-def test_a_relative_value_starts_from_the_fields(run, server, path, goal, name, value, status):
+def test_a_relative_value_starts_from_the_fields(run, server, path, goal, name, value):
     result = run(path, goal).result
     kettle = {"Name": "Kettle", "Price": "40.00", "Stock": "12", name: value}
-    assert (server.records["products"][1], result.status) == (kettle, status), result.reason
+    assert (server.records["products"][1], result.status) == (kettle, "done"), result.reason
 
 
 def test_a_loop_runs_its_body_on_each_record(run, server):
