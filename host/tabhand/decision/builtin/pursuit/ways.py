@@ -160,7 +160,8 @@ def is_harmless(episode: Episode, control: Control, task: Task, chance: float) -
     is_item = element.landmark == "menu" or (element.role == "menuitem" and not is_navigation)
     if is_item and max(alike(control.label, said) for said in (task.target, task.kind, task.place)) < 0.45:
         chance = 0
-    needed = _LIKELY * (0.25 if is_navigation else 1 if element.landmark in SIDES else 2)
+    is_in_side_bar = is_navigation or (element.landmark == "aside" and not is_item)
+    needed = _LIKELY * (0.25 if is_in_side_bar else 1 if element.landmark in SIDES else 2)
     if chance >= needed and (_may_navigate(control) or _stands_among_tabs(episode.view, control)):
         return True
     names = (control.label, control.owner)
