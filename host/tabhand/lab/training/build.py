@@ -35,7 +35,7 @@ from tabhand.text.words import coverage, words
 DATA = Path(__file__).parents[4] / "fixtures" / "training"
 _ENCODERS = {"english": pretrained.ENGLISH, "multilingual": pretrained.MULTILINGUAL}
 RECIPES = {name: Recipe(model.repo, model.revision, depth=6, rate=3e-4) for name, model in _ENCODERS.items()}
-PARTS = [f"{name}-{kind}" for kind in ("parser", "ranker", "heads") for name in _ENCODERS]
+PARTS = [f"{name}-{kind}" for kind in ("heads", "parser", "ranker") for name in _ENCODERS]
 
 
 @dataclass(frozen=True)
