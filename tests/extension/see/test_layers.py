@@ -86,6 +86,21 @@ def test_native_validation_is_a_notice_until_the_field_is_mended(reading):
     assert run.observe().notices == []
 
 
+def test_a_web_component_that_repeats_its_fields_invalid_event_is_still_read(reading):
+    page, run = reading("""<text-field></text-field><button>Send</button><script>
+        customElements.define("text-field", class extends HTMLElement {
+          connectedCallback() {
+            this.attachShadow({mode: "open"}).innerHTML = "<label>Email <input required></label>";
+            const field = this.shadowRoot.querySelector("input");
+            field.oninvalid = (event) => this.dispatchEvent(new Event(event.type, event));
+            document.querySelector("button").onclick = () => field.reportValidity();
+          }
+        })</script>""")
+    run.observe()
+    page.click("button")
+    assert [element.name for element in run.observe().elements] == ["Email", "Send"]
+
+
 def test_a_human_check_is_an_obstacle_until_solved_and_is_never_offered(reading):
     page, run = reading(
         "<label><input type=checkbox> I'm not a robot</label><label><input type=checkbox> Enable CAPTCHA"

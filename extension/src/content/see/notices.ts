@@ -76,6 +76,8 @@ export function noteChanges(records: MutationRecord[]): void {
 /** The browser's own bubble is not in the DOM; the event that raises it is all there is to see. */
 export function noteRejected(event: Event): void {
   const field = event.composedPath()[0] as HTMLInputElement;
+  // A web component may repeat the event from its host, whose own properties a content script can't see.
+  if (!field.validity) return;
   // A page's own checkValidity() fires the event too, and shows nothing.
   if (rejected.size < MAX_NOTICES && !field.form?.noValidate) rejected.add(field);
 }
