@@ -75,3 +75,10 @@ def test_a_label_that_is_only_near_the_question_is_unverified(browser, site):
     page = browser.open(site.page(ORDER))
     goals = ("who is the courier", "what is my surname", "what's the phone number")
     assert [browser.run(goal, page).result.status == "done" for goal in goals] == [False, True, True]
+
+
+def test_a_sentence_without_the_questions_words_is_unverified(browser, site):
+    html = "<title>Order</title><h1>Order</h1><p>Placed on 4 March 2026 · Status: Shipped</p>"
+    page = browser.open(site.page(html))
+    goals = ("when will it arrive", "when was it placed")
+    assert [browser.run(goal, page).result.status == "done" for goal in goals] == [False, True]

@@ -16,7 +16,6 @@ from tabhand.protocol.answers import Content, Passage, Quote
 from tabhand.text.words import words
 
 ENOUGH = 0.6
-_SURE = 0.8
 _EMBEDDED = 120
 _WEIGHED = 8
 _WINDOW = 16
@@ -184,7 +183,7 @@ def find_passage(asked: Asked, content: Content, meaning: Meaning) -> Finding:
         and asked.how_to == best.heading.endswith("?")
     )
     place = f" under {quoted(best.heading)}" if best.heading else ""
-    is_loose = score < _SURE and not (named or shared(best))
+    is_loose = not (named or shared(best))
     reason = f"Quoted from the page{place}.{' It has none of the words that you asked with.' * is_loose}"
     return Finding(
         text, reason, (Quote(node=best.passage.node, text=text),), score, named=named, unsure=is_loose
