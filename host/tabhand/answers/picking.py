@@ -10,7 +10,7 @@ from tabhand.answers.similarity import nearness
 from tabhand.answers.terms import Terms, found_in, is_cjk, phrase_of, terms_of
 from tabhand.language.conditions import records_of
 from tabhand.models.meaning import Meaning
-from tabhand.page import query
+from tabhand.page import aggregation, query
 from tabhand.page.doubts import Ask, settled
 from tabhand.page.names import Names
 from tabhand.page.table import Column, Table
@@ -219,7 +219,7 @@ class Picker:
     def repeats(self, at: int) -> bool:
         """Whether its values gather rows, as customers do. Twins in the column that names the rows don't."""
         column = self.table.columns[at]
-        groups = query.group_by(column, column.filled)
+        groups = aggregation.group_by(column, column.filled)
         if len(set(column.origins)) < self.table.size:
             return True
         if column.is_identifier or (groups and all(re.search(r"\d", name) for name in groups)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from tabhand.page import query
+from tabhand.page import aggregation, query
 from tabhand.page.table import Column, Table
 from tabhand.protocol.runs import AnswerTable
 
@@ -43,7 +43,7 @@ def of_rows(table: Table, rows: Sequence[int]) -> AnswerTable | None:
     )
 
 
-def of_groups(by: str, measure: str, results: Mapping[str, tuple[str, query.Reckoned]]) -> AnswerTable:
+def of_groups(by: str, measure: str, results: Mapping[str, tuple[str, aggregation.Reckoned]]) -> AnswerTable:
     """Each group has its result as written, and as reckoned. Sums in several units get no bars."""
     kept = list(results.items())[:_ROWS]
     has_one_unit = len({value.unit for _, (_, found) in kept for value in found.values}) == 1

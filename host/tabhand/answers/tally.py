@@ -12,7 +12,7 @@ from tabhand.answers.picking import Picked, Picker
 from tabhand.answers.terms import terms_of
 from tabhand.intent.records import Operation
 from tabhand.language.ranking import EXTREMES, ranking_in
-from tabhand.page import query
+from tabhand.page import aggregation, query
 from tabhand.page.figures import written_like
 from tabhand.page.table import Column
 from tabhand.page.totals import doubtful_total
@@ -128,7 +128,7 @@ def _count(asked: Asked, text: str, picker: Picker, by: int | None) -> Finding:
     return found
 
 
-def _written(operation: Operation, reckoned: query.Reckoned, column: Column | None) -> str:
+def _written(operation: Operation, reckoned: aggregation.Reckoned, column: Column | None) -> str:
     if column is None or operation in ("count", "distinct"):
         return str(reckoned.values[0].value)
     results = (
@@ -153,7 +153,7 @@ def _aggregated(
     if picked.problem:
         return nothing(picked.problem)
     column, rows = None if at is None else picker.table.columns[at], _rows(picker.sheet, picked)
-    whole = query.aggregate(operation, picked.rows, column)
+    whole = aggregation.aggregate(operation, picked.rows, column)
     if not whole.values and (operation != "sum" or whole.unread):
         return nothing(f"None of {rows} has such a number. {query.unread_in_words(whole.unread)}".strip())
     answer, reason = _written(operation, whole, column), f"{_done(operation, column)} {rows}"
@@ -161,8 +161,8 @@ def _aggregated(
     if by is not None and picked.rows:
         key = picker.table.columns[by]
         each = {
-            name: query.aggregate(operation, own, column)
-            for name, own in query.group_by(key, picked.rows).items()
+            name: aggregation.aggregate(operation, own, column)
+            for name, own in aggregation.group_by(key, picked.rows).items()
         }
         results = {name: (_written(operation, found, column), found) for name, found in each.items()}
         answer = _lines(
@@ -253,8 +253,8 @@ def _best_group(
     """ "Who has the most tickets", "which customer has the highest total"."""
     picked, key = picker.rows(picker.without_name(text, by)), picker.table.columns[by]
     column = None if at is None else picker.table.columns[at]
-    groups = {name: rows for name, rows in query.group_by(key, picked.rows).items() if name}
-    results = {name: query.aggregate(operation, rows, column) for name, rows in groups.items()}
+    groups = {name: rows for name, rows in aggregation.group_by(key, picked.rows).items() if name}
+    results = {name: aggregation.aggregate(operation, rows, column) for name, rows in groups.items()}
     values = {name: result.values[0].value for name, result in results.items() if result.values}
     if picked.problem or not values or (column is None and max(values.values()) == 1):
         return nothing(picked.problem or f"{_title(picker.sheet)} has no column to compare by.")
@@ -266,7 +266,7 @@ def _best_group(
     ]
     answer = _lines([f"{name} ({_written(operation, results[name], column)})" for name in winners], _LISTED)
     reason = f"{_done(operation, column)} {_rows(picker.sheet, picked)}, for each {quoted(key.name)}."
-    unread = query.aggregate(operation, picked.rows, column).unread
+    unread = aggregation.aggregate(operation, picked.rows, column).unread
     return _found(
         answer, reason, picker, picked, [row for name in winners for row in groups[name]], by, unread
     )

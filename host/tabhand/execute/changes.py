@@ -19,16 +19,13 @@ from tabhand.execute.identity import (
 from tabhand.protocol.operations import OPERATIONS
 from tabhand.protocol.proof import Write
 from tabhand.protocol.table import Element, Notice, Page, Row
-
-
-def is_search(element: Element) -> bool:
-    return element.role == "searchbox" or element.landmark == "search" or element.input_type == "search"
+from tabhand.sitemap.places import without_anchor
 
 
 def enters(step: Taken) -> bool:
     """It gives a field a value, with Enter or without."""
     element, operation = step.element, step.action.operation
-    if element is None or is_search(element) or step.effect.outcome != "done":
+    if element is None or element.is_marked_search or step.effect.outcome != "done":
         return False
     return OPERATIONS[operation].risk == "fills" or (operation == "click" and element.checked is not None)
 
@@ -38,7 +35,7 @@ def commands(step: Taken) -> bool:
         return step.action.enter and enters(step)
     spec = OPERATIONS[step.action.operation]
     is_press = spec.target != "page" and spec.risk in ("depends", "changes")
-    return is_press and not enters(step) and not (step.element and is_search(step.element))
+    return is_press and not enters(step) and not (step.element and step.element.is_marked_search)
 
 
 def is_new_in(page: Page, element: Element, before: Page) -> bool:
@@ -229,7 +226,6 @@ class Change:
 
     def baseline(self, page: Page) -> Page | None:
         """The page at that address as it was before the change."""
-        address = page.url.partition("#")[0] if "#/" not in page.url else page.url
         seen = [*self.earlier, *(step.page for step in self.steps[:1])]
         seen = [*reversed(seen), *(step.page for step in self.steps[1:])]
-        return next((p for p in seen if p.url == page.url or p.url.partition("#")[0] == address), None)
+        return next((p for p in seen if without_anchor(p.url) == without_anchor(page.url)), None)

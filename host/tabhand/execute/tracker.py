@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from urllib.parse import urldefrag
 
 from tabhand.agent.interfaces import Proceed, Taken
 from tabhand.agent.narration import label_of
@@ -12,6 +13,7 @@ from tabhand.execute.identity import find, is_same_document
 from tabhand.execute.verifier import Verifier
 from tabhand.protocol.proof import Write
 from tabhand.protocol.table import Element, Page
+from tabhand.sitemap.places import without_anchor
 
 _PAGES = 8
 # The fills of the largest form, and the steps around them.
@@ -64,10 +66,8 @@ class Tracker:
         if not is_same_document(step.page, following.page):
             # A link to a page that asks "Are you sure?" names the record.
             return cues.removes(label_of(step.element)) and not following.page.posted
-        if step.page.url.partition("#")[0] != following.page.url.partition("#")[0] or "#/" in step.page.url:
-            is_routed = step.page.url != following.page.url
-            if is_routed:
-                return False
+        if without_anchor(step.page.url) != without_anchor(following.page.url):
+            return False
         reveals = any(t.element and is_new_in(t.page, t.element, step.page) for t in later)
         return reveals or any(
             enters(earlier)
@@ -178,10 +178,8 @@ class Tracker:
     def leaves(self, decision: Proceed, page: Page) -> bool:
         action = decision.moves[0].action
         element = page.element(action.index)
-        address = element.href.partition("#") if element else ("", "", "")
-        is_link = bool(address[0]) and (
-            address[0] != page.url.partition("#")[0] or address[2].startswith("/")
-        )
+        document, fragment = urldefrag(element.href if element else "")
+        is_link = bool(document) and (document != urldefrag(page.url).url or fragment.startswith("/"))
         return is_link or action.operation in ("back", "open_url", "reload")
 
     def awaits_autosave(self, page: Page) -> bool:

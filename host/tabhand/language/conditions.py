@@ -98,6 +98,17 @@ def grounded(records: Records, names: Names, meaning: Meaning, about: Sequence[s
     return replace(records, where=where, order=order, take=take)
 
 
+def _by_date(table: Table, descending: bool) -> Order | None:
+    """Among several date columns it keeps its measure, so that the query tries the others too."""
+    match table.date_columns:
+        case []:
+            return None
+        case [only]:
+            return Order(only.key, descending)
+        case several:
+            return Order(several[0].key, descending, "date")
+
+
 def _order_in(order: Order, table: Table, meaning: Meaning) -> Order:
     """A column of words has no highest, so the query then asks which column is meant."""
     ranked = [
@@ -111,9 +122,8 @@ def _order_in(order: Order, table: Table, meaning: Meaning) -> Order:
         closest = max(ranked, key=lambda c: meaning.alike(said, c.name), default=None)
         column = closest if closest and meaning.alike(said, closest.name) >= _SAME_COLUMN else None
     if column is None and order.measure == "date":
-        if len(table.date_columns) > 1:
-            return Order(table.date_columns[0].key, order.descending, "date")
-        column = table.date_column()
+        if by_date := _by_date(table, order.descending):
+            return by_date
     elif column is None and (not said or order.measure == "price"):
         column = table.amount_column()
     return Order(
@@ -195,9 +205,8 @@ class _Reader:
         if column is None and fits:
             column, rest = following, " ".join(rest.split()[1:])
         if column is None and ranking.measure == "date":
-            if len(dates := self.table.date_columns) > 1:
-                return Order(dates[0].key, ranking.descending, "date"), ranking.take, f"{lead} {rest}"
-            column = self.table.date_column()
+            if by_date := _by_date(self.table, ranking.descending):
+                return by_date, ranking.take, f"{lead} {rest}"
         elif column is None:
             column = self.table.column(ranking.measure or "")
             column = column or (self.table.amount_column() if ranking.measure in ("", "price") else None)

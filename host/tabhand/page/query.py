@@ -1,4 +1,4 @@
-"""Holds `Records` against a table, and reckons over the rows that it selects.
+"""Holds `Records` against a table.
 
 Nothing is guessed. Words that fit no row, or several names, come back as a `Doubt` to put to the user. A cell
 that decides and can't be read comes back as `Unread`, and its row is left out. An empty cell is neither: it
@@ -6,8 +6,6 @@ meets no comparison.
 """
 
 import operator
-import statistics
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -27,7 +25,6 @@ from tabhand.intent.records import (
     Not,
     Nth,
     One,
-    Operation,
     Operator,
     Or,
     Order,
@@ -48,13 +45,6 @@ _OPERATORS: dict[Operator, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
     ">=": operator.ge,
     ">": operator.gt,
-}
-_REDUCERS: dict[str, Callable[[list[Decimal]], Decimal]] = {
-    "sum": lambda values: sum(values, Decimal()),
-    "mean": statistics.mean,
-    "median": statistics.median,
-    "least": min,
-    "most": max,
 }
 _NAMED = 4
 
@@ -107,15 +97,6 @@ class Selection:
     def rows(self) -> tuple[int, ...]:
         """In the order asked for. None while there is a doubt."""
         return () if self.doubts else self.tentative
-
-
-@dataclass(frozen=True)
-class Reckoned:
-    values: tuple[Amount, ...]
-    """One for each currency or unit. None if no row has an amount."""
-    rows: tuple[tuple[int, ...], ...]
-    """For each value, the rows that it comes from."""
-    unread: tuple[Unread, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -348,13 +329,13 @@ def ranks_of(column: Column, rows: Iterable[int]) -> tuple[dict[int, Any] | None
         if len({amount.unit for amount in amounts.values() if amount.value}) > 1:
             return None, []
         keys = {row: amount.value for row, amount in amounts.items()}
-        unread = _two_ways(column, amounts)
+        unread = read_two_ways(column, amounts)
     else:
         keys = {row: fold(column.cells[row]) for row in filled}
     return keys, unread + [Unread(row, column.name, column.cells[row]) for row in filled if row not in keys]
 
 
-def _two_ways(column: Column, amounts: dict[int, Amount]) -> list[Unread]:
+def read_two_ways(column: Column, amounts: dict[int, Amount]) -> list[Unread]:
     """If all are in the same doubt, their order and their sum as written are the same either way."""
     doubtful = [row for row, amount in amounts.items() if amount.rival]
     is_harmless = len(doubtful) == len(amounts)
@@ -387,43 +368,6 @@ def select(records: Records, table: Table, names: Names | None = None) -> Select
 
 def dates_in_words(taken: Column, rival: Column) -> str:
     return f"The dates are those of {quoted(taken.name)}; {quoted(rival.name)} would give other rows."
-
-
-def group_by(column: Column, rows: Iterable[int]) -> dict[str, list[int]]:
-    """By the cell's text as it is first spelled. Case and spacing don't tell groups apart; accents do."""
-    groups: dict[str, list[int]] = {}
-    spelled: dict[str, str] = {}
-    for row in rows:
-        text = "" if is_blank(column.cells[row]) else " ".join(column.cells[row].split())
-        groups.setdefault(spelled.setdefault(text.casefold(), text), []).append(row)
-    return groups
-
-
-def aggregate(operation: Operation, rows: Sequence[int], column: Column | None = None) -> Reckoned:
-    """A count with a column counts its cells, so that one which spans rows counts once."""
-    if column is None or operation in ("count", "distinct"):
-        counted: Iterable[object] = rows
-        if column and operation == "distinct":
-            counted = group_by(column, rows).keys() - {""}
-        elif column:
-            counted = [column.origins[row] for row in rows]
-        return Reckoned((Amount(Decimal(len(set(counted)))),), (tuple(rows),))
-    chosen = set(rows)
-    once = {column.origins[row]: row for row in rows if not is_blank(column.cells[row])}.values()
-    own = [row for row in once if not chosen.intersection(column.rolled_up.get(row, ()))]
-    by_unit: dict[str, dict[int, Amount]] = defaultdict(dict)
-    unread = []
-    for row in own:
-        if amount := column.amounts[row]:
-            by_unit[amount.unit][row] = amount
-        else:
-            unread.append(Unread(row, column.name, column.cells[row]))
-    values = []
-    for unit, amounts in by_unit.items():
-        value = _REDUCERS[operation]([amount.value for amount in amounts.values()])
-        values.append(Amount(value, unit, any(amount.is_money for amount in amounts.values())))
-        unread += _two_ways(column, amounts)
-    return Reckoned(tuple(values), tuple(tuple(amounts) for amounts in by_unit.values()), tuple(unread))
 
 
 def unread_in_words(unread: Sequence[Unread]) -> str:

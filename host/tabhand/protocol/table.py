@@ -109,9 +109,14 @@ class Element(Wire):
     can_scroll_down: bool = False
 
     @property
+    def is_marked_search(self) -> bool:
+        return self.role == "searchbox" or "search" in (self.landmark, self.input_type)
+
+    @property
     def is_search(self) -> bool:
-        is_marked = self.role == "searchbox" or "search" in (self.landmark, self.input_type)
-        return is_marked or ("type" in self.operations and "search" in self.name.casefold().split())
+        return self.is_marked_search or (
+            "type" in self.operations and "search" in self.name.casefold().split()
+        )
 
     @property
     def is_switch(self) -> bool:

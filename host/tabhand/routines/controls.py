@@ -29,11 +29,7 @@ def is_field(element: Element) -> bool:
 
 
 def is_search(element: Element) -> bool:
-    return (
-        element.role == "searchbox"
-        or element.landmark == "search"
-        or (element.form_method == "get" and element.role == "textbox")
-    )
+    return element.is_marked_search or (element.form_method == "get" and element.role == "textbox")
 
 
 def able(page: Page, verb: str, role: str = "") -> list[Element]:

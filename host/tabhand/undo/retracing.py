@@ -1,6 +1,7 @@
 """Puts old values back by the moves that set the new ones, under one card that lists them all."""
 
 from collections.abc import Sequence
+from urllib.parse import urldefrag
 
 from tabhand.agent.interfaces import Aim, Proceed, Verdict
 from tabhand.agent.interfaces import Move as Gesture
@@ -64,7 +65,8 @@ class Retracing(Script):
     def _load(self) -> Steps[None]:
         address = self._deed.address
         if self.view.page.url != address:
-            was_here = self.view.page.url.partition("#")[0] == address.partition("#")[0]
+            # An address that differs only in its fragment loads nothing.
+            was_here = urldefrag(self.view.page.url).url == urldefrag(address).url
             yield from self.step(Action(operation="open_url", value=address))
             if not was_here:
                 return

@@ -27,7 +27,8 @@ from tabhand.intent.records import (
     State,
     Text,
 )
-from tabhand.page.query import aggregate, group_by, select
+from tabhand.page.aggregation import aggregate, group_by
+from tabhand.page.query import select
 from tabhand.page.table import Table
 from tabhand.page.totals import without_totals
 from tabhand.protocol.answers import Cell, RowDetail, Sheet

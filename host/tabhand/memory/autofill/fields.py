@@ -92,8 +92,9 @@ def fields_for(request: FillRequest, saved: Sequence[Detail], page: Page, meanin
 
 def _is_fillable(page: Page, element: Element) -> bool:
     takes_value = "type" in element.operations or "select" in element.operations
-    is_search = element.role == "searchbox" or element.landmark == "search"
-    barred = element.secret or is_search or re.search(r"password|one-time", element.autocomplete)
+    barred = (
+        element.secret or element.is_marked_search or re.search(r"password|one-time", element.autocomplete)
+    )
     return takes_value and not barred and is_reachable(page, element)
 
 

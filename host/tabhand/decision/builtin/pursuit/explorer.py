@@ -22,8 +22,8 @@ from tabhand.decision.builtin.pursuit.ways import (
     key_of,
     may_lead,
     names_kind,
-    nearness,
     promise,
+    shared_address,
     uncounted,
 )
 from tabhand.decision.builtin.scorer import Ranking
@@ -121,7 +121,11 @@ class Explorer:
             return False
         best = max(
             named,
-            key=lambda c: (coverage(c.label, place), c.element.state == "ready", nearness(view.page.url, c)),
+            key=lambda c: (
+                coverage(c.label, place),
+                c.element.state == "ready",
+                shared_address(view.page.url, c),
+            ),
         )
         if (yield from self.episode.look(best, sure=True)):
             self.place = ""

@@ -10,7 +10,7 @@ from tabhand.decision.builtin.controls import Control
 from tabhand.decision.builtin.pursuit.episode import Episode, certainty
 from tabhand.decision.builtin.pursuit.sweeping import overreaches
 from tabhand.decision.builtin.pursuit.verbs import does_another
-from tabhand.decision.builtin.pursuit.ways import key_of, nearness, uncounted
+from tabhand.decision.builtin.pursuit.ways import key_of, shared_address, uncounted
 from tabhand.decision.builtin.scorer import Ranking
 from tabhand.decision.builtin.tasks import Task
 from tabhand.text import lexicon
@@ -142,7 +142,7 @@ def _nearest(url: str, link: Control, among: Sequence[Control]) -> Control:
     if not link.element.href or link.row or name != link.label:
         return link
     alike = [c for c in among if c.element.href and not c.row and same(name, uncounted(c.label))]
-    return max((link, *alike), key=lambda c: nearness(url, c))
+    return max((link, *alike), key=lambda c: shared_address(url, c))
 
 
 def _sweeps(task: Task, control: Control) -> bool:

@@ -252,12 +252,12 @@ class Locator:
         episode = self.episode
         boxes = [c for c in episode.view.controls if on_page.is_search_box(c) and c.element.state == "ready"]
         boxes = [box for box in boxes if f"search {box.full_name} {box.hint}" not in self.explorer.tried]
-        if self.task.kind and episode.view.page.rows and not self._on_its_list() and self.explorer.steps < 4:
-            has_way = self.explorer.ways(self.task).chance > _WORTH_A_STEP
-            is_table = has_way and any(row.cells for row in episode.view.page.rows)
-            boxes = [box for box in boxes if not _searches_only_its_list(episode, box, is_table)]
-        if self.task.kind and not self._on_its_list():
+        if boxes and self.task.kind and not self._on_its_list():
             boxes = [box for box in boxes if not _searches_others(episode, box, self.task.kind)]
+            if boxes and episode.view.page.rows and self.explorer.steps < 4:
+                has_way = self.explorer.ways(self.task).chance > _WORTH_A_STEP
+                is_table = has_way and any(row.cells for row in episode.view.page.rows)
+                boxes = [box for box in boxes if not _searches_only_its_list(episode, box, is_table)]
         if not boxes:
             return False
         box = min(boxes, key=lambda c: c.element.landmark in ("header", "navigation", "aside"))

@@ -92,10 +92,9 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
     if last is None and (task.implied or (history and history[-1].action.enter)):
         return  # nothing was changed, or Enter has sent it already
     while True:
-        button = button_for(episode, task, last.element if last else None)
         is_behind = last and last.element and last.element.dialog is None and episode.view.dialog is not None
-        if is_behind and (answer := confirmation(episode, task, history[-1])):
-            button = answer
+        answer = confirmation(episode, task, history[-1]) if is_behind else None
+        button = answer or button_for(episode, task, last.element if last else None)
         if last is None and history and not (button and coverage(button.label, task.target) == 1):
             button = confirmation(episode, task, history[-1]) or (
                 None if history[-1].effect.wrote else button

@@ -49,7 +49,7 @@ def uncounted(label: str) -> str:
     return re.sub(r"\W+\d+\W*$", "", label)
 
 
-def nearness(url: str, link: Control) -> tuple[int, int]:
+def shared_address(url: str, link: Control) -> tuple[int, int]:
     """How many leading parts of their addresses the link shares with the page, and how many parameters."""
     ours, theirs = urlsplit(url), urlsplit(link.element.href)
     paths = (f"{address.netloc}{address.path}/{address.fragment}".split("/") for address in (ours, theirs))
