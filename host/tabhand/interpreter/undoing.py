@@ -95,7 +95,7 @@ def _account(whole: RunResult, undone: int, count: int, failures: Sequence[str])
 
 
 def _reversals(job: Job, deeds: Sequence[Deed], has_own_undo: bool) -> Iterator[tuple[int | None, RunResult]]:
-    """Each result with its deed's place, or with None for a card that ended the run."""
+    """Each result with its deed's place, or with None where the deed stays to be undone."""
     if has_own_undo:
         yield 0, _pursued(job, _OwnUndo(job, deeds[0]))
     rest = deeds[has_own_undo:]
@@ -108,10 +108,18 @@ def _reversals(job: Job, deeds: Sequence[Deed], has_own_undo: bool) -> Iterator[
     for at, deed in enumerate(rest, has_own_undo):
         if deed.kind == "lasting":
             yield at, blocked(f"{deed.says} was left as it is: {deed.why}.")
-        elif deed.kind == "moves":
-            yield at, _pursued(job, Retracing(job.browser, deed, fresh == deed.address))
         else:
-            yield at, _by_command(job, deed)
+            result = (
+                _pursued(job, Retracing(job.browser, deed, fresh == deed.address))
+                if deed.kind == "moves"
+                else _by_command(job, deed)
+            )
+            # A form that is still loading, or another record's, looks like one that was put back.
+            if result.status == "done" and deed.is_saved and not job.findings:
+                reason = f"{result.reason} No change was seen to be stored, so check the page."
+                yield None, result.model_copy(update={"status": "unverified", "reason": reason})
+            else:
+                yield at, result
         fresh = deed.address if deed.moves and deed.moves[-1].mark.row and deed.moves[-1].old is None else ""
 
 

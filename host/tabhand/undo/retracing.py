@@ -31,6 +31,11 @@ def _action(move: Move, index: int | None = None) -> Action:
     return Action(operation=move.operation, index=index, value=value, enter=move.enter, suggestion=False)
 
 
+def _going(action: Action) -> Proceed:
+    """Not counted, since after a counted step the verifier leaves a field that saves itself to the job."""
+    return Proceed([Gesture(action)], "undo", aim="look")
+
+
 def card_for(run: str, deeds: Sequence[Deed]) -> CoverUndo:
     def step(move: Move) -> ReversalStep:
         gesture = _action(move).model_dump(include={"operation", "value", "checked", "enter"})
@@ -56,7 +61,7 @@ class Retracing(Script):
             for at, move in enumerate(deed.moves):
                 is_first_field = move.old is not None and all(m.old is None for m in deed.moves[:at])
                 if is_first_field and (yield from self._is_as_before()):
-                    return Verdict("done", f"{deed.says} is as it was already.", checked=True)
+                    return Verdict("done", f"{deed.says} looks as it was already.")
                 yield from self._make(move)
         except Stuck as stuck:
             return Verdict("blocked", f"{deed.says} was left as it is: {stuck}.")
@@ -67,7 +72,7 @@ class Retracing(Script):
         if self.view.page.url != address:
             # An address that differs only in its fragment loads nothing.
             was_here = urldefrag(self.view.page.url).url == urldefrag(address).url
-            yield from self.step(Action(operation="open_url", value=address))
+            yield _going(Action(operation="open_url", value=address))
             if not was_here:
                 return
         elif self._is_fresh:
@@ -78,7 +83,7 @@ class Retracing(Script):
             if self.view.page.posted
             else Action(operation="reload")
         )
-        yield from self.step(again)
+        yield _going(again)
 
     def _find(self, move: Move) -> Steps[Element]:
         mark, has_sought = move.mark, False

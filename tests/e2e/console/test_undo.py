@@ -48,6 +48,14 @@ def test_a_value_that_has_changed_since_is_left(console):
     assert "“Retries” has been changed since, to “8”" in ran.result.reason
 
 
+def test_an_undo_that_finds_nothing_to_change_is_unverified_and_can_be_tried_again(console):
+    console.run("set the owner of price_check to Dalia")
+    console.job("price_check")["owner"] = "Chen"
+    assert (console.run("undo that").result.status, len(console.writes)) == ("unverified", 1)
+    console.job("price_check")["owner"] = "Dalia"
+    assert (console.run("undo that").result.status, console.job("price_check")["owner"]) == ("done", "Chen")
+
+
 def test_a_new_record_that_is_gone_has_no_stand_in(console):
     console.run("create a job called price")
     del console.jobs[max(console.jobs, key=int)]

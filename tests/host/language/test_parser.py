@@ -79,6 +79,23 @@ def test_a_question_only_reads(parse, goal):
     assert parse(goal).goal.only_reads
 
 
+def test_questions_about_what_a_page_says_are_asked_of_it(parse):
+    goals = [
+        "how long do i have to return things",
+        "can i return opened cosmetics",
+        "can i bring my dog",
+        "do i need a visa",
+        "are dogs allowed",
+        "is it waterproof",
+        "how big is the screen",
+        "when do i get my money back",
+        "what happens if i cancel late",
+        "where is the warehouse",
+    ]
+    missed = [goal for goal in goals if not isinstance(parse(goal).goal.root, tree.Ask)]
+    assert len(missed) <= 0.2 * len(goals), missed
+
+
 @pytest.mark.parametrize(
     ("goal", "english"),
     [
