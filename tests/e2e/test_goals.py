@@ -23,6 +23,7 @@ def club(browser, site, builtin):
         ("members", "get rid of bruno", [{"remove": "1"}]),
         ("settings", "turn OFF email notifs but leave sms on", [{"sms": "on", "theme": "Light"}]),
         ("", "i'd like night mode", [SETTINGS | {"theme": "Dark"}]),
+        ("", "dark mode", [SETTINGS | {"theme": "Dark"}]),
         (
             "",
             "create an event called Spring regatta, date 9 may 2027",

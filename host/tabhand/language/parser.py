@@ -144,12 +144,20 @@ def _drops_all(rival: Goal, best: Goal) -> bool:
     return bool(steps) and is_bare and not any(isinstance(node, ForEach) for node in nodes)
 
 
-def _differ(one: Goal, other: Goal) -> bool:
+def _differ(rival: Goal, likelier: Goal) -> bool:
     """In more than where a field's name ends and its value starts, which the page can tell."""
-    ours, theirs = (list(_steps_on_page(goal.root)) for goal in (one, other))
-    if not _have_one_shape(one, other) or len(ours) != len(theirs):
+    ours, theirs = (list(_steps_on_page(goal.root)) for goal in (rival, likelier))
+    if not _have_one_shape(rival, likelier) or len(ours) != len(theirs):
         return True
-    return any(_lacks(a, b) or _lacks(b, a) for a, b in zip(ours, theirs, strict=True))
+    return any(
+        _lacks(a, b) or _lacks(b, a) or _takes_value_for_record(a, b)
+        for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def _takes_value_for_record(step: Step, other: Step) -> bool:
+    """The page may not drop a value, so only the user can say that the word names a record."""
+    return bool(step.records and not other.records) and AskUser() in set(step.values) - set(other.values)
 
 
 def _steps_on_page(root: Intent) -> Iterator[Step]:

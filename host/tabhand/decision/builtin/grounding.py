@@ -16,6 +16,8 @@ from tabhand.text.words import content, coverage, same
 
 _MOST_DOUBT = 4.5
 _PER_WORD = 1.1
+# Of two readings that are all but equally likely, the one that needs no question goes first.
+_PER_QUESTION = 0.5
 # Within a family, the page decides anyway whether a click opens, presses or switches.
 _FAMILIES = {"open": "do", "filter": "do", "on": "set"}
 
@@ -65,8 +67,11 @@ def fittest(among: Sequence[Candidate], current: Plan, done: int, view: View) ->
     rivals = [c for c in among if _essence(c.plan.tasks[:done]) == _essence(current.tasks[:done])]
     if len(rivals) < 2:
         return current
-    fits = {task: fit_of(task, view) for task in {t for c in rivals for t in c.plan.tasks[done:]}}
-    return max(rivals, key=lambda c: _PER_WORD * sum(fits[t] for t in c.plan.tasks[done:]) - c.doubt).plan
+    worth = {
+        task: _PER_WORD * fit_of(task, view) - _PER_QUESTION * (task.act in VALUE_ACTS and not task.value)
+        for task in {t for c in rivals for t in c.plan.tasks[done:]}
+    }
+    return max(rivals, key=lambda c: sum(worth[t] for t in c.plan.tasks[done:]) - c.doubt).plan
 
 
 def fit_of(task: Task, view: View) -> float:

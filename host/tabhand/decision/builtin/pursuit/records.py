@@ -144,8 +144,11 @@ class Locator:
     def _is_credible(self, found: Found) -> bool:
         """Each page visited is another chance of a lookalike, so a match far from home must be better."""
         task, entity = self.task, found.entity
-        if self.explorer.steps and coverage(task.record, entity.text) < 1 and found.chance < 0.7:
+        is_loose, link = coverage(task.record, entity.text) < 1, entity.anchor and entity.anchor.element
+        if is_loose and self.explorer.steps and found.chance < 0.7:
             return False
+        if is_loose and link and link.href and link.risk == "consequential":
+            return False  # Opening it would do something.
         if not task.kind or self._on_its_list():
             return True
         hints = [entity.text, *([entity.anchor.hint, entity.anchor.element.section] if entity.anchor else [])]

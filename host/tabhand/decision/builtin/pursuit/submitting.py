@@ -78,7 +78,7 @@ def _woken(episode: Episode, steps: Sequence[Taken]) -> list[Control]:
 
 def _closes_panel(episode: Episode, last: Taken) -> Control | None:
     """A panel of settings whose main button is Close keeps them when it closes."""
-    if last.effect.wrote or last.element is None or last.element.form is not None:
+    if last.effect.wrote or last.element is None or last.element.form_method:
         return None
     mains = episode.allowed(
         [c for c in episode.view.controls if c.element.primary and c.element.state == "ready"]
