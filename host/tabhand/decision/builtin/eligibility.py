@@ -83,7 +83,8 @@ def sending(task: Task, view: View, field: Element | None) -> list[Control]:
 
     def may_send(control: Control) -> bool:
         element, named = control.element, coverage(task.target, control.label)
-        is_button = not element.href or element.primary or element.dialog is not None or named > 0.5
+        shares_dialog = element.dialog is not None and (field is None or field.dialog == element.dialog)
+        is_button = not element.href or element.primary or shares_dialog or named > 0.5
         is_foreign = field is not None and view.is_apart(element, field)
         is_behind = field is not None and field.dialog is not None and element.dialog is None
         return control.is_pressable and is_button and (not (is_foreign or is_behind) or named == 1)
