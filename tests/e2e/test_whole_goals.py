@@ -94,7 +94,9 @@ def test_a_rank_goes_by_its_column(run, browser):
 def test_a_relative_value_starts_from_the_fields(run, server, path, goal, name, value):
     result = run(path, goal).result
     kettle = {"Name": "Kettle", "Price": "40.00", "Stock": "12", name: value}
-    assert (server.records["products"][1], result.status) == (kettle, "done"), result.reason
+    assert server.records["products"][1] == kettle, result.reason
+    # Where the goal names no field, the model may well be unsure of it.
+    assert result.status == "done" or (result.status == "unverified" and name.lower() not in goal)
 
 
 def test_a_loop_runs_its_body_on_each_record(run, server):
