@@ -62,7 +62,7 @@ def test_clearing_asks_first_and_spares_what_a_search_hides(browser, history):
 
 def test_search_finds_a_value_that_was_typed_on_a_card(browser, site, history):
     page = browser.open(site.page(FORM.replace("ACTION", "/contact")))
-    browser.start_from_popup("fill in the name field", page)
+    browser.start_from_popup("change the name", page)
     box = card_frame(page).get_by_role("textbox")
     box.fill("Marigold")
     box.press("Enter")
@@ -72,7 +72,7 @@ def test_search_finds_a_value_that_was_typed_on_a_card(browser, site, history):
     screen = own_page(browser, "history")
     expect(screen.locator(".goal")).to_have_count(2)
     screen.get_by_role("searchbox").fill("marigold")
-    expect(screen.locator(".goal")).to_have_text(["fill in the name field"])
+    expect(screen.locator(".goal")).to_have_text(["change the name"])
 
 
 def test_a_run_that_saved_is_in_the_history_after_the_browser_quits(fetched_model, site, tmp_path):
