@@ -18,6 +18,7 @@ from tabhand.decision.builtin.pursuit.explorer import shares_line
 from tabhand.decision.builtin.pursuit.required import missing, supply
 from tabhand.decision.builtin.tasks import Task
 from tabhand.execute import cues
+from tabhand.execute.changes import new_dialog
 from tabhand.protocol.actions import Action
 from tabhand.protocol.table import Element
 from tabhand.text.lexicon import MAKES, SAVING
@@ -92,7 +93,9 @@ def submit(episode: Episode, task: Task) -> Steps[None]:
     if last is None and (task.implied or (history and history[-1].action.enter)):
         return  # nothing was changed, or Enter has sent it already
     while True:
-        is_behind = last and last.element and last.element.dialog is None and episode.view.dialog is not None
+        is_behind = (
+            last and last.element and last.element.dialog is None and new_dialog(last.page, episode.view.page)
+        )
         answer = confirmation(episode, task, history[-1]) if is_behind else None
         button = answer or button_for(episode, task, last.element if last else None)
         if last is None and history and not (button and coverage(button.label, task.target) == 1):
